@@ -8,7 +8,7 @@ export const restoreFails: Rule = {
   explanation: `Flink finds state by operator id. Without a \`uid\`, an id comes from the shape of the job, so adding a step or
 breaking a chain changes it, and Flink refuses a savepoint with state that no operator claims. It also refuses a max
 parallelism other than the recorded one, and a parallelism above it. The finding stands on the edit that caused it. The
-baseline is the file's last git commit, or one that you choose: see [Existing jobs](existing-jobs.md).`,
+baseline is the file's last git commit, or one that you choose: see [Savepoints](savepoints.md).`,
   exampleBaseline: `source orders (kafka, uid: "orders")
   |> keyBy(customer)
   |> reduce total
