@@ -16,6 +16,8 @@ interface OptionTypes {
   /** Java by side output name. */
   outputs: Map<string, string>;
   version: string;
+  /** In all, or by topic. */
+  partitions: number | Map<string, number>;
 }
 
 export type OptionSpec = { doc: string } & (
@@ -59,12 +61,30 @@ export const OPTIONS = {
     max: MAX_PARALLELISM,
     doc: 'The max parallelism seen in a real job, whether set there or derived. Written by import.',
   },
+  observedState: {
+    type: 'strings',
+    doc: 'What a real job shows of the form of its state, for the restore check. Written by import.',
+  },
   legacy: { type: 'boolean', doc: 'It is a `SourceFunction` or `SinkFunction`.' },
   nonParallel: { type: 'boolean', doc: 'It can only run with parallelism 1.' },
   bounded: { type: 'boolean', doc: 'The source ends. Default: true, except for `socket`, `kafka` and `legacy`.' },
-  partitions: { type: 'integer', min: 1, doc: 'How many partitions or splits there are to read.' },
+  partitions: {
+    type: 'partitions',
+    min: 1,
+    doc: 'How many partitions or splits there are to read. For several topics: `(orders: 4, "eu-payments": 2)`.',
+  },
   watermarks: { type: 'java', doc: "The source's `WatermarkStrategy`." },
   idleness: { type: 'duration', doc: 'After this long without records, a subtask stops holding the watermark back.' },
+  observedWatermarks: {
+    type: 'choice',
+    choices: ['none', 'generated'],
+    doc: "What a real job's `WatermarkStrategy` was seen to do. With `generated`, it has no idleness but `idleness`. Written by import.",
+  },
+  delivery: {
+    type: 'choice',
+    choices: ['none', 'atLeastOnce', 'exactlyOnce'],
+    doc: "The sink's `DeliveryGuarantee`. With `exactlyOnce`, records show only once a checkpoint commits them. Default for `kafka`: `atLeastOnce`.",
+  },
   committer: { type: 'boolean', doc: 'The sink commits in two phases, so Flink adds a Committer operator.' },
   committerUidHash: { type: 'hash', doc: "`uidHash` for the sink's Committer." },
   outputs: { type: 'outputs', doc: 'Side outputs and their `OutputTag`s, read as `name.output`.' },
@@ -156,6 +176,7 @@ export const OPERATOR_OPTIONS: readonly OptionName[] = [
   'returns',
   'id',
   'observedMaxParallelism',
+  'observedState',
 ];
 
 export const JOB: Signature = { options: ['flink', 'taskManagers', 'dependencies', 'imported', 'jobId'] };
@@ -186,7 +207,7 @@ export const STEPS = {
   source: operator('Reads records into the job (`fromSource`).', {
     category: 'source',
     properties: true,
-    options: ['legacy', 'nonParallel', 'bounded', 'partitions', 'watermarks', 'idleness'],
+    options: ['legacy', 'nonParallel', 'bounded', 'partitions', 'watermarks', 'idleness', 'observedWatermarks'],
     variants: {
       custom: { doc: 'Your own source, given as Java.' },
       socket: { doc: 'Lines from a socket. Legacy and non-parallel.', options: ['host', 'port'] },
@@ -200,11 +221,11 @@ export const STEPS = {
     properties: true,
     options: ['committerUidHash'],
     variants: {
-      custom: { doc: 'Your own sink, given as Java.', options: ['legacy', 'committer'] },
+      custom: { doc: 'Your own sink, given as Java.', options: ['legacy', 'committer', 'delivery'] },
       print: { doc: 'Prints to standard output.' },
       discard: { doc: 'Drops every record.' },
       file: { doc: 'Lines of text to files: a Writer and a Committer.', options: ['path'] },
-      kafka: { doc: 'A Kafka topic: a Writer and a Committer.', options: ['servers', 'topic'] },
+      kafka: { doc: 'A Kafka topic: a Writer and a Committer.', options: ['servers', 'topic', 'delivery'] },
     },
   }),
   map: operator('Turns each record into one other.', { connected: true }),
@@ -221,7 +242,7 @@ export const STEPS = {
   reduce: operator('Keeps a running value per key.'),
   window: operator('Windows per key. After a keyed `connect`: a window join.', { ...WINDOW, connected: true }),
   windowAll: operator('Windows over the whole stream, in one subtask.', WINDOW),
-  watermarks: operator('Assigns timestamps and watermarks.', { options: ['idleness'] }),
+  watermarks: operator('Assigns timestamps and watermarks.', { options: ['idleness', 'observedWatermarks'] }),
   async: operator('Calls another system without blocking (`AsyncDataStream`).', {
     options: ['timeout', 'capacity'],
     variants: {

@@ -60,7 +60,8 @@ ${table(
 | Change it in the editor | \`"sluice.rules": { "CODE": "error" }\`; also \`warning\`, \`info\`, \`hint\` or \`off\` |
 | Change it on the command line | \`--rule CODE=off\` |
 
-A comment takes several codes, and a reason after \`--\`. Without a code it silences everything.
+A comment takes several codes, and a reason after \`--\`. Without a code it silences everything but errors. It never
+silences text that does not compile, and one with a slip in it is reported as [\`invalid-ignore\`](#invalid-ignore).
 
 ${Object.entries(RULE_GROUPS)
   .map(([group, members]) => [`## ${group}`, ...members.map(entryOf)].join('\n\n'))
@@ -73,6 +74,7 @@ const TAKES: Record<Exclude<OptionSpec['type'], 'choice'>, string> = {
   boolean: '`true`, `false`',
   string: 'string',
   version: 'string',
+  partitions: 'whole number, or one by topic',
   duration: 'duration',
   java: 'Java',
   hash: '32 hex digits',

@@ -2,7 +2,7 @@
 import { parse } from '../grammar/parser.ts';
 import type { SourceFile } from '../grammar/syntax.ts';
 import { compile } from './compile/compile.ts';
-import type { Overrides } from './compile/config.ts';
+import type { OutsideConfig } from './compile/config.ts';
 import { elementFinder, type Program } from './compile/program.ts';
 import { keepsComments } from './edits.ts';
 import type { Finding, Report, Severity } from './findings.ts';
@@ -16,8 +16,7 @@ import { grouped } from './wording.ts';
 
 export const MAX_TEXT_LENGTH = 2_000_000;
 
-export interface AnalysisOptions {
-  overrides?: Overrides;
+export interface AnalysisOptions extends OutsideConfig {
   /** A Flink release to analyse for, in place of the file's own. */
   version?: string;
   /** The version of the job whose savepoint this one should restore. */
@@ -42,6 +41,7 @@ export function isPlanned(analysis: Analysis | undefined): analysis is Analysis 
 }
 
 const NOTHING: SourceFile = { statements: [], comments: [], problems: [] };
+const CODES = [...RULES.map((rule) => rule.code), 'internal-error'];
 const TOP = { start: 0, end: 0 };
 
 function withCode(code: string, report: Report): Finding {
@@ -82,14 +82,17 @@ function planWithinLimits(text: string, program: Program): Plan | undefined {
 
 export function analyze(
   text: string,
-  { overrides, version, baseline, severities, rules = RULES }: AnalysisOptions = {},
+  { overrides, cluster, version, baseline, severities, rules = RULES }: AnalysisOptions = {},
 ): Analysis {
   const syntax = text.length > MAX_TEXT_LENGTH ? NOTHING : parse(text);
-  const program = compile(text, syntax, overrides, version);
+  const program = compile(text, syntax, { overrides, cluster }, version);
   const plan = planWithinLimits(text, program);
   const rejections = plan ? findRejections(plan) : [];
-  const compiled = program.problems.map((problem) => withCode(problem.code, problem));
-  const complete = compiled.every((finding) => finding.severity !== 'error');
+  const compiled = program.problems.map((problem): Finding => {
+    const finding = withCode(problem.code, problem);
+    return { ...finding, stopsCompiling: finding.severity === 'error' };
+  });
+  const complete = !compiled.some((finding) => finding.stopsCompiling);
 
   const context = plan && {
     text,
@@ -104,8 +107,9 @@ export function analyze(
   const checked = (context ? rules.flatMap((rule) => run(rule, context)) : []).filter(
     ({ span }) => !stepAt(span.start)?.broken,
   );
-  const isSilenced = silencer(text, syntax, (offset) => stepAt(offset)?.start ?? offset);
-  const findings = compiled.concat(checked).flatMap((finding) => {
+  const { isSilenced, problems } = silencer(text, syntax, CODES, (offset) => stepAt(offset)?.start ?? offset);
+  const slips = problems.map((problem) => withCode(problem.code, problem));
+  const findings = compiled.concat(slips, checked).flatMap((finding) => {
     const severity = severities?.[finding.code] ?? finding.severity;
     if (severity === 'off' || isSilenced(finding)) return [];
     return [{ ...finding, severity, fixes: () => finding.fixes?.().filter((fix) => keepsComments(syntax, fix)) ?? [] }];

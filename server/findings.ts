@@ -26,4 +26,6 @@ export interface Report {
 export interface Finding extends Report {
   code: string;
   severity: Severity;
+  /** Part of the job is missing from the analysis because of it. */
+  stopsCompiling?: boolean;
 }

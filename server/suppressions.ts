@@ -1,16 +1,27 @@
-/** `// sluice-ignore CODE` and `// sluice-ignore-file CODE`. Without a code they silence everything. */
+/** `// sluice-ignore CODE` and `// sluice-ignore-file CODE`. Without a code they silence everything but errors. */
 import { indentAt, lineBreakOf, LineIndex, lineStart, startsLine } from '../grammar/lines.ts';
 import type { Fix, SourceFile, Word } from '../grammar/syntax.ts';
 import { nodesAt } from '../grammar/walk.ts';
+import type { Problem } from './compile/program.ts';
 import type { Finding } from './findings.ts';
+import { readDirective } from './ignoreComments.ts';
 
-const DIRECTIVE = /^(?:\/\/|#|\/\*)\s*sluice-ignore(-file)?(?![\w-]):?(.*)/;
 const SPACE = /\s*/y;
 const ANY = '*';
 
-/** A key for each line and code that is silenced. */
-function findSilenced(text: string, comments: Word[], lines: LineIndex): Set<string> {
+/** Text that does not compile leaves the job unchecked, so no comment may hide it. */
+export const canSilence = ({ stopsCompiling }: Finding) => !stopsCompiling;
+
+export interface Silencer {
+  isSilenced: (finding: Finding) => boolean;
+  /** The slips in the comments themselves. */
+  problems: Problem[];
+}
+
+/** `silenced` has a key for each line and code. */
+function findSilenced(text: string, comments: Word[], lines: LineIndex, knownCodes: readonly string[]) {
   const silenced = new Set<string>();
+  const problems: Problem[] = [];
   // Backwards, so that a run of comments shares the code that follows it.
   let following = { comment: -1, code: 0 };
   for (const comment of comments.toReversed()) {
@@ -20,33 +31,43 @@ function findSilenced(text: string, comments: Word[], lines: LineIndex): Set<str
       comment: comment.start,
       code: SPACE.lastIndex === following.comment ? following.code : SPACE.lastIndex,
     };
-    const [, wholeFile, rest] = DIRECTIVE.exec(comment.text) ?? [];
-    if (rest === undefined) continue;
+    const directive = readDirective(comment, knownCodes);
+    if (!directive) continue;
+    const { wholeFile, codes, slips } = directive;
+    problems.push(...slips);
     const target = startsLine(text, comment.start) ? following.code : comment.start;
     if (!wholeFile && target === text.length) continue;
-    // A `--`, `:` or bracket starts a reason.
-    const codes = rest.split(/\s--?(?:\s|$)|[:(]|\*\//, 1)[0]!.match(/[\w-]+/g) ?? [ANY];
-    for (const code of codes) silenced.add(`${wholeFile ? ANY : lines.positionAt(target).line} ${code}`);
+    for (const code of codes === 'all' ? [ANY] : codes)
+      silenced.add(`${wholeFile ? ANY : lines.positionAt(target).line} ${code}`);
   }
-  return silenced;
+  return { silenced, problems };
 }
 
 /** A finding about an option is also silenced on the first line of its step, which `anchorOf` gives. */
 export function silencer(
   text: string,
   { comments }: SourceFile,
+  knownCodes: readonly string[],
   anchorOf: (offset: number) => number,
-): (finding: Finding) => boolean {
-  if (!text.includes('sluice-ignore')) return () => false;
+): Silencer {
+  if (!text.includes('sluice-')) return { isSilenced: () => false, problems: [] };
   const lines = new LineIndex(text);
-  const silenced = findSilenced(text, comments, lines);
-  return ({ code, span }) =>
-    [ANY, lines.positionAt(span.start).line, lines.positionAt(anchorOf(span.start)).line].some(
-      (line) => silenced.has(`${line} ${code}`) || silenced.has(`${line} ${ANY}`),
+  const { silenced, problems } = findSilenced(text, comments, lines, knownCodes);
+  const isSilenced = (finding: Finding) => {
+    const { code, span, severity } = finding;
+    return (
+      canSilence(finding) &&
+      [ANY, lines.positionAt(span.start).line, lines.positionAt(anchorOf(span.start)).line].some(
+        (line) => silenced.has(`${line} ${code}`) || (severity !== 'error' && silenced.has(`${line} ${ANY}`)),
+      )
     );
+  };
+  return { isSilenced, problems };
 }
 
-export function silencingFixes(text: string, syntax: SourceFile, { code, span }: Finding): Fix[] {
+export function silencingFixes(text: string, syntax: SourceFile, finding: Finding): Fix[] {
+  if (!canSilence(finding)) return [];
+  const { code, span } = finding;
   const start = lineStart(text, span.start);
   // A line that starts inside Java or a comment has no room for a comment above it.
   const isInside = [...syntax.comments, ...nodesAt(syntax, start).filter((node) => node.type === 'java')].some(

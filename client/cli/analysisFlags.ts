@@ -4,8 +4,9 @@ import { readConfigYaml } from '../../grammar/configYaml.ts';
 import { LineIndex } from '../../grammar/lines.ts';
 import type { AnalysisOptions } from '../../server/analyze.ts';
 import { LEVELS } from '../../server/findings.ts';
+import { nearestVersion, plainRelease } from '../../server/flink/versions.ts';
 import { ruleOf, RULES } from '../../server/rules/index.ts';
-import { closest, listed } from '../../server/wording.ts';
+import { closest, code, listed } from '../../server/wording.ts';
 import { readText } from './files.ts';
 import { UsageError } from './usage.ts';
 
@@ -20,9 +21,9 @@ const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function withAnalysisFlags(command: Command): Command {
   return command
-    .option('--set <key=value>', "override a key of the file's config (repeatable)", collect)
-    .option('--config <file>', "override the file's config with a Flink config.yaml or flink-conf.yaml", collect)
-    .option('--flink <version>', "use this Flink version in place of the file's")
+    .option('--set <key=value>', "set a key, over the job's and the cluster's (repeatable)", collect)
+    .option('--config <file>', "the cluster's config.yaml or flink-conf.yaml (repeatable)", collect)
+    .option('--flink <version>', "use this Flink version in place of the file's", readVersion)
     .option('--rule <code=severity>', `give a finding another severity: ${LEVELS.join(', ')} (repeatable)`, collect);
 }
 
@@ -61,11 +62,19 @@ function readSeverity(pair: string) {
   return [code, severity] as const;
 }
 
+function readVersion(written: string): string {
+  const release = plainRelease(written);
+  if (!nearestVersion(release))
+    throw new UsageError(`--flink takes a version such as 1.20 or 2.2.1, not ${code(written)}`);
+  return release;
+}
+
 export function analysisOptions({ set = [], config = [], rule = [], flink }: AnalysisFlags): AnalysisOptions {
   const pairs = set.map((pair) => splitPair('--set', pair)).map(([key, value]) => ({ key, value }));
   return {
     version: flink,
-    overrides: [...config.flatMap(readConfigFile), ...pairs],
+    overrides: pairs,
+    cluster: config.length ? config.flatMap(readConfigFile) : undefined,
     severities: Object.fromEntries(rule.map(readSeverity)),
   };
 }

@@ -4,7 +4,7 @@ import type * as S from '../../grammar/syntax.ts';
 import { closest, code, listed } from '../wording.ts';
 import type { Arguments } from './program.ts';
 import { suggesting, type Scope } from './scope.ts';
-import { ValueReader, wordIn } from './values.ts';
+import { setTwice, ValueReader, wordIn } from './values.ts';
 
 export class ArgumentReader {
   readonly values: ValueReader;
@@ -28,15 +28,7 @@ export class ArgumentReader {
     for (const option of written.named) {
       const key = option.quoted ? `"${option.key.text}` : option.key.text;
       const first = seen.get(key);
-      if (first) {
-        const related = [{ span: first.key, message: 'first set here' }];
-        this.scope.report({
-          code: 'invalid-option',
-          message: `${code(option.key.text)} is set twice.`,
-          span: option.key,
-          related,
-        });
-      }
+      if (first) this.scope.report(setTwice(option.key, first.key));
       seen.set(key, option);
       if (option.quoted && signature.properties) this.readProperty(option, result);
       else this.readOption(owner, signature, option, result, isSettled);
@@ -56,6 +48,7 @@ export class ArgumentReader {
       const spec = { type: 'choice', choices: Object.keys(signature.variants), doc: '' } as const;
       result.variant = this.values.read(code(owner), spec, value) as string | undefined;
     } else {
+      this.scope.mention(value);
       const word = wordIn(value)?.text ?? '';
       const takes = (name: OptionName, spec: OptionSpec = OPTIONS[name]) =>
         spec.type === 'choice' && spec.choices.includes(word);
@@ -104,6 +97,7 @@ export class ArgumentReader {
   private readProperty({ key, value: written }: S.Option, result: Arguments): void {
     const value = written && this.values.resolve(written);
     if (!written || !value) return;
+    if (value === written) this.scope.mention(written);
     const properties = (result.properties ??= new Map<string, string>());
     if (value.type === 'string') properties.set(key.text, value.value);
     else if (value.type === 'number') properties.set(key.text, this.values.source(value).replaceAll('_', ''));

@@ -4,7 +4,7 @@ import { DEFAULT_VERSION, nearestVersion, SUPPORTED_VERSIONS, type FlinkVersion 
 import { code, listed } from '../wording.ts';
 import { checkCall } from './apiChecks.ts';
 import { ArgumentReader } from './arguments.ts';
-import { readConfig, type Overrides } from './config.ts';
+import { readConfig, type OutsideConfig } from './config.ts';
 import { PipelineCompiler } from './pipelines.ts';
 import { optionNode, type Problem, type Program, type StepCall } from './program.ts';
 import { Scope } from './scope.ts';
@@ -19,7 +19,7 @@ const EVERY_CHOICE = [
 function readVersion(header: Program['header'], given: string | undefined, problems: Problem[]): FlinkVersion {
   const release = given ?? header?.options.flink;
   if (release === undefined) return DEFAULT_VERSION;
-  const nearest = nearestVersion(release.trim());
+  const nearest = nearestVersion(release);
   const version = nearest?.version ?? DEFAULT_VERSION;
   if (!nearest?.exact)
     problems.push({
@@ -30,7 +30,12 @@ function readVersion(header: Program['header'], given: string | undefined, probl
   return version;
 }
 
-export function compile(text: string, syntax: S.SourceFile, overrides: Overrides = [], release?: string): Program {
+export function compile(
+  text: string,
+  syntax: S.SourceFile,
+  { overrides = [], cluster }: OutsideConfig = {},
+  release?: string,
+): Program {
   const scope = new Scope();
   const reader = new ArgumentReader(text, scope);
   const pipelines = new PipelineCompiler(text, scope, reader);
@@ -43,9 +48,11 @@ export function compile(text: string, syntax: S.SourceFile, overrides: Overrides
     } else if (statement.type === 'const') {
       const { value } = statement;
       const choices = EVERY_CHOICE.filter((choice) => !scope.find(choice));
+      if (value?.type === 'list' || value?.type === 'options') scope.mention(value);
       scope.defineConstant(statement, value && reader.values.resolve(value, choices));
     } else if (statement.type === 'job' && header) {
       const related = [{ span: header.node.keyword, message: 'the first' }];
+      scope.mention(statement.options);
       scope.report({
         code: 'syntax-error',
         message: 'A file describes one job, so it has one `job` line.',
@@ -65,17 +72,18 @@ export function compile(text: string, syntax: S.SourceFile, overrides: Overrides
   }));
   const version = readVersion(header, release, problems);
   const entries = syntax.statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
-  const { config, configSources, settings } = readConfig(entries, overrides, version, problems);
+  const { config, configSources, settings } = readConfig(entries, overrides, version, problems, cluster);
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)
     if (call.type === 'step' && !call.node.broken) problems.push(...checkCall(text, version, call));
   const { taskManagers, imported } = header?.options ?? {};
+  const knowsCluster = cluster !== undefined;
   if (imported)
     transformations.forEach((t, index) => {
       if (t.type === 'operator' && isStatefulUnknownInImport(callOf[index] as StepCall, t)) t.stateful = 'unknown';
     });
   return {
-    job: { name: header?.node.name?.value, version, taskManagers, imported, config, transformations },
+    job: { name: header?.node.name?.value, version, taskManagers, imported, knowsCluster, config, transformations },
     header,
     calls,
     callOf,

@@ -1,5 +1,6 @@
 /** Reads the keys that the model knows, the way Flink's `Configuration` does. */
 import type { ConfigEntry } from '../../grammar/syntax.ts';
+import { isClusterKey } from '../flink/clusterKeys.ts';
 import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption, type FlinkConfig } from '../flink/configOptions.ts';
 import type { FlinkVersion } from '../flink/versions.ts';
 import { closest, code, grouped, listed } from '../wording.ts';
@@ -9,6 +10,13 @@ import { suggesting } from './scope.ts';
 
 /** Settings from outside the file. Later ones win. */
 export type Overrides = readonly Pick<ConfigSetting, 'key' | 'value'>[];
+
+export interface OutsideConfig {
+  /** They win over everything else. */
+  overrides?: Overrides;
+  /** The cluster's own file. The job's settings win over it, except for keys that only a cluster reads. */
+  cluster?: Overrides;
+}
 
 const MEMORY_UNITS = [
   /^(?:|b|bytes)$/,
@@ -118,26 +126,46 @@ function gatherMap(key: string, layer: Map<string, ConfigSetting>): ConfigSettin
   );
 }
 
-export function readConfig(entries: ConfigEntry[], overrides: Overrides, version: FlinkVersion, problems: Problem[]) {
-  const inFile = new Map(
-    entries.map((entry): [string, ConfigSetting] => [entry.key, { key: entry.key, value: entry.value, entry }]),
+type Layer = Map<string, ConfigSetting>;
+
+function find(key: string, option: ConfigOption, layer: Layer): ConfigSetting | undefined {
+  const written = [key, ...(option.deprecated ?? [])].map((spelling) => layer.get(spelling)).find(Boolean);
+  return written ?? (option.type === 'overrides' ? gatherMap(key, layer) : undefined);
+}
+
+export function readConfig(
+  entries: ConfigEntry[],
+  overrides: Overrides,
+  version: FlinkVersion,
+  problems: Problem[],
+  cluster: Overrides = [],
+) {
+  const layerOf = (given: Overrides, origin: ConfigSetting['origin']): Layer =>
+    new Map(given.map(({ key, value }) => [key, { key, value, origin }]));
+  const inFile: Layer = new Map(
+    entries.map((entry) => [entry.key, { key: entry.key, value: entry.value, origin: 'file', entry }]),
   );
-  const outside = new Map(overrides.map(({ key, value }): [string, ConfigSetting] => [key, { key, value }]));
+  const [given, ofCluster] = [layerOf(overrides, 'set'), layerOf(cluster, 'cluster')];
+  const clusterOnly: Layer = new Map([...ofCluster].filter(([key]) => isClusterKey(key)));
+  // Flink merges the two before it looks for a key, so the cluster's present name beats a job's older one.
+  const merged: Layer = new Map([...ofCluster, ...inFile]);
+  const settings: Layer = new Map([...merged, ...clusterOnly, ...given]);
   const config: FlinkConfig = {};
   const configSources: Program['configSources'] = {};
-  const settings = new Map([...inFile, ...outside]);
   for (const [key, option] of Object.entries(CONFIG_OPTIONS) as [ConfigKey, ConfigOption][]) {
     if (!isReadBy(version, option)) continue;
-    const spellings = [key, ...(option.deprecated ?? [])];
-    const findIn = (layer: typeof inFile) =>
-      spellings.map((spelling) => layer.get(spelling)).find(Boolean) ??
-      (option.type === 'overrides' ? gatherMap(key, layer) : undefined);
-    const overriding = findIn(outside);
-    // Otherwise the file's current spelling would beat an override's older one once Flink reads both.
-    if (overriding) for (const spelling of spellings) if (!outside.has(spelling)) settings.delete(spelling);
-    const source = overriding ?? findIn(inFile);
-    const value = source && readValue(option, source, version, problems);
+    const overriding = find(key, option, given) ?? find(key, option, clusterOnly);
+    // Otherwise the file's present name would beat the winner's older one once Flink reads both.
+    if (overriding)
+      for (const spelling of [key, ...(option.deprecated ?? [])])
+        if (settings.get(spelling)?.origin !== overriding.origin) settings.delete(spelling);
+    const isMap = option.type === 'overrides';
+    const source = overriding ?? (isMap ? find(key, option, inFile) : undefined) ?? find(key, option, merged);
+    let value = source && readValue(option, source, version, problems);
     if (value === undefined) continue;
+    // The cluster's parallelism overrides stay in force for the tasks that the job's own do not name.
+    const inherited = isMap && source?.origin !== 'cluster' && find(key, option, ofCluster);
+    if (inherited) value = Object.assign({}, readValue(option, inherited, version, problems), value);
     Object.assign(config, { [key]: value });
     configSources[key] = source;
   }

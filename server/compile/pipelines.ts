@@ -161,6 +161,7 @@ export class PipelineCompiler {
     if (node.block && node.options) {
       const message = 'A sink with a block takes no options. Put them on the steps inside.';
       this.scope.report({ code: 'invalid-option', message, span: node.options });
+      this.scope.mention(node.options);
     }
     const written = node.block ? undefined : node.options;
     const { variant, fields, options, properties } = this.reader.read(

@@ -75,6 +75,8 @@ export interface ConfigSetting {
   /** As it was spelt. */
   key: string;
   value: string | string[];
+  /** The file's `config`, an override such as `--set`, or the cluster's file. */
+  origin: 'file' | 'set' | 'cluster';
   /** Unset when it was given outside the file. */
   entry?: S.ConfigEntry;
 }
@@ -88,6 +90,7 @@ export type CompilerCode =
   | 'unknown-option'
   | 'invalid-option'
   | 'invalid-config'
+  | 'invalid-ignore'
   | 'unsupported-version'
   | 'non-parallel-operator'
   | 'repartitioned-key'

@@ -20,6 +20,8 @@ export class Scope {
   /** Inside something with a syntax error, further problems would only be its echoes. */
   muted = false;
   private readonly unknown: S.Word[] = [];
+  private readonly used = new Set<S.Word>();
+  private readonly mentioned: S.Word[] = [];
   private readonly constants = new Map<S.Const, S.Value | undefined>();
 
   report(problem: Problem): void {
@@ -59,17 +61,21 @@ export class Scope {
 
   use(name: S.Word): Definition | undefined {
     const definition = this.find(name.text);
+    // The words in a constant's list are read again at each use of that constant.
+    if (this.used.has(name)) return definition;
+    this.used.add(name);
     if (definition) definition.uses.push(name);
     else if (!this.muted) this.unknown.push(name);
     return definition;
   }
 
-  /** Notes the constants in a value that is not read, so that a rename still finds them. */
+  /** Notes the words in a value that may never be read, so that a rename still finds the constants among them. */
   mention(value: S.Value | undefined): void {
-    const definition = value?.type === 'path' && value.parts.length === 1 ? this.find(value.parts[0].text) : undefined;
-    if (value?.type === 'path' && definition?.target.type === 'const') definition.uses.push(value.parts[0]);
+    if (value?.type === 'path' && value.parts.length === 1) this.mentioned.push(value.parts[0]);
     if (value?.type === 'list') value.items.forEach((item) => this.mention(item));
-    if (value?.type === 'options') value.named.forEach((option) => this.mention(option.value));
+    if (value?.type !== 'options') return;
+    value.positional.forEach((item) => this.mention(item));
+    value.named.forEach((option) => this.mention(option.value));
   }
 
   /** Unset, and reported, when `name` is no constant or that constant is itself wrong. */
@@ -82,6 +88,7 @@ export class Scope {
 
   /** Unknown names are worded at the end, when it is known whether they were only declared too late. */
   finish(): void {
+    for (const name of this.mentioned) if (this.find(name.text)?.target.type === 'const') this.use(name);
     this.unknown.forEach((name, index) => {
       const later = this.find(name.text);
       later?.uses.push(name);

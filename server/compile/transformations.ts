@@ -19,6 +19,9 @@ const PARTITIONERS: Partial<Record<Kind, Partitioner>> = {
 
 const ALWAYS_STATEFUL = new Set<Kind>(['reduce', 'window', 'windowAll', 'async']);
 
+/** A lambda or method reference, perhaps behind a cast. It cannot be a `RichFunction` or a `CheckpointedFunction`. */
+const LAMBDA = /^\s*(?:\([^()]*\)\s*)?(?:(?:[\p{L}\d_$]+|\([^()]*\))\s*->|[\p{L}\d_$.<>]+::[\p{L}\d_$]+\s*$)/u;
+
 export const isLegacy = ({ variant, options }: StepCall) =>
   variant === 'socket' || variant === 'print' || options.legacy === true;
 
@@ -39,9 +42,13 @@ function isStateful(call: StepCall, inputs: DataStream[], keyed: boolean): Opera
   const { kind, variant, options } = call;
   if (options.stateful) return options.stateful === 'unknown' ? 'unknown' : options.stateful === 'true';
   if (kind === 'source') return variant !== 'socket';
-  if (ALWAYS_STATEFUL.has(kind) || keyed || hasCommitter(call) || inputs.some((input) => input.broadcastState))
-    return true;
-  return kind === 'process' || kind === 'operator' || variant === 'custom' ? 'unknown' : false;
+  if (ALWAYS_STATEFUL.has(kind) || hasCommitter(call) || inputs.some((input) => input.broadcastState)) return true;
+  // A keyed stream only allows state: Flink writes nothing for an operator that registers none.
+  if (variant === 'print' || variant === 'discard' || kind === 'watermarks') return false;
+  const body = call.node.java?.code;
+  if (kind === 'process') return keyed || 'unknown';
+  if (kind === 'operator' || kind === 'sink') return (keyed && body === undefined) || 'unknown';
+  return body === undefined ? keyed : !LAMBDA.test(body) && 'unknown';
 }
 
 /** No import shows what an operator's code keeps, so there only the kinds that settle it have a default. */

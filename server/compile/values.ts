@@ -2,6 +2,7 @@
 import type { OptionSpec } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
 import { closest, code, grouped, listed } from '../wording.ts';
+import type { Problem } from './program.ts';
 import { suggesting, type Scope } from './scope.ts';
 
 const BOOLEANS = ['true', 'false'];
@@ -18,11 +19,17 @@ const EXPECTED: Record<Exclude<OptionSpec['type'], 'choice'>, string> = {
   strings: 'a list of strings',
   keys: 'a list of strings or of whole numbers',
   outputs: 'names with their `OutputTag`s, as in (late: `LATE`)',
+  partitions: 'a whole number, or one for each topic, as in (orders: 4, payments: 2)',
   version: 'a version such as `"2.2"`',
 };
 
 export function wordIn(value: S.Value | undefined): S.Word | undefined {
   return value?.type === 'path' && value.parts.length === 1 ? value.parts[0] : undefined;
+}
+
+export function setTwice(key: S.Word, first: S.Span): Problem {
+  const related = [{ span: first, message: 'first set here' }];
+  return { code: 'invalid-option', message: `${code(key.text)} is set twice.`, span: key, related };
 }
 
 export class ValueReader {
@@ -46,16 +53,18 @@ export class ValueReader {
     const choices = spec.type === 'choice' ? spec.choices : spec.type === 'boolean' ? BOOLEANS : [];
     const expected = spec.type === 'choice' ? listed(choices.map(code), 'or', Infinity) : EXPECTED[spec.type];
     const word = wordIn(written);
+    const isCount = spec.type === 'integer' || spec.type === 'partitions';
     // A word that names nothing is far more likely a slip for a choice, or a string without its quotes.
     const isLoose = word && !this.scope.find(word.text) && (choices.length > 0 || spec.type === 'string');
     const value = isLoose ? written : this.resolve(written, choices);
     const result = value && this.convert(spec, value);
     if (value && result === undefined) {
+      if (!word) this.scope.mention(written);
       const problem = { code: 'invalid-option', message: `${name} takes ${expected}.`, span: written } as const;
       this.scope.report(suggesting(problem, value === written ? this.meant(spec, choices, value) : undefined));
     }
     if (typeof result !== 'number' || spec.type === 'choice') return result;
-    const { min = 0, max = spec.type === 'integer' ? JAVA_INT : Number.MAX_SAFE_INTEGER } = spec;
+    const { min = 0, max = isCount ? JAVA_INT : Number.MAX_SAFE_INTEGER } = spec;
     if (result >= min && result <= max && (result !== 0 || min === 0)) return result;
     const range = result > max || spec.max ? `from ${Math.abs(min)} to ${grouped(max)}` : `at least ${Math.abs(min)}`;
     this.scope.report({ code: 'invalid-option', message: `${name} must be ${range}.`, span: written });
@@ -66,7 +75,7 @@ export class ValueReader {
     const bare = value.type === 'string' ? value.value : this.source(value);
     if (choices.length) return closest(bare, choices);
     if (spec.type === 'string' && (value.type === 'path' || value.type === 'number')) return JSON.stringify(bare);
-    if (spec.type === 'integer' && /^\d+$/.test(bare)) return bare;
+    if ((spec.type === 'integer' || spec.type === 'partitions') && /^\d+$/.test(bare)) return bare;
     return spec.type === 'duration' && /^\d+(?:ms|[smhd])$/.test(bare) ? bare : undefined;
   }
 
@@ -79,6 +88,11 @@ export class ValueReader {
         return BOOLEANS.includes(word) ? word === 'true' : undefined;
       case 'integer':
         return value.type === 'number' && Number.isInteger(value.value) ? value.value : undefined;
+      case 'partitions':
+        if (value.type === 'number') return Number.isInteger(value.value) ? value.value : undefined;
+        return value.type === 'options' && value.named.length && !value.positional.length
+          ? this.byName<number>(value, { type: 'integer', min: 1, doc: '' }, 1)
+          : undefined;
       case 'long':
         return this.long(value);
       case 'duration':
@@ -96,7 +110,9 @@ export class ValueReader {
       case 'keys':
         return value.type === 'list' ? this.list(value, spec.type === 'keys') : undefined;
       case 'outputs':
-        return value.type === 'options' && !value.positional.length ? this.outputs(value) : undefined;
+        return value.type === 'options' && !value.positional.length
+          ? this.byName(value, { type: 'java', doc: '' }, '')
+          : undefined;
     }
   }
 
@@ -114,8 +130,16 @@ export class ValueReader {
     return allowNumbers && numbers.length === values.length ? numbers.map(BigInt) : undefined;
   }
 
-  private outputs({ named }: S.Options): Map<string, string> {
-    const tagOf = ({ key, value }: S.Option) => value && this.read(code(key.text), { type: 'java', doc: '' }, value);
-    return new Map(named.map((option) => [option.key.text, (tagOf(option) as string | undefined) ?? '']));
+  /** `otherwise` stands in for a value that is missing or wrong. */
+  private byName<T>({ named }: S.Options, spec: OptionSpec, otherwise: T): Map<string, T> {
+    const values = new Map<string, T>();
+    const seen = new Map<string, S.Word>();
+    for (const { key, value } of named) {
+      const first = seen.get(key.text);
+      if (first) this.scope.report(setTwice(key, first));
+      seen.set(key.text, key);
+      values.set(key.text, (value && (this.read(code(key.text), spec, value) as T | undefined)) ?? otherwise);
+    }
+    return values;
   }
 }

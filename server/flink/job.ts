@@ -76,6 +76,8 @@ export interface Job {
   taskManagers?: number;
   /** What this format does not carry is unknown rather than absent. */
   imported?: ImportFormat;
+  /** `config` includes the cluster's own file, so a key that is not there has Flink's default. */
+  knowsCluster?: boolean;
   config: FlinkConfig;
   /** In the order of the calls that made them. */
   transformations: Transformation[];

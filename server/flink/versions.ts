@@ -117,13 +117,18 @@ export function versionsWith(behaviour: keyof Behaviour, has = true): FlinkVersi
 
 export const DEFAULT_VERSION: FlinkVersion = '2.2';
 
+/** A release as Maven names it. People also write it as a git tag, an image or the Kubernetes operator does: `v1_20`. */
+export function plainRelease(written: string): string {
+  return written.trim().replace(/^(?:flink[ :-]?|release-)?v?(\d+)[._](?=\d)/i, '$1.');
+}
+
 /** The supported version that `release` (`1.20.1`, `2.2-SNAPSHOT`) belongs to, else the next newer one, else the newest. */
 export function nearestVersion(release: string): { version: FlinkVersion; exact: boolean } | undefined {
   const rank = (text: string) => {
     const match = /^(\d+)\.(\d+)(?:$|[.-])/.exec(text);
     return match ? Number(match[1]) * 1000 + Number(match[2]) : NaN;
   };
-  const wanted = rank(release);
+  const wanted = rank(plainRelease(release));
   if (Number.isNaN(wanted)) return undefined;
   const version = SUPPORTED_VERSIONS.find((candidate) => rank(candidate) >= wanted) ?? DEFAULT_VERSION;
   return { version, exact: rank(version) === wanted };

@@ -2,6 +2,7 @@
 import type { Fix, Span } from '../../grammar/syntax.ts';
 import { optionNode } from '../compile/program.ts';
 import { setConfig, setJobOptions } from '../edits.ts';
+import { isClusterKey } from '../flink/clusterKeys.ts';
 import type { ConfigKey } from '../flink/configOptions.ts';
 import { spanOf, type Planned } from './rule.ts';
 
@@ -19,9 +20,10 @@ export function setTaskManagers({ text, syntax }: Planned, taskManagers: number)
   return { title: `Set taskManagers to ${taskManagers}`, edits: setJobOptions(text, syntax, { taskManagers }) };
 }
 
+/** Whether a value from outside the file would win over one written in it. */
 export function isSetOutside({ program }: Planned, key: ConfigKey): boolean {
   const source = program.configSources[key];
-  return source !== undefined && source.entry === undefined;
+  return source?.origin === 'set' || (source?.origin === 'cluster' && isClusterKey(key));
 }
 
 /** No fix if one of the keys is set outside the file, where an edit would not reach it. */

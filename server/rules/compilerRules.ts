@@ -50,6 +50,13 @@ const ENTRIES: Record<CompilerCode, Omit<Rule, 'code' | 'severity'> & Partial<Ru
       'Only keys that affect the analysis are checked. As in Flink, the letter case of a value does not matter.',
     example: 'config { execution.runtime-mode: BACH }\n\nsource orders (file) |> sink out (discard)',
   },
+  'invalid-ignore': {
+    severity: 'warning',
+    summary: 'A `sluice-ignore` comment has a slip in it.',
+    explanation:
+      'A misspelt code or directive silences nothing. Codes follow the directive, and a reason goes after `--`.',
+    example: '// sluice-ignore missing-uids\nsource orders (kafka) |> sink out (discard)',
+  },
   'unsupported-version': {
     severity: 'warning',
     summary: 'Sluice has no model of this Flink version.',

@@ -11,7 +11,7 @@ export interface Shape {
   oldest?: boolean;
 }
 
-class Dice {
+export class Dice {
   constructor(private state: number) {}
 
   below(count: number): number {
@@ -35,7 +35,7 @@ type Options = Record<string, string | number | false>;
 const written = (options: Options) =>
   Object.entries(options).flatMap(([key, value]) => (value === false ? [] : [key ? `${key}: ${value}` : `${value}`]));
 
-const bracketed = (options: Options) => (written(options).length ? ` (${written(options).join(', ')})` : '');
+export const bracketed = (options: Options) => (written(options).length ? ` (${written(options).join(', ')})` : '');
 
 class JobWriter {
   private readonly streams: string[] = [];
