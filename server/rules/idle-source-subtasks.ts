@@ -109,7 +109,7 @@ source orders (kafka, partitions: 4)
     for (const vertex of context.plan.jobGraph.vertices) {
       const { head, parallelism } = vertex;
       const { partitions } = stepOf(context.program, head.transformation).options;
-      if (partitions === undefined || vertex.parallelismSetBy === 'adaptiveBound') continue;
+      if (typeof partitions !== 'number' || vertex.parallelismSetBy === 'adaptiveBound') continue;
       const span = spanOf(context.program, head, 'partitions');
       const least = Math.floor(partitions / parallelism);
       if (!least) yield { ...ofIdle(context, vertex, partitions, (stalls ??= findStalls(context))[head.index]!), span };
