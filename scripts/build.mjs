@@ -15,6 +15,8 @@ const [programs, panel] = await Promise.all([
     entryPoints: { extension: 'client/vscode/extension.ts', cli: 'client/cli/launch.ts' },
     external: ['vscode'],
     mainFields: ['module', 'main'],
+    // CommonJS has no `import.meta`. The libraries that use it hand it to `createRequire`, which takes a path too.
+    define: { 'import.meta.url': '__filename' },
     format: 'esm',
     splitting: true,
     outExtension: { '.js': '.cjs' },

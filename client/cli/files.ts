@@ -1,50 +1,95 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+/** Reading what the command line's arguments name. */
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { isAbsolute, join, normalize, sep } from 'node:path';
+import { globSync, isDynamicPattern } from 'tinyglobby';
 import { MAX_TEXT_LENGTH } from '../../server/analyze.ts';
 import { grouped } from '../../server/wording.ts';
+import { decode, NotText } from '../encodings.ts';
+import { foldersBelow } from '../foldersBelow.ts';
+import { systemReason } from '../systemErrors.ts';
+import { printableLine } from './findingsText.ts';
 import { UsageError } from './usage.ts';
+
+const CHUNK_BYTES = 65_536;
+
+const cannot = (verb: string, path: string, reason: string) =>
+  new UsageError(`cannot ${verb} ${path === '-' ? 'standard input' : printableLine(path)}: ${reason}`);
 
 /** Runs a file operation, turning what the system says into a message about `path`. */
 export function withFile<T>(verb: string, path: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    const { errno, code } = error as NodeJS.ErrnoException;
-    const reason =
-      code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'it is not UTF-8 text' : getSystemErrorMap().get(errno ?? 0)?.[1];
-    throw reason ? new UsageError(`cannot ${verb} ${path}: ${reason}`) : error;
+    const reason = error instanceof NotText ? error.message : systemReason(error);
+    throw reason ? cannot(verb, path, reason) : error;
   }
 }
 
-/** Without a byte order mark, so that columns are those an editor shows. `-` is standard input. */
-export function readText(path: string, maxBytes = 4 * MAX_TEXT_LENGTH, { keepBom = false } = {}): string {
+function readChunk(descriptor: number, chunk: Buffer): number {
+  for (;;)
+    try {
+      return readSync(descriptor, chunk);
+    } catch (error) {
+      // Another program may have left a shared pipe or terminal in the mode in which reading does not wait.
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+}
+
+/** `-` is standard input. A pipe or a device has no size to ask for, so the bytes are counted as they come. */
+export function readBytes(path: string, maxBytes = 4 * MAX_TEXT_LENGTH): Buffer {
   return withFile('read', path, () => {
-    if (path !== '-' && statSync(path).size > maxBytes)
-      throw new UsageError(
-        `cannot read ${path}: it is larger than ${grouped(maxBytes)} bytes, which is Sluice's limit`,
-      );
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(readFileSync(path === '-' ? 0 : path));
+    const descriptor = path === '-' ? 0 : openSync(path, 'r');
+    try {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const parts: Buffer[] = [];
+      for (let size = 0, length; (length = readChunk(descriptor, chunk));) {
+        if ((size += length) > maxBytes)
+          throw cannot('read', path, `it is larger than ${grouped(maxBytes)} bytes, which is Sluice's limit`);
+        parts.push(Buffer.from(chunk.subarray(0, length)));
+      }
+      return Buffer.concat(parts);
+    } finally {
+      if (path !== '-') closeSync(descriptor);
+    }
   });
 }
 
-function jobsIn(folder: string): string[] {
-  return withFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return entry.name.startsWith('.') || entry.name === 'node_modules' ? [] : jobsIn(path);
-      return /\.sluice$/i.test(entry.name) ? [path] : [];
-    });
+export const readText = (path: string, maxBytes?: number) =>
+  withFile('read', path, () => decode(readBytes(path, maxBytes)));
+
+const isJob = (path: string) => /\.sluice$/i.test(path);
+
+const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
+
+/** A folder's files stay together. */
+const inOrder = (paths: string[]) => paths.sort((a, b) => (a.replaceAll(sep, '\0') < b.replaceAll(sep, '\0') ? -1 : 1));
+
+/** A folder that cannot be read stands for itself, so that it is reported as an unreadable file is. */
+const jobsIn = (folder: string) =>
+  [...foldersBelow(folder)].flatMap(({ path, files }) => files?.filter(isJob).map((name) => join(path, name)) ?? path);
+
+/** Windows' shells leave patterns to the program, as others do for one in quotes. */
+function jobsMatching(written: string): string[] {
+  const pattern = written.replaceAll(sep, '/');
+  if (!isDynamicPattern(pattern)) return [];
+  const ignore = pattern.includes('node_modules') ? [] : ['**/node_modules/**'];
+  const matches = globSync(pattern, {
+    absolute: isAbsolute(written),
+    onlyFiles: false,
+    expandDirectories: false,
+    ignore,
+  });
+  const jobs = matches.flatMap((path) => (isFolder(path) ? jobsIn(path) : isJob(path) ? normalize(path) : []));
+  return [...new Set(jobs)];
 }
 
-/** Replaces each folder by the `.sluice` files below it. */
+/** Replaces each folder by the `.sluice` files below it, and each pattern by those that it matches, if there are any. */
 export function expandFolders(paths: string[]): string[] {
   return paths.flatMap((path) => {
-    if (path === '-' || !withFile('read', path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory())
-      return [path];
-    const found = jobsIn(path);
-    if (!found.length) throw new UsageError(`there is no .sluice file in ${path}`);
-    return found;
+    if (path === '-') return path;
+    const found = inOrder(isFolder(path) ? jobsIn(path) : existsSync(path) ? [] : jobsMatching(path));
+    if (!found.length && isFolder(path)) throw new UsageError(`there is no .sluice file in ${printableLine(path)}`);
+    return found.length ? found : path;
   });
 }

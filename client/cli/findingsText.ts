@@ -17,6 +17,16 @@ const WIDEST = 160;
 /** Control characters in a user's text would otherwise act on the terminal. */
 export const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');
 
+/** For a file's name, in which a line break could pass for the start of another message. */
+export const printableLine = (text: string) => text.replace(/\p{Cc}/gu, '\uFFFD');
+
+/** `JSON.stringify` leaves the control characters from U+007F on as they are, and some terminals act on those too. */
+export const printableJson = (value: unknown, indent?: number) =>
+  JSON.stringify(value, undefined, indent).replace(
+    /[\x7f-\x9f]/g,
+    (found) => `\\u00${found.charCodeAt(0).toString(16)}`,
+  );
+
 function excerpt(text: string, { start, end }: Span, line: number, character: number): string {
   const from = start - Math.min(character, WIDEST / 2);
   const to = from + lineEnd(text.slice(from, from + WIDEST), 0);
@@ -32,7 +42,7 @@ export function findingsText(path: string, { text, findings }: Pick<Analysis, 't
   const lines = new LineIndex(text);
   const placed = (span: Span, heading: string) => {
     const { line, character } = lines.positionAt(span.start);
-    return `${colors.bold(`${printable(path)}:${line + 1}:${character + 1}`)} ${heading}\n${span.end ? `${excerpt(text, span, line + 1, character)}\n` : ''}`;
+    return `${colors.bold(`${printableLine(path)}:${line + 1}:${character + 1}`)} ${heading}\n${span.end ? `${excerpt(text, span, line + 1, character)}\n` : ''}`;
   };
   return findings
     .map(({ severity, code, message, span, related = [] }) => {

@@ -1,3 +1,5 @@
+import { printable } from './findingsText.ts';
+
 /** Exit statuses. */
 export const FAILED = 1;
 export const BAD_USAGE = 2;
@@ -6,7 +8,7 @@ export const BAD_USAGE = 2;
 export class UsageError extends Error {}
 
 export function reportUsageError(error: UsageError): void {
-  process.stderr.write(`sluice: ${error.message}\n`);
+  process.stderr.write(`sluice: ${printable(error.message)}\n`);
   process.exitCode = BAD_USAGE;
 }
 

@@ -1,29 +1,31 @@
-import { writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { format } from '../../../grammar/format.ts';
 import { analyze } from '../../../server/analyze.ts';
-import { expandFolders, readText, withFile } from '../files.ts';
-import { findingsText, printable } from '../findingsText.ts';
+import { decode, encodeLike } from '../../encodings.ts';
+import { replaceFile } from '../../safeWrite.ts';
+import { expandFolders, readBytes, withFile } from '../files.ts';
+import { findingsText, printableLine } from '../findingsText.ts';
 import { fail, forEachFile } from '../usage.ts';
 
 function formatFile(path: string, onlyCheck: boolean): void {
-  const text = readText(path, undefined, { keepBom: true });
-  const { syntax, findings, ...analysis } = analyze(text.replace(/^\uFEFF/, ''), { rules: [] });
+  const bytes = readBytes(path);
+  const text = withFile('read', path, () => decode(bytes));
+  const { syntax, findings, ...analysis } = analyze(text, { rules: [] });
   const isUnread = !analysis.plan && !syntax.statements.length;
   if (syntax.problems.length || isUnread) {
     const reasons = findings.filter(({ code }) => code === (isUnread ? 'limit-exceeded' : 'syntax-error'));
     process.stderr.write(
-      `${findingsText(path, { ...analysis, findings: reasons })}${printable(path)} is left as it is.\n`,
+      `${findingsText(path, { ...analysis, findings: reasons })}${printableLine(path)} is left as it is.\n`,
     );
-    if (path === '-' && !onlyCheck) process.stdout.write(text);
+    if (path === '-' && !onlyCheck) process.stdout.write(bytes);
     return fail();
   }
   const formatted = format(text);
-  if (path === '-' && !onlyCheck) return void process.stdout.write(formatted);
+  if (path === '-' && !onlyCheck) return void process.stdout.write(encodeLike(bytes, formatted));
   if (formatted === text) return;
   if (onlyCheck) fail();
-  else withFile('write', path, () => writeFileSync(path, formatted));
-  console.log(`${printable(path)} ${onlyCheck ? 'is not formatted' : 'formatted'}`);
+  else withFile('write', path, () => replaceFile(path, encodeLike(bytes, formatted)));
+  console.log(`${printableLine(path)} ${onlyCheck ? 'is not formatted' : 'formatted'}`);
 }
 
 export function addFmt(program: Command): void {

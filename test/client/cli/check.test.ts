@@ -12,7 +12,7 @@ const cwd = tempFolder({
   'my jobs/deep/a,b.sluice': `\uFEFF${WARNS.replaceAll('\n', '\r\n')}`,
   'my jobs/node_modules/skipped.sluice': '(',
   'broken.sluice': 'source a |> mapp "100%"',
-  'utf16.sluice': Buffer.from('\uFEFFsource a', 'utf16le'),
+  'latin1.sluice': Buffer.from('source é', 'latin1'),
   'flink-conf.yaml': 'parallelism:\n  default: 2\n',
   'empty/notes.txt': '',
 });
@@ -74,7 +74,7 @@ describe('sluice check', () => {
   it('names the cause of bad usage or an unreadable input, and exits with 2', () => {
     const cases: [string[], RegExp][] = [
       [['missing.sluice'], /cannot read missing\.sluice: no such file/],
-      [['utf16.sluice'], /not UTF-8/],
+      [['latin1.sluice'], /not UTF-8/],
       [['empty'], /no \.sluice file in empty/],
       [['my jobs', '--format', 'xml'], /text, json, sarif, github/],
       [['my jobs', '--max-warnings', 'few'], /whole number/],
