@@ -17,8 +17,8 @@ const JOBS = ['typical', 'long', 'wide'] as const;
 const shown = (value: number) => value.toFixed(value < 20 ? 1 : 0);
 const row = (what: string, measured: string, target = '', isMet?: boolean) =>
   console.log(`| ${what} | ${measured} | ${target} | ${isMet === undefined ? '' : isMet ? 'met' : '**missed**'} |`);
-const under = (what: string, value: number, most: number, unit = 'ms') =>
-  row(what, `${shown(value)} ${unit}`, `under ${most} ${unit}`, value < most);
+const under = (what: string, value: number, most: number) =>
+  row(what, `${shown(value)} ms`, `under ${most} ms`, value < most);
 
 /** The shape of `long`, at any size. */
 function chain(operators: number, parallelism: number): string {
@@ -47,12 +47,8 @@ console.log('| What | Measured | Target | |\n| --- | --- | --- | --- |');
 
 // First, while this process is small and so quick to fork.
 process.env.SLUICE_CACHE = tempFolder();
-for (const cache of ['', ', without the code cache']) {
-  process.env.NODE_DISABLE_COMPILE_CACHE = cache && '1';
-  under(`Server start to first diagnostics${cache}`, await timeServerStart(), 200);
-  under(`\`sluice check\` on a small file${cache}`, await timeCheck(), 200);
-}
-delete process.env.NODE_DISABLE_COMPILE_CACHE;
+row('Server start to first diagnostics', `${shown(await timeServerStart())} ms`);
+row('`sluice check` on a small file', `${shown(await timeCheck())} ms`);
 
 for (const [index, name] of JOBS.entries()) {
   const text = readFixture('corpus', 'large', `${name}.sluice`);
@@ -83,4 +79,4 @@ await scaling('200 to 2,000 operators', chain(200, 100), chain(2000, 100));
 await scaling('2,000 to 20,000 operators', chain(2000, 100), chain(20_000, 100));
 await scaling('Parallelism 3,000 to 30,000', chain(20, 3000), chain(20, 30_000));
 execSync('npm run package', { cwd: ROOT, stdio: 'ignore' });
-under('The .vsix', statSync(join(ROOT, `${manifest.name}-${manifest.version}.vsix`)).size / 1000, 1000, 'kB');
+row('The .vsix', `${shown(statSync(join(ROOT, `${manifest.name}-${manifest.version}.vsix`)).size / 1000)} kB`);

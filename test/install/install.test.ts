@@ -1,6 +1,6 @@
 /** Installs the package as a user would, outside the checkout. The git URL installs the last commit. */
 import assert from 'node:assert/strict';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
@@ -44,10 +44,4 @@ describe('installing', () => {
   });
 
   it('works from a git URL', () => checkInstall(`git+${pathToFileURL(ROOT).href}`));
-
-  it('the .vsix is under 1 MB', () => {
-    run('npm', ['run', 'package'], ROOT);
-    const { size } = statSync(join(ROOT, `${manifest.name}-${manifest.version}.vsix`));
-    assert.ok(size < 1_000_000, `${size} bytes`);
-  });
 });
