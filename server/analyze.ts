@@ -1,10 +1,11 @@
 /** The one way in: text to syntax, job, plan and findings. It does no I/O and throws on no input. */
 import { parse } from '../grammar/parser.ts';
-import type { SourceFile } from '../grammar/syntax.ts';
+import type { Edit, Fix, SourceFile } from '../grammar/syntax.ts';
 import { compile } from './compile/compile.ts';
 import type { OutsideConfig } from './compile/config.ts';
 import { elementFinder, type Program } from './compile/program.ts';
-import { keepsComments } from './edits.ts';
+import { keepingConstants } from './constantFixes.ts';
+import { applyEdits, keepsComments } from './edits.ts';
 import type { Finding, Report, Severity } from './findings.ts';
 import { LimitExceeded } from './flink/limits.ts';
 import { planJob, type Plan } from './flink/plan.ts';
@@ -80,10 +81,25 @@ function planWithinLimits(text: string, program: Program): Plan | undefined {
   }
 }
 
-export function analyze(
-  text: string,
-  { overrides, cluster, version, baseline, severities, rules = RULES }: AnalysisOptions = {},
-): Analysis {
+/** Whether the edits leave fewer findings like `finding`, and no more errors. */
+function mends({ text, findings }: Analysis, options: AnalysisOptions, finding: Finding, edits: Edit[]): boolean {
+  const after = analyze(applyEdits(text, edits), options).findings;
+  const growth = (counts: (other: Finding) => boolean) => after.filter(counts).length - findings.filter(counts).length;
+  return (
+    growth(({ code, severity }) => code === finding.code && severity === finding.severity) < 0 &&
+    growth(({ severity }) => severity === 'error') <= 0
+  );
+}
+
+function offeredFixes(analysis: Analysis, options: AnalysisOptions, finding: Finding): Fix[] {
+  const { syntax, program } = analysis;
+  return (finding.fixes?.() ?? [])
+    .filter((fix) => keepsComments(syntax, fix))
+    .flatMap((fix) => keepingConstants(syntax, program, fix, (edits) => mends(analysis, options, finding, edits)));
+}
+
+export function analyze(text: string, options: AnalysisOptions = {}): Analysis {
+  const { overrides, cluster, version, baseline, severities, rules = RULES } = options;
   const syntax = text.length > MAX_TEXT_LENGTH ? NOTHING : parse(text);
   const program = compile(text, syntax, { overrides, cluster }, version);
   const plan = planWithinLimits(text, program);
@@ -112,8 +128,10 @@ export function analyze(
   const findings = compiled.concat(slips, checked).flatMap((finding) => {
     const severity = severities?.[finding.code] ?? finding.severity;
     if (severity === 'off' || isSilenced(finding)) return [];
-    return [{ ...finding, severity, fixes: () => finding.fixes?.().filter((fix) => keepsComments(syntax, fix)) ?? [] }];
+    return [{ ...finding, severity, fixes: () => offeredFixes(analysis, options, { ...finding, severity }) }];
   });
   findings.sort((a, b) => a.span.start - b.span.start);
-  return { text, syntax, program, plan, rejections, complete, valid: complete && !rejections.length, findings };
+  const valid = complete && !rejections.length;
+  const analysis: Analysis = { text, syntax, program, plan, rejections, complete, valid, findings };
+  return analysis;
 }

@@ -2,6 +2,7 @@
 import { readConfigLines } from '../grammar/configLines.ts';
 import { indentAt, lineBreakOf, lineEnd, lineStart, nextLineStart, startsLine } from '../grammar/lines.ts';
 import type * as S from '../grammar/syntax.ts';
+import { tokenize, wordOf } from '../grammar/tokens.ts';
 import { optionNode } from './compile/program.ts';
 
 type WithOptions = S.Step | S.JobHeader;
@@ -77,9 +78,14 @@ export function removeOption(text: string, node: WithOptions, key: string): S.Ed
   return [remove(text, option), ...(comma ? [{ ...comma, text: '' }] : [])];
 }
 
+/** The comments above a step are about it, so the new one goes before them. */
 export function insertStepBefore(text: string, step: S.Step | S.Join, source: string): S.Edit[] {
-  const ownLine = step.pipe && startsLine(text, step.pipe.start);
-  return [insert(step.start, `${source}${ownLine ? lineBreakOf(text) + indentAt(text, step.pipe!.start) : ' '}|> `)];
+  const { pipe } = step;
+  if (pipe && !startsLine(text, pipe.start)) return [insert(pipe.start, `|> ${source} `)];
+  const { start } = pipe ?? step;
+  if (!startsLine(text, start)) return [insert(start, `${source} |> `)];
+  const above = lineStart(text, startWithComments(text, tokenize(text).comments.map(wordOf), start));
+  return [insert(above, `${indentAt(text, start)}${pipe ? `|> ${source}` : `${source} |>`}${lineBreakOf(text)}`)];
 }
 
 /** Removes a step that follows a `|>`. Comments between the two stay. */
@@ -101,7 +107,7 @@ export function setJobOptions(text: string, syntax: S.SourceFile, values: Record
   const [first] = syntax.statements;
   return [
     insert(
-      first ? startWithComments(text, syntax, first) : 0,
+      first ? startWithComments(text, syntax.comments, first.start) : 0,
       `job "Flink job" (${options.join(', ')})${lineBreakOf(text).repeat(2)}`,
     ),
   ];
@@ -136,12 +142,14 @@ export function setConfig(text: string, syntax: S.SourceFile, values: Record<str
   const written = `config {${br}${lines('  ')}}${br}`;
   return [
     ...edits,
-    before ? insert(startWithComments(text, syntax, before), written + br) : insert(text.length, br + written),
+    before
+      ? insert(startWithComments(text, syntax.comments, before.start), written + br)
+      : insert(text.length, br + written),
   ];
 }
 
-/** Where a statement starts together with the comment lines directly above it, which may be about it. */
-function startWithComments(text: string, { comments }: S.SourceFile, { start }: S.Statement): number {
+/** Where something starts together with the comment lines directly above it, which may be about it. */
+function startWithComments(text: string, comments: S.Span[], start: number): number {
   for (const comment of comments.toReversed()) {
     const isAbove = comment.end <= start && nextLineStart(text, comment.end) === lineStart(text, start);
     if (isAbove && startsLine(text, comment.start)) start = comment.start;

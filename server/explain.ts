@@ -176,6 +176,8 @@ export function explainStall(plan: Plan, { reason, region, slotsNeeded, slotsAva
   const which = `Region ${region} (${describeSubtasks(plan, members)})`;
   if (reason === 'cycle')
     return `${which} never starts: it waits for a blocking result that can only be written once it has run.`;
+  if (strategiesOf(plan).scheduling === 'LazyFromSources')
+    return `${which} never finishes, unless its pipelined results fit in the network buffers: their producers hold the cluster's ${count(slotsAvailable, 'slot')} while a consumer waits for one.`;
   if (reason === 'slotsHeld')
     return `${which} never gets its ${count(slotsNeeded, 'slot')}: some of the cluster's ${grouped(slotsAvailable)} are held by subtasks that are waiting too.`;
   if (strategiesOf(plan).scalesDown && plan.jobGraph.slotSharingGroups.length <= slotsAvailable)

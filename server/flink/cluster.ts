@@ -40,17 +40,27 @@ export function clusterOf({ taskManagers, config }: Job): Cluster {
 }
 
 export function hasCheckpoints({ job, streamGraph }: Plan): boolean {
-  return streamGraph.mode === 'streaming' && (job.config['execution.checkpointing.interval'] ?? 0) > 0;
+  const interval = job.config['execution.checkpointing.interval'] ?? 0;
+  // Flink writes "no checkpoints" as the largest Java long.
+  return streamGraph.mode === 'streaming' && interval > 0 && interval < 2 ** 63;
 }
+
+/** For a batch job, a cluster that is set to the adaptive scheduler uses the adaptive batch one. */
+export function runsAdaptiveBatch({ job: { config }, streamGraph }: Plan): boolean {
+  return streamGraph.adaptive || (streamGraph.mode === 'batch' && asksForAdaptive(config));
+}
+
+const asksForAdaptive = (config: FlinkConfig) =>
+  config['jobmanager.scheduler'] === 'Adaptive' || 'scheduler-mode' in config;
 
 export function strategiesOf(plan: Plan): Strategies {
   const { config } = plan.job;
   const streaming = plan.streamGraph.mode === 'streaming';
   const mode = clusterOf(plan.job).loadBalanceMode;
-  const scalesDown = streaming && (config['jobmanager.scheduler'] === 'Adaptive' || 'scheduler-mode' in config);
+  const scalesDown = streaming && asksForAdaptive(config);
   const restartStrategy = setting(config, 'restart-strategy.type');
   const legacy = setting(config, 'jobmanager.scheduler.scheduling-strategy') === 'legacy';
-  const inBatch = legacy ? 'LazyFromSources' : plan.streamGraph.adaptive ? 'Vertexwise' : 'PipelinedRegion';
+  const inBatch = legacy ? 'LazyFromSources' : runsAdaptiveBatch(plan) ? 'Vertexwise' : 'PipelinedRegion';
   return {
     scheduling: streaming && (legacy || scalesDown) ? 'Eager' : inBatch,
     slotSelection:

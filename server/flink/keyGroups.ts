@@ -3,7 +3,7 @@ import murmur from 'murmurhash3js-revisited';
 
 export type KeyType = 'string' | 'int' | 'long';
 
-function javaHashCode(key: string, type: KeyType): number {
+export function javaHashCode(key: string, type: KeyType): number {
   if (type !== 'string') {
     const value = BigInt(key);
     return Number(BigInt.asIntN(32, type === 'int' ? value : value ^ (value >> 32n)));

@@ -33,6 +33,19 @@ export interface Behaviour {
   legacyScheduling: boolean;
   /** Subtasks pass through INITIALIZING. */
   initializingState: boolean;
+  /** Checkpoints go on after a task has finished, and a job that ends commits its last records. */
+  checkpointsAfterTasksFinish: boolean;
+  /** A `watermarks` step drops the idle status of its input. */
+  watermarksHideIdleness: boolean;
+  /** A duration may be written as ISO 8601 has it: `PT1M`. */
+  isoDurations: boolean;
+  /** In a duration, `m` stands for minutes, as `min` does. */
+  shortMinutes: boolean;
+  /** `slot.idle.timeout` takes a unit, rather than only a number of milliseconds. */
+  slotTimeoutUnits: boolean;
+  exponentialDelay: boolean;
+  /** How many event-time sliding windows one record may fall into. */
+  mostSlidingWindows: number;
   localRecoveryInBatch: boolean;
   /** The buffers per channel and the choice of sort shuffle can be configured. */
   tunableBuffers: boolean;
@@ -62,6 +75,13 @@ const V1_20: Behaviour = {
   submitsStreamGraph: false,
   legacyScheduling: false,
   initializingState: true,
+  checkpointsAfterTasksFinish: true,
+  watermarksHideIdleness: true,
+  isoDurations: false,
+  shortMinutes: true,
+  slotTimeoutUnits: true,
+  exponentialDelay: true,
+  mostSlidingWindows: Infinity,
   localRecoveryInBatch: false,
   tunableBuffers: true,
   sortShuffle: { minParallelism: 1, minBuffers: 512 },
@@ -84,6 +104,11 @@ const V1_12: Behaviour = {
   partialResults: false,
   legacyScheduling: true,
   initializingState: false,
+  checkpointsAfterTasksFinish: false,
+  watermarksHideIdleness: false,
+  shortMinutes: false,
+  slotTimeoutUnits: false,
+  exponentialDelay: false,
   localRecoveryInBatch: true,
   sortShuffle: { minParallelism: 2 ** 31 - 1, minBuffers: 64 },
   mostBuffersPerBlockingGate: Infinity,
@@ -97,7 +122,12 @@ const V2_0: Behaviour = {
   submitsStreamGraph: true,
   tunableBuffers: false,
 };
-const V2_1: Behaviour = { ...V2_0, loadBalanceModes: [...V2_0.loadBalanceModes, 'MIN_RESOURCES'] };
+const V2_1: Behaviour = {
+  ...V2_0,
+  isoDurations: true,
+  mostSlidingWindows: 10_000_000,
+  loadBalanceModes: [...V2_0.loadBalanceModes, 'MIN_RESOURCES'],
+};
 const V2_2: Behaviour = {
   ...V2_1,
   rejectsUnalignedCustomPartitioner: 'exactlyOnce',

@@ -1,5 +1,6 @@
 import type { Edit } from '../../grammar/syntax.ts';
 import type { Analysis } from '../analyze.ts';
+import { throughConstants } from '../constantFixes.ts';
 import { setConfig, setJobOptions, setOptions } from '../edits.ts';
 import type { WhatIf } from './protocol.ts';
 import { nameSteps } from './snapshot.ts';
@@ -10,7 +11,7 @@ export function whatIfEdits(
   { config, parallelism, taskManagers }: WhatIf,
 ): Edit[] {
   const values = Object.fromEntries(Object.entries(config).map(([key, value]) => [key, String(value)]));
-  return [
+  const edits = [
     ...(taskManagers === undefined ? [] : setJobOptions(text, syntax, { taskManagers })),
     ...setConfig(text, syntax, values),
     ...[...nameSteps(program)].flatMap(([call, step]) => {
@@ -18,4 +19,6 @@ export function whatIfEdits(
       return call.type === 'step' && tried !== undefined ? setOptions(text, call.node, { parallelism: tried }) : [];
     }),
   ];
+  const through = throughConstants(syntax, program, edits);
+  return through && !through.reachesFurther ? through.edits : edits;
 }

@@ -1,4 +1,5 @@
 import { stepOf } from '../compile/program.ts';
+import { runsAdaptiveBatch } from '../flink/cluster.ts';
 import { grouped, nameOf } from '../wording.ts';
 import { clusterSpan, setKeys } from './clusterFixes.ts';
 import { forwardNeighbours, setParallelism } from './parallelismFixes.ts';
@@ -8,7 +9,7 @@ export const adaptiveBatchConflict: Rule = {
   code: 'adaptive-batch-conflict',
   severity: 'warning',
   summary: 'The adaptive batch scheduler will fail a job that Flink accepts for submission.',
-  explanation: `The adaptive batch scheduler is the default for batch jobs. It runs no streaming job, no pipelined exchange and
+  explanation: `The adaptive batch scheduler is the default for batch jobs, and also takes the place of \`Adaptive\` for them. It runs no streaming job, no pipelined exchange and
 no task above its max parallelism, but says so only once the job is on the cluster. For the first two, set
 \`jobmanager.scheduler: Default\`.`,
   example: `config { execution.runtime-mode: BATCH }
@@ -20,20 +21,25 @@ source orders (sequence)
   *check(context) {
     const { program, plan } = context;
     const { streamGraph, jobGraph, job } = plan;
-    const fixes = () => setKeys(context, 'Use the default scheduler', { 'jobmanager.scheduler': 'Default' });
-    if (streamGraph.mode === 'streaming' && job.config['jobmanager.scheduler'] === 'AdaptiveBatch')
+    // Reactive mode chooses the scheduler, whatever `jobmanager.scheduler` says.
+    const isReactive = 'scheduler-mode' in job.config;
+    const fixes = () =>
+      isReactive ? [] : setKeys(context, 'Use the default scheduler', { 'jobmanager.scheduler': 'Default' });
+    if (streamGraph.mode === 'streaming' && job.config['jobmanager.scheduler'] === 'AdaptiveBatch' && !isReactive)
       yield {
         message:
           'The cluster will fail this job: it is a streaming job, and the adaptive batch scheduler runs only batch jobs.',
         span: clusterSpan(context, 'jobmanager.scheduler'),
         fixes,
       };
-    if (!streamGraph.adaptive) return;
+    if (!runsAdaptiveBatch(plan)) return;
 
     const pipelined = jobGraph.edges.find(({ result }) => result.type === 'pipelined')?.streamEdge;
+    const standsIn =
+      isReactive || !streamGraph.adaptive ? ' Flink runs a batch job on it in place of the adaptive scheduler.' : '';
     if (pipelined)
       yield {
-        message: `The cluster will fail this job: the exchange before ${nameOf(pipelined.target.operator)} is pipelined, which the adaptive batch scheduler does not support. Make it blocking, or set \`jobmanager.scheduler: Default\`.`,
+        message: `The cluster will fail this job: the exchange before ${nameOf(pipelined.target.operator)} is pipelined, which the adaptive batch scheduler does not support.${standsIn} Make the exchange blocking, or ${isReactive ? 'remove `scheduler-mode` and ' : ''}set \`jobmanager.scheduler: Default\`.`,
         span:
           pipelined.exchange && pipelined.partition !== undefined
             ? stepOf(program, pipelined.partition).node.kind

@@ -1,9 +1,19 @@
-import { stepOf } from '../compile/program.ts';
-import { insertStepBefore } from '../edits.ts';
 import { explainBreak } from '../explain.ts';
+import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { grouped, nameOf, sentence } from '../wording.ts';
-import { matchEnds } from './parallelismFixes.ts';
-import { isFromPlan, spanOf, type Rule } from './rule.ts';
+import { findChangelogs, writeExchange } from './exchangeFixes.ts';
+import { mayBeNonParallel, narrowEnd, widenEnd } from './parallelismFixes.ts';
+import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
+
+function adviceOn(context: Planned, { source, target }: StreamEdge, isChangelog: boolean): string {
+  if (isChangelog)
+    return `It looks like a changelog, and a rebalance lets two changes to one row overtake each other. Write \`keyBy\` on the row's key.`;
+  const orKeyBy = target.parallelism > 1 ? ", or `keyBy` if each key's records must stay in order" : '';
+  const fixed = [source, target].find((node) => mayBeNonParallel(context, node));
+  if (!fixed) return `Give both one parallelism, or write \`rebalance\` if that is intended${orKeyBy}.`;
+  const limit = fixed.operator.nonParallel ? 'cannot' : 'may not be able to';
+  return `As ${nameOf(fixed.operator)} ${limit} run in parallel, write \`rebalance\` to say that this is intended${orKeyBy}.`;
+}
 
 export const chainBrokenByParallelism: Rule = {
   code: 'chain-broken-by-parallelism',
@@ -11,8 +21,9 @@ export const chainBrokenByParallelism: Rule = {
   summary: 'A change of parallelism alone breaks a chain.',
   explanation: `Operators chain only at equal parallelism. Where it changes and no exchange is written, Flink puts in a
 \`rebalance\`: every record is serialized and may cross the network, and both sides fail over together. Give both ends one
-parallelism, or write \`rebalance\` or \`rescale\` to say that the change is meant. It is only info when one end cannot run
-in parallel.`,
+parallelism, or write \`rebalance\` or \`rescale\` to say that the change is meant. Both deal the records out, so they lose
+their order: behind a changelog, which Sluice tells by the source's name or class, write \`keyBy\`. It is only info when one
+end cannot run in parallel.`,
   example: `config { parallelism.default: 4 }
 
 source orders (kafka)
@@ -21,21 +32,21 @@ source orders (kafka)
   |> sink out (discard, parallelism: 8)`,
 
   *check(context) {
-    const { text, program, plan } = context;
+    const { program, plan } = context;
+    let changelogs: Set<StreamNode> | undefined;
     for (const edge of plan.streamGraph.edges) {
       const breaks = plan.jobGraph.chaining.breaks[edge.index]!;
       if (breaks.length !== 1 || breaks[0] !== 'parallelism' || edge.partition !== undefined) continue;
       const { source, target } = edge;
       // A plan does not say whether its rebalance was written. An operator without an id was chained until the user's edit.
       if (isFromPlan(plan.job) && (target.operator.id || plan.job.imported === 'executionPlan')) continue;
-      const fixed = [source, target].find((node) => node.operator.nonParallel);
-      const advice = fixed
-        ? `As ${nameOf(fixed.operator)} cannot run in parallel, write \`rebalance\` to say that this is intended.`
-        : `Set both to ${grouped(source.parallelism)}, or write \`rebalance\` if that is intended.`;
-      const step = stepOf(program, target.transformation).node;
+      // Flink makes these edges itself, so no step can be written on them.
+      if (target.operator.role === 'committer' || target.operator.role === 'tagger') continue;
+      const isChangelog = target.parallelism > 1 && (changelogs ??= findChangelogs(context)).has(source);
+      const isFixed = [source, target].some((node) => mayBeNonParallel(context, node));
       yield {
-        severity: fixed ? 'info' : undefined,
-        message: `${sentence(nameOf(source.operator))} cannot chain to ${nameOf(target.operator)}: ${explainBreak('parallelism', edge)}, so every record is serialized and rebalanced. ${advice}`,
+        severity: isFixed && !isChangelog ? 'info' : undefined,
+        message: `${sentence(nameOf(source.operator))} cannot chain to ${nameOf(target.operator)}: ${explainBreak('parallelism', edge)}, so every record is serialized and rebalanced. ${adviceOn(context, edge, isChangelog)}`,
         span: spanOf(program, target),
         related: [
           {
@@ -44,11 +55,12 @@ source orders (kafka)
           },
         ],
         fixes: () => {
-          const write = ['rebalance', 'rescale'].map((kind) => ({
-            title: `Write ${kind}`,
-            edits: insertStepBefore(text, step, kind),
-          }));
-          return fixed ? [...write, ...matchEnds(context, edge)] : [...matchEnds(context, edge), ...write];
+          const write = (isChangelog ? ['keyBy'] : ['rebalance', 'rescale']).flatMap((kind) => {
+            const edits = writeExchange(context, edge, kind);
+            return edits ? [{ title: `Write ${kind}`, edits }] : [];
+          });
+          const widen = widenEnd(context, edge);
+          return [...(isChangelog ? [...write, ...widen] : [...widen, ...write]), ...narrowEnd(context, edge)];
         },
       };
     }

@@ -1,7 +1,7 @@
 import { stepOf } from '../compile/program.ts';
 import { explainBreak } from '../explain.ts';
 import { grouped, nameOf } from '../wording.ts';
-import { matchEnds } from './parallelismFixes.ts';
+import { narrowEnd, widenEnd } from './parallelismFixes.ts';
 import { rejectionsOf, spanOf, type Rule } from './rule.ts';
 
 export const forwardParallelismMismatch: Rule = {
@@ -26,11 +26,12 @@ one parallelism. Match the ends, or redistribute with \`rebalance\` or \`rescale
           message: `${nameOf(node.operator)} has parallelism ${grouped(node.parallelism)}`,
         })),
         fixes: () => [
-          ...matchEnds(context, edge),
+          ...widenEnd(context, edge),
           ...['rebalance', 'rescale'].map((text) => ({
             title: `Write ${text} instead`,
             edits: [{ start, end, text }],
           })),
+          ...narrowEnd(context, edge),
         ],
       };
     }),

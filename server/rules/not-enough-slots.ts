@@ -2,10 +2,12 @@ import { OPTIONS } from '../../grammar/catalogue.ts';
 import type { Fix } from '../../grammar/syntax.ts';
 import { stepOf } from '../compile/program.ts';
 import { setConfig, setOptions } from '../edits.ts';
-import { describeCluster, explainSlotsNeeded } from '../explain.ts';
+import { describeCluster, explainSlotsNeeded, explainStall } from '../explain.ts';
+import type { Report } from '../findings.ts';
 import { clusterOf, strategiesOf } from '../flink/cluster.ts';
 import type { Job } from '../flink/job.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
+import { canSimulate, simulate, type Stall } from '../flink/schedule.ts';
 import { count, grouped } from '../wording.ts';
 import { clusterSpan, isSetOutside, setKeys, setTaskManagers } from './clusterFixes.ts';
 import type { Planned, Rule } from './rule.ts';
@@ -50,6 +52,38 @@ function reprieveOf(plan: Plan, slots: number): string | undefined {
   return fits ? 'The adaptive scheduler will run it at a lower parallelism.' : undefined;
 }
 
+/** Only a batch job with regions of several slots can keep itself waiting, so no other is simulated while typing. */
+function stallOnHeldSlots(plan: Plan): Stall | undefined {
+  const { slots, largestRegionSlots } = plan.summary;
+  if (clusterOf(plan.job).slots >= slots || !canSimulate(plan)) return undefined;
+  if (largestRegionSlots < 2 && strategiesOf(plan).scheduling !== 'LazyFromSources') return undefined;
+  const { stall } = simulate(plan);
+  return stall?.reason === 'slotsHeld' ? stall : undefined;
+}
+
+function addTaskManagers(context: Planned): Fix[] {
+  const { plan } = context;
+  const { taskManagers = 0, slotsPerTaskManager } = clusterOf(plan.job);
+  let [tooFew, enough] = [taskManagers, Math.ceil(plan.summary.slots / slotsPerTaskManager)];
+  while (enough - tooFew > 1) {
+    const tried = Math.floor((tooFew + enough) / 2);
+    if (stallOnHeldSlots({ ...plan, job: { ...plan.job, taskManagers: tried } })) tooFew = tried;
+    else enough = tried;
+  }
+  return enough <= OPTIONS.taskManagers.max ? [setTaskManagers(context, enough)] : [];
+}
+
+function* whenHeld(context: Planned): Generator<Report> {
+  const stall = context.complete && !context.rejections.length && stallOnHeldSlots(context.plan);
+  if (stall)
+    yield {
+      severity: 'warning',
+      message: `This job can hang. ${explainStall(context.plan, stall)} Add slots, or make its pipelined exchanges blocking.`,
+      span: clusterSpan(context, 'taskManagers'),
+      fixes: () => addTaskManagers(context),
+    };
+}
+
 export const notEnoughSlots: Rule = {
   code: 'not-enough-slots',
   severity: 'error',
@@ -58,7 +92,8 @@ export const notEnoughSlots: Rule = {
 needs those of its largest pipelined region. With fewer than that in \`taskManagers\` times
 \`taskmanager.numberOfTaskSlots\`, it waits for slots and then fails. Add TaskManagers or slots, or lower the parallelism.
 It is a warning under the adaptive scheduler, which lowers the parallelism itself as long as each group gets a slot,
-and under 1.12's LazyFromSources, which starts a region piece by piece.`,
+and under 1.12's LazyFromSources, which starts a region piece by piece. It is a warning too where each region of a batch
+job would fit, but subtasks that cannot start or end hold the slots that others wait for.`,
   example: `job "Orders" (taskManagers: 2)
 
 config {
@@ -75,7 +110,7 @@ source orders (kafka)
     const { plan } = context;
     const cluster = clusterOf(plan.job);
     const { slotsNeeded } = plan.summary;
-    if (slotsNeeded <= cluster.slots) return;
+    if (slotsNeeded <= cluster.slots) return yield* whenHeld(context);
     const taskManagers = Math.ceil(slotsNeeded / cluster.slotsPerTaskManager);
     const slotsEach = Math.ceil(slotsNeeded / cluster.taskManagers!);
     const reprieve = reprieveOf(plan, cluster.slots);

@@ -28,12 +28,31 @@ export function forwardNeighbours(node: StreamNode, except?: StreamEdge): Stream
   return [...found].filter((member) => member.operator.role !== 'tagger').sort((a, b) => a.index - b.index);
 }
 
-/** Gives either end of the edge the parallelism of the other. */
-export function matchEnds(context: Planned, edge: StreamEdge): Fix[] {
-  return [
-    ...setParallelism(context, forwardNeighbours(edge.target, edge), edge.source.parallelism),
-    ...setParallelism(context, forwardNeighbours(edge.source, edge), edge.target.parallelism),
-  ];
+/** An import does not show whether an operator that runs at 1 could run wider. */
+export function mayBeNonParallel({ plan }: Planned, { operator, parallelism }: StreamNode): boolean {
+  return operator.nonParallel === true || (plan.job.imported !== undefined && parallelism === 1);
+}
+
+/** Gives the narrower end of the edge the parallelism of the wider. No fix where that cannot work or gains nothing. */
+export function widenEnd(context: Planned, edge: StreamEdge): Fix[] {
+  const [narrow, wide] = byWidth(edge);
+  const nodes = forwardNeighbours(narrow, edge);
+  const canUse = (node: StreamNode) => {
+    const { partitions = Infinity } = stepOf(context.program, node.transformation).options;
+    const total = typeof partitions === 'number' ? partitions : [...partitions.values()].reduce((a, b) => a + b);
+    return total >= wide.parallelism && !mayBeNonParallel(context, node);
+  };
+  return nodes.every(canUse) ? setParallelism(context, nodes, wide.parallelism) : [];
+}
+
+/** Gives the wider end the parallelism of the narrower. Never down to 1, where one subtask would do all the work. */
+export function narrowEnd(context: Planned, edge: StreamEdge): Fix[] {
+  const [narrow, wide] = byWidth(edge);
+  return narrow.parallelism > 1 ? setParallelism(context, forwardNeighbours(wide, edge), narrow.parallelism) : [];
+}
+
+function byWidth({ source, target }: StreamEdge): [narrow: StreamNode, wide: StreamNode] {
+  return source.parallelism < target.parallelism ? [source, target] : [target, source];
 }
 
 /** The task's max parallelism if it ran at `parallelism`. */

@@ -1,3 +1,4 @@
+import { runsAdaptiveBatch } from '../flink/cluster.ts';
 import { findWaitCycle } from '../flink/regions.ts';
 import { nameOf, sentence } from '../wording.ts';
 import { spanOf, type Rule } from './rule.ts';
@@ -21,8 +22,9 @@ connect(orders |> rebalance (exchange: pipelined), totals |> broadcast)
   |> process share
   |> sink out (discard)`,
 
-  *check({ program, plan: { jobGraph, executionGraph, regions, streamGraph } }) {
-    const edge = streamGraph.adaptive ? undefined : findWaitCycle(jobGraph, executionGraph, regions);
+  *check({ program, plan }) {
+    const { jobGraph, executionGraph, regions } = plan;
+    const edge = runsAdaptiveBatch(plan) ? undefined : findWaitCycle(jobGraph, executionGraph, regions);
     if (!edge) return;
     const { source, target } = edge.streamEdge;
     const [from, to] = [nameOf(source.operator), nameOf(target.operator)];

@@ -1,9 +1,9 @@
 import { stepOf } from '../compile/program.ts';
-import { insertStepBefore } from '../edits.ts';
 import { EXCHANGE_STEP } from '../explain.ts';
 import { strategiesOf } from '../flink/cluster.ts';
 import { computeRegions } from '../flink/regions.ts';
 import { code, grouped, nameOf } from '../wording.ts';
+import { writeExchange } from './exchangeFixes.ts';
 import { isFromPlan, spanOf, type Rule } from './rule.ts';
 
 export const singleFailoverRegion: Rule = {
@@ -17,7 +17,8 @@ implicit. \`rescale\` keeps the regions apart, at the price of evening out skew 
   |> rebalance
   |> sink out (discard, parallelism: 8)`,
 
-  *check({ text, program, plan }) {
+  *check(context) {
+    const { program, plan } = context;
     const { job, jobGraph, summary } = plan;
     const [edge, ...others] = jobGraph.edges.filter((candidate) => !candidate.pointwise);
     if (!edge || others.length || !['REBALANCE', 'SHUFFLE'].includes(edge.partitioner)) return;
@@ -29,13 +30,17 @@ implicit. \`rescale\` keeps the regions apart, at the price of evening out skew 
 
     const { source, target, partition } = edge.streamEdge;
     const written = partition === undefined ? undefined : stepOf(program, partition).node.kind;
-    const edits = written
-      ? [{ start: written.start, end: written.end, text: 'rescale' }]
-      : target.inEdges.length === 1 && insertStepBefore(text, stepOf(program, target.transformation).node, 'rescale');
+    const edits = () =>
+      written
+        ? [{ start: written.start, end: written.end, text: 'rescale' }]
+        : target.inEdges.length === 1 && writeExchange(context, edge.streamEdge, 'rescale');
     yield {
       message: `The ${written ? code(EXCHANGE_STEP[edge.partitioner]) : 'implicit rebalance'} from ${nameOf(source.operator)} to ${nameOf(target.operator)} makes the job one region, so any failure restarts all ${grouped(summary.subtasks)} subtasks. With \`rescale\` there would be ${grouped(count)} regions that restart on their own.`,
       span: written ?? spanOf(program, target),
-      fixes: () => (edits ? [{ title: 'Use rescale', edits }] : []),
+      fixes: () => {
+        const found = edits();
+        return found ? [{ title: 'Use rescale', edits: found }] : [];
+      },
     };
   },
 };

@@ -11,6 +11,7 @@ import { NOWHERE } from '../placement.ts';
 import type { Plan } from '../plan.ts';
 import { Ranking } from '../ranking.ts';
 import { VERSIONS } from '../versions.ts';
+import { BackPressure } from './backPressure.ts';
 import { Countdown } from './countdown.ts';
 import type { ExecutionState, SchedulerEvent } from './events.ts';
 import { bulksOf, readinessOf, type Readiness } from './schedulingStrategy.ts';
@@ -41,6 +42,9 @@ export class Scheduler {
 
   private readonly versions: Int32Array;
   private readonly durations: Float64Array;
+  /** By subtask: since when its records flow. */
+  private readonly workingSince: Float64Array;
+  private backPressure?: BackPressure;
   private readonly timers: Ranking;
   private readiness!: Readiness;
   /** By subtask: its unfinished producers, and one more while its own time runs. */
@@ -65,6 +69,7 @@ export class Scheduler {
     this.scheduledAt = times();
     this.startedAt = times();
     this.endedAt = times();
+    this.workingSince = times();
     this.durations = times();
     this.waitedFor = new Int32Array(subtasks).fill(NOBODY);
     this.versions = new Int32Array(subtasks);
@@ -113,14 +118,18 @@ export class Scheduler {
     const ignore = () => {};
     this.readiness = readinessOf(plan, this.strategies.scheduling, this.bulks);
     const own = Int32Array.from(states, (state, subtask) =>
-      Number(state !== 'RUNNING' || this.dueAt(subtask) > this.time),
+      Number(state !== 'RUNNING' || !(this.dueAt(subtask) <= this.time)),
     );
     this.running = new Countdown(plan, Int32Array.from(states.keys()), own, (edge) =>
       edge.pointwise ? 'wired' : 'all',
     );
+    if (this.strategies.scheduling === 'LazyFromSources') this.backPressure = new BackPressure(plan);
     states.forEach((state, subtask) => {
       if (state !== 'CREATED') this.readiness.SCHEDULED.arrive(subtask, ignore);
-      if (state === 'RUNNING' || state === 'FINISHED') this.readiness.RUNNING.arrive(subtask, ignore);
+      if (state === 'RUNNING' || state === 'FINISHED') {
+        this.readiness.RUNNING.arrive(subtask, ignore);
+        this.backPressure?.start(subtask);
+      }
       if (state === 'FINISHED') [this.readiness.FINISHED, this.running].forEach((to) => to.arrive(subtask, ignore));
     });
     this.readiness.open.forEach((inputs, bulk) => inputs <= 0 && this.ready.set(bulk, NOBODY));
@@ -133,7 +142,7 @@ export class Scheduler {
 
   /** To the microsecond, so that durations which add up to the same time do so exactly. */
   private dueAt(subtask: number): number {
-    return Math.round((this.startedAt[subtask]! + this.durations[subtask]!) * 1e6) / 1e6;
+    return Math.round((this.workingSince[subtask]! + this.durations[subtask]!) * 1e6) / 1e6;
   }
 
   private allocateSlots(bulk: number, readiedBy: number): void {
@@ -158,7 +167,12 @@ export class Scheduler {
     for (const subtask of subtasks) {
       this.startedAt[subtask] = this.time;
       this.waitedFor[subtask] = this.scheduledAt[subtask]! < this.time ? this.lastToFreeSlot : this.readiedBy[bulk]!;
-      this.timers.set(subtask, this.dueAt(subtask));
+      for (const freed of this.backPressure?.start(subtask) ?? [subtask]) {
+        if (this.states[freed] !== 'RUNNING' || this.workingSince[freed]! >= 0) continue;
+        if (this.startedAt[freed]! < this.time) this.waitedFor[freed] = this.waitedFor[subtask]!;
+        this.workingSince[freed] = this.time;
+        this.timers.set(freed, this.dueAt(freed));
+      }
     }
     this.announce(subtasks, 'RUNNING');
   }
@@ -239,7 +253,7 @@ export class Scheduler {
     this.move(restarts, 'CREATED', true);
     if (waiting.length) this.record({ type: 'assignmentsVoided', time: this.time, subtasks: waiting });
     for (const subtask of restarts) {
-      this.scheduledAt[subtask] = this.startedAt[subtask] = this.endedAt[subtask] = NaN;
+      this.scheduledAt[subtask] = this.startedAt[subtask] = this.endedAt[subtask] = this.workingSince[subtask] = NaN;
       this.slots.locations.reset(subtask);
     }
     this.resume();
