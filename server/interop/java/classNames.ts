@@ -8,6 +8,7 @@ const PACKAGES = {
   AsyncDataStream: `${STREAMING}.datastream`,
   Boundedness: `${API}.connector.source`,
   ChainingStrategy: `${STREAMING}.operators`,
+  ConfigOptions: 'org.apache.flink.configuration',
   Configuration: 'org.apache.flink.configuration',
   Consumer: 'java.util.function',
   CustomSinkOperatorUidHashes: `${STREAMING}.datastream`,

@@ -15,7 +15,9 @@ export type Fragment =
   | { type: 'member'; name: string; declaration: string; field?: boolean }
   /** What follows was made for this part of the file. */
   | { type: 'origin'; span: Span }
-  | { type: 'stub'; report: Report };
+  | { type: 'stub'; report: Report }
+  /** The Java here reads this from Flink's configuration. */
+  | { type: 'secret'; key: string; value: string };
 
 /** From `start` of the Java on, the text is a copy of `span`, or was made for it. */
 export interface Mapping {
@@ -57,7 +59,7 @@ export class Fragments {
         else if (fragment.type === 'class') java += spell(fragment.name);
         else if (fragment.type === 'member') java += fragment.name;
         else if (fragment.type === 'stub') todos.add(fragment.report.message);
-        else {
+        else if (fragment.type !== 'secret') {
           if (fragment.type === 'origin') origin = fragment.span;
           else {
             const span = { start: fragment.offset, end: fragment.offset + fragment.text.length };

@@ -48,6 +48,16 @@ private static <T> ${c('SerializationSchema')}<T> ${name}() {
     };
 }`,
 
+  secret: (
+    name,
+    c,
+  ) => `/** Secrets stay out of the code. They come from the cluster's config.yaml, or from flink run -Dkey=value. */
+private static String ${name}(${c('StreamExecutionEnvironment')} env, String key) {
+    return env.getConfiguration()
+            .getOptional(${c('ConfigOptions')}.key(key).stringType().noDefaultValue())
+            .orElseThrow(() -> new IllegalStateException("The job needs " + key + " in Flink's configuration."));
+}`,
+
   asOperator: (name, c) => `/** Flink 1.20 declares the result of a window join as a plain stream. */
 private static <T> ${c('SingleOutputStreamOperator')}<T> ${name}(${c('DataStream')}<T> joined) {
     return (${c('SingleOutputStreamOperator')}<T>) joined;

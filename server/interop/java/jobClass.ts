@@ -2,6 +2,8 @@
 import type { Import, SourceFile } from '../../../grammar/syntax.ts';
 import type { ConfigSetting } from '../../compile/program.ts';
 import type { Report } from '../../findings.ts';
+import { isSecret } from '../../secretsInFile.ts';
+import { exceededLimit } from './classLimits.ts';
 import { qualified, type ClassName } from './classNames.ts';
 import { indented } from './expression.ts';
 import type { Mapping } from './fragments.ts';
@@ -17,17 +19,34 @@ export interface ClassOptions {
   jobName: string;
 }
 
+interface JobClass {
+  java: string;
+  mappings: Mapping[];
+  missing: Report[];
+  secrets: Record<string, string>;
+  secretSettings: string[];
+}
+
 /** A list is parted by semicolons, which every Flink reads, whichever kind of configuration file its cluster has. */
 export function settingText({ value }: Pick<ConfigSetting, 'value'>): string {
   const quoted = (item: string) => (/[;'"]/.test(item) ? `'${item.replaceAll("'", "''")}'` : item);
   return typeof value === 'string' ? value : value.map(quoted).join(';');
 }
 
-function methods(w: Writer, jobName: string): string[] {
-  const [environment, configuration] = [w.class('StreamExecutionEnvironment'), w.class('Configuration')];
-  const settings = [...w.program.settings.values()].map(
-    (setting) => `    config.setString(${stringLiteral(setting.key)}, ${stringLiteral(settingText(setting))});\n`,
+/** A cluster has its own file, so a job holds only its own settings, and of those none that is secret. */
+function settingsOf({ program }: Writer): { statements: string; secret: string[] } {
+  const own = [...program.settings.values()].filter(({ origin }) => origin !== 'cluster');
+  const secret = new Set(own.filter(({ key, value }) => isSecret(key, value)));
+  const lines = own.map((setting) =>
+    secret.has(setting)
+      ? `// ${commentText(setting.key)} is secret: set it in the cluster's config.yaml, or with flink run -D.`
+      : `config.setString(${stringLiteral(setting.key)}, ${stringLiteral(settingText(setting))});`,
   );
+  return { statements: lines.map((line) => `    ${line}\n`).join(''), secret: [...secret].map(({ key }) => key) };
+}
+
+function methods(w: Writer, jobName: string, settings: string, steps: string): string[] {
+  const [environment, configuration] = [w.class('StreamExecutionEnvironment'), w.class('Configuration')];
   return [
     `public static void main(String[] args) throws Exception {
     ${environment} env = ${environment}.getExecutionEnvironment(configuration());
@@ -36,10 +55,10 @@ function methods(w: Writer, jobName: string): string[] {
 }`,
     `public static ${configuration} configuration() {
     ${configuration} config = new ${configuration}();
-${settings.join('')}    return config;
+${settings}    return config;
 }`,
     `public static void build(${environment} ${w.env}) throws Exception {
-    ${indented(topology(w).join('\n\n'), 4)}
+    ${indented(steps, 4)}
 }`,
   ];
 }
@@ -70,11 +89,14 @@ export function jobClass(
   w: Writer,
   { statements }: SourceFile,
   { packageName, className, fileName, jobName }: ClassOptions,
-): { java: string; mappings: Mapping[]; missing: Report[] } {
-  const own = methods(w, jobName);
-  const usedInBodies = statements.flatMap((node) =>
-    node.type === 'const' && w.mentioned.has(node.name?.text ?? '') ? (w.constant(node) ?? []) : [],
-  );
+): JobClass {
+  const constants = statements
+    .filter((node) => node.type === 'const')
+    .filter(({ name }) => w.mentioned.has(name?.text ?? ''));
+  const settings = settingsOf(w);
+  const steps = [...constants.flatMap((node) => w.secretVariable(node) ?? []), ...topology(w)].join('\n\n');
+  const own = methods(w, jobName, settings.statements, steps);
+  const usedInBodies = constants.flatMap((node) => w.constant(node) ?? []);
   const used = w.fragments.usedBy([...usedInBodies, ...own].join(''));
   const members = used.filter((fragment) => fragment.type === 'member');
   const classes = [...new Set(used.flatMap((fragment) => (fragment.type === 'class' ? [fragment.name] : [])))];
@@ -98,8 +120,15 @@ export function jobClass(
     `    ${indented(body.filter(Boolean).join('\n\n'), 4)}\n}`,
   ].join('\n\n');
   const missing = new Map(stubs.map((report) => [`${report.span.start} ${report.message}`, report]));
+  const { java, mappings } = w.fragments.render(text, (name) => (isImported(name) ? name : qualified(name)));
+  const tooLarge = exceededLimit(java, [settings.statements, w.fragments.render(steps, String).java]);
+  if (tooLarge) w.refuse(w.program.header?.node.keyword ?? { start: 0, end: 0 }, tooLarge);
+  const secrets = Object.fromEntries(used.flatMap((each) => (each.type === 'secret' ? [[each.key, each.value]] : [])));
   return {
-    ...w.fragments.render(text, (name) => (isImported(name) ? name : qualified(name))),
+    java,
+    mappings,
+    secrets,
+    secretSettings: settings.secret,
     missing: [...missing.values()].sort((a, b) => a.span.start - b.span.start),
   };
 }

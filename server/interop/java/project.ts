@@ -2,6 +2,7 @@
 import { optionNode } from '../../compile/program.ts';
 import type { Analysis } from '../../analyze.ts';
 import type { Report } from '../../findings.ts';
+import { secretConstants } from '../../secretsInFile.ts';
 import { code } from '../../wording.ts';
 import { allJava } from './bodies.ts';
 import type { Mapping } from './fragments.ts';
@@ -37,6 +38,10 @@ export interface Project {
   dependencies: Dependency[];
   /** What became a stub. */
   missing: Report[];
+  /** The secrets of connectors and constants, by the keys under which the Java reads them from Flink's configuration. */
+  secrets: Record<string, string>;
+  /** The keys of the job's own settings that the Java leaves out, because they are secret. */
+  secretSettings: string[];
   /** What no DataStream program can do. With any, the files are of no use. */
   problems: Report[];
 }
@@ -86,7 +91,7 @@ export function exportProject({ text, syntax, program }: Analysis, options: Proj
   const java = [...imports, allJava(program), configured.replace(/[^\p{L}\p{N}_$.]/gu, ' ')].join('\n');
   const sources = sourcesUsedBy(java, javaFiles);
   const release = releaseOf(program.job.version, flink ?? program.header?.options.flink);
-  const w = new Writer(text, program, release, sources);
+  const w = new Writer(text, program, release, sources, secretConstants(syntax));
 
   const stem = fileName.replace(/\.sluice$/i, '');
   const jobName = program.job.name ?? stem;
@@ -99,7 +104,12 @@ export function exportProject({ text, syntax, program }: Analysis, options: Proj
   const folder = [SOURCE_FOLDER, ...packageName.split('.').filter(Boolean)].join('/');
   const mainFile = `${folder}/${className}.java`;
 
-  const { java: main, mappings, missing } = jobClass(w, syntax, { packageName, className, fileName, jobName });
+  const {
+    java: main,
+    mappings,
+    missing,
+    ...leftOut
+  } = jobClass(w, syntax, { packageName, className, fileName, jobName });
   const dependencies = dependenciesOf(w, [java, ...sources.map((source) => source.text)].join('\n'));
   const groupId = /^[\w.]+$/.test(packageName) ? packageName : 'org.example';
   const files = new Map([
@@ -121,6 +131,7 @@ export function exportProject({ text, syntax, program }: Analysis, options: Proj
     release,
     dependencies,
     missing,
+    ...leftOut,
     problems,
   };
 }

@@ -1,5 +1,5 @@
 /** Which Maven artifacts stand for each Flink version, and where their Java APIs differ. */
-import type { FlinkVersion } from '../../flink/versions.ts';
+import { plainRelease, type FlinkVersion } from '../../flink/versions.ts';
 import { listed } from '../../wording.ts';
 
 export interface Release {
@@ -31,6 +31,7 @@ export function releaseOf(version: FlinkVersion, asked = ''): Release {
     throw new UnsupportedRelease(
       `Export, run and verify work with Flink ${listed(RUNNABLE_VERSIONS)}, but this job is for ${version}.`,
     );
-  const exact = /^\d+\.\d+\.\d+$/.test(asked.trim()) && asked.trim().startsWith(`${version}.`);
-  return { version, ...known, ...(exact && { flink: asked.trim() }) };
+  const flink = plainRelease(asked);
+  const exact = /^\d+\.\d+\.\d+$/.test(flink) && flink.startsWith(`${version}.`);
+  return { version, ...known, ...(exact && { flink }) };
 }

@@ -3,6 +3,7 @@ import { indentAt } from '../../../grammar/lines.ts';
 import type * as S from '../../../grammar/syntax.ts';
 import { optionNode, placeOf, type Call, type Program, type StepCall } from '../../compile/program.ts';
 import type { Report } from '../../findings.ts';
+import { isSecret } from '../../secretsInFile.ts';
 import { code, sentence } from '../../wording.ts';
 import { allJava, constantIn, optionBody, resolved, type Body } from './bodies.ts';
 import type { ClassName } from './classNames.ts';
@@ -50,13 +51,19 @@ export class Writer {
   readonly stubsClass: string;
   private readonly taken = new Set(['java', 'org', 'main', 'build', 'configuration']);
   private readonly members = new Map<unknown, string>();
+  private readonly secrets = new Map<string, string>();
+  private readonly constantSecrets: Set<string>;
 
   constructor(
     readonly text: string,
     readonly program: Program,
     readonly release: Release,
     readonly sources: OwnSource[],
+    private readonly secretConstants: Set<S.Const>,
   ) {
+    this.constantSecrets = new Set(
+      [...secretConstants].flatMap(({ value }) => (value?.type === 'string' ? [value.value] : [])),
+    );
     this.mentioned = new Set(qualifiedNames(allJava(program)).map((name) => name.split('.')[0]!));
     for (const source of sources) source.types.forEach((type) => this.taken.add(type));
     this.env = this.claim('env');
@@ -142,10 +149,37 @@ export class Writer {
     return `${this.class('Duration')}.${Number.isInteger(milliseconds) ? call : nanos}`;
   }
 
+  /** Java that reads `value` from Flink's configuration, under a key that Flink hides in its logs and its web UI. */
+  private secret(name: string, value: string): string {
+    const wanted = `sluice.secret.${name.replace(/[^\w.-]+/g, '-')}`;
+    let key = wanted;
+    for (let number = 2; (this.secrets.get(key) ?? value) !== value; number++) key = `${wanted}-${number}`;
+    this.secrets.set(key, value);
+    const note = this.fragments.add({ type: 'secret', key, value });
+    return `${note}${this.helper('secret')}(${this.env}, ${stringLiteral(key)})`;
+  }
+
+  /** A connector's setting: a literal, unless it is secret. Then it needs `env`. */
+  setting({ node, kind }: StepCall, key: string, value: string): string {
+    const isHidden = isSecret(key, value) || this.constantSecrets.has(value);
+    return isHidden ? this.secret(`${node.name?.text ?? kind}.${key}`, value) : stringLiteral(value);
+  }
+
+  readsSecret(java: string): boolean {
+    return this.fragments.usedBy(java).some(({ type }) => type === 'secret');
+  }
+
+  /** A local variable for a secret `const`. Functions take its value with them, which they would not do with a field's. */
+  secretVariable(node: S.Const): string | undefined {
+    const value = resolved(this.program, node.value);
+    if (!this.secretConstants.has(node) || value?.type !== 'string' || !node.name) return undefined;
+    return `${this.origin(node.name)}String ${node.name.text} = ${this.secret(node.name.text, value.value)};`;
+  }
+
   /** A field for a `const`, under its own name if a body uses it. Unset for a value that Java has no literal for. */
   constant(node: S.Const): string | undefined {
     const declared = this.typedLiteral(resolved(this.program, node.value));
-    if (!declared || !node.name) return undefined;
+    if (!declared || !node.name || this.secretConstants.has(node)) return undefined;
     const own = node.name.text;
     return this.once(node, () => {
       const conventional = own.replace(/(?<=[a-z\d])(?=[A-Z])/g, '_').toUpperCase();

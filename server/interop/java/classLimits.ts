@@ -1,0 +1,74 @@
+/** Whether a job's main class fits the limits of Java's class files. Export has no compiler to ask, so this estimates. */
+import { grouped } from '../../wording.ts';
+import { masked } from './javaText.ts';
+
+/** Of a method's bytecode, and of a string's UTF-8. */
+const MOST_BYTES = 65_535;
+/** For what the estimate cannot see, such as casts and boxing. */
+const SPARE_BYTES = 2000;
+/** Flink's functions are serializable, and the compiler makes one method that can rebuild each lambda of a class. */
+const MOST_LAMBDAS = 500;
+/** Each takes two of a class's 65,535 constants. */
+const MOST_STRINGS = 10_000;
+/** Reading or setting a later local variable takes a longer instruction. */
+const SHORT_LOCALS = 255;
+
+const TOKEN = /->|::\s*[\w$]+|"+|[\p{L}\p{M}\p{N}_$]+(?:\s*[(.])?|[()[\]{},;+]/gu;
+
+/** The bytes of the instruction that a token stands for. Names of packages and classes cost nothing, or as a variable. */
+function costOf(token: string, locals: number): number {
+  const variable = locals > SHORT_LOCALS ? 4 : 2;
+  if (token === 'new') return 4;
+  if (token === ';') return 1;
+  if (token === 'var' || /^[A-Z].*\.$|^[()[\]{},]$/s.test(token)) return 0;
+  return /^["\d+A-Z]|\($/.test(token) ? 3 : variable;
+}
+
+/** The bodies of lambdas and of anonymous classes are methods of their own, so they are left out. */
+function measure(statements: string): { bytes: number; lambdas: number } {
+  let [bytes, lambdas, locals, depth] = [0, 0, 0, 0];
+  let [skippedFrom, unionDepth] = [Infinity, -1];
+  for (const [token] of masked(statements).matchAll(TOKEN)) {
+    if (/^[)\]}]$/.test(token)) depth--;
+    if (depth < skippedFrom || (token === ',' && depth === skippedFrom)) skippedFrom = Infinity;
+    if (depth < unionDepth) unionDepth = -1;
+    const isSkipped = skippedFrom !== Infinity;
+    if (/[([{]$/.test(token)) depth++;
+    if (isSkipped) continue;
+    if (token === '->' || token === '{') skippedFrom = depth;
+    if (token === 'var') locals++;
+    if (token === 'union(') unionDepth = depth;
+    const isLambda = /^(?:->|::)/.test(token);
+    if (isLambda) lambdas++;
+    // The inputs of a union are put into an array one by one.
+    const isElement = token === 'union(' || (token === ',' && depth === unionDepth);
+    bytes += (isLambda ? 5 : costOf(token, locals)) + (isElement ? 5 : 0);
+  }
+  return { bytes, lambdas };
+}
+
+function longestString(literals: string[]): number {
+  // Java's own UTF-8 spends three bytes on each half of a surrogate pair.
+  const bytesOf = (text: string) =>
+    text.length + text.replace(/[\0-\x7f]/g, '').length + text.replace(/[\0-\u07ff]/g, '').length;
+  return literals.reduce((most, literal) => Math.max(most, bytesOf(literal.replace(/\\(?:u....|.)/g, ' ')) - 2), 0);
+}
+
+/** Why `java` would not compile. `methods` are the statements of those of its methods that grow with the job. */
+export function exceededLimit(java: string, methods: string[]): string | undefined {
+  const sizes = methods.map(measure);
+  const bytes = Math.max(...sizes.map((size) => size.bytes)) + SPARE_BYTES;
+  if (bytes > MOST_BYTES)
+    return `The job is too large to be written in Java: the method that builds it would have about ${grouped(Math.ceil(bytes / 1000) * 1000)} bytes of code, and Java allows ${grouped(MOST_BYTES)}. Split the job, or move steps into a method of your own that a body calls.`;
+  const lambdas = sizes.reduce((sum, size) => sum + size.lambdas, 0);
+  if (lambdas > MOST_LAMBDAS)
+    return `The job has ${grouped(lambdas)} lambdas and method references, and one Java class holds about ${MOST_LAMBDAS} of those that Flink takes. Write some of them as classes.`;
+  const literals = [...masked(java).matchAll(/"+/g)].map(({ 0: found, index }) =>
+    java.slice(index, index + found.length),
+  );
+  if (new Set(literals).size > MOST_STRINGS)
+    return `The job has more than ${grouped(MOST_STRINGS)} different strings, which is Sluice's limit for one Java class.`;
+  if (longestString(literals) >= MOST_BYTES)
+    return `A string of the job has ${grouped(MOST_BYTES)} bytes or more, which Java does not allow.`;
+  return undefined;
+}
