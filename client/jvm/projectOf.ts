@@ -1,15 +1,11 @@
 /** The project of a `.sluice` file on disk, with the Java sources beside it. */
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Analysis } from '../../server/analyze.ts';
 import { allJava } from '../../server/interop/java/bodies.ts';
-import type { JavaFile } from '../../server/interop/java/ownSources.ts';
+import { qualifiedNames } from '../../server/interop/java/javaText.ts';
 import { exportProject, type Project } from '../../server/interop/java/project.ts';
-import { exportedTo } from './exportFolder.ts';
 import { JobError, JvmError } from './host.ts';
-
-/** The search ends there, so that a job in a home folder does not walk the disk. Nearer folders come first. */
-const MOST_FOLDERS = 5000;
+import { javaFilesBelow, realPath, type FoundFile } from './javaFiles.ts';
 
 export interface JobFile {
   path: string;
@@ -17,44 +13,38 @@ export interface JobFile {
   analysis: Analysis;
   /** A Flink release given outside the file. */
   flink?: string;
+  /** The text of the Java files that an editor has changed but not saved, by their paths. */
+  unsaved?: Map<string, string>;
 }
 
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    // A folder that cannot be read holds no sources that can be compiled.
-    return [];
-  }
+export const javaFilesBeside = ({ path }: JobFile) => javaFilesBelow(dirname(resolve(path)));
+
+function asEdited(files: FoundFile[], unsaved = new Map<string, string>()): FoundFile[] {
+  const texts = new Map([...unsaved].map(([path, text]) => [realPath(path), text]));
+  return files.map((file) => {
+    const text = texts.size ? texts.get(realPath(file.path)) : undefined;
+    return text === undefined ? file : { path: file.path, text };
+  });
 }
 
-/** Without the copies that an export made. */
-function javaFilesBelow(root: string): JavaFile[] {
-  const files: JavaFile[] = [];
-  const copies = new Set<string>();
-  const folders = [root];
-  for (const folder of folders) {
-    const entries = entriesOf(folder);
-    if (entries.length) for (const path of Object.keys(exportedTo(folder) ?? {})) copies.add(join(folder, path));
-    const isBuilt = entries.some(({ name }) => /^(?:pom\.xml|build\.gradle(?:\.kts)?)$/.test(name));
-    for (const entry of entries) {
-      const path = join(folder, entry.name);
-      const isSkipped = /^\.|^node_modules$/.test(entry.name) || (isBuilt && /^(?:target|build)$/.test(entry.name));
-      if (isSkipped || copies.has(path)) continue;
-      if (entry.isDirectory() && folders.length < MOST_FOLDERS) folders.push(path);
-      else if (entry.name.endsWith('.java') && statSync(path, { throwIfNoEntry: false })?.isFile())
-        files.push({ path, text: new TextDecoder().decode(readFileSync(path)) });
-    }
-  }
-  return files;
+/** Of a file that cannot be read at all, only the name says which class it has. */
+function unreadableSource(files: FoundFile[], { sources }: Project, java: string): FoundFile | undefined {
+  const texts = [java, ...sources.map(({ text }) => text)];
+  const lacking = new Set(texts.flatMap(qualifiedNames).flatMap((name) => name.split('.')));
+  for (const type of sources.flatMap(({ types }) => types)) lacking.delete(type);
+  const used = new Set(sources.map(({ path }) => path));
+  return files.find(({ path, problem }) => problem && (used.has(path) || lacking.has(basename(path, '.java'))));
 }
 
-export function projectOf({ path, analysis, flink }: JobFile): Project {
-  const javaFiles = allJava(analysis.program) ? javaFilesBelow(dirname(resolve(path))) : [];
+/** Of two of `found` that declare one class, the earlier counts. */
+export function projectOf(job: JobFile, found?: FoundFile[]): Project {
+  const { path, analysis, flink, unsaved } = job;
+  const java = allJava(analysis.program);
+  const javaFiles = java ? asEdited(found ?? javaFilesBeside(job), unsaved) : [];
   const project = exportProject(analysis, { fileName: basename(path), javaFiles, flink });
   if (project.problems.length)
     throw new JobError('The job cannot be written in Java.', 'not-exportable', project.problems);
-  const garbled = project.sources.find((source) => source.text.includes('\uFFFD'));
-  if (garbled) throw new JvmError(`${garbled.path} is not UTF-8 text.`);
+  const unreadable = unreadableSource(javaFiles, project, java);
+  if (unreadable) throw new JvmError(`Cannot read ${unreadable.path}: ${unreadable.problem}.`);
   return project;
 }

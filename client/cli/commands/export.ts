@@ -2,22 +2,22 @@ import { join } from 'node:path';
 import { LineIndex } from '../../../grammar/lines.ts';
 import { count } from '../../../server/wording.ts';
 import { writeExport } from '../../jvm/exportFolder.ts';
-import { projectOf } from '../../jvm/projectOf.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
-import { printable } from '../findingsText.ts';
+import { printableLine } from '../findingsText.ts';
 import { withJobFile } from './jobFile.ts';
 
 export function exportJob(path: string, flags: AnalysisFlags & { out: string }): Promise<void> {
   return withJobFile(path, flags, async (job) => {
-    const { files, missing, mainFile, release } = projectOf(job);
-    await writeExport(flags.out, files);
+    const { project, notes } = writeExport(flags.out, job);
+    const { files, missing, mainFile, release } = project;
     const lines = new LineIndex(job.analysis.text);
     const report = [
       `Exported for Flink ${release.flink}:`,
       ...[...files.keys()].map((file) => `  ${join(flags.out, file)}`),
       ...(missing.length ? [`${count(missing.length, 'stub')}, marked TODO in ${mainFile.split('/').at(-1)}:`] : []),
       ...missing.map(({ span, message }) => `  ${path}:${lines.positionAt(span.start).line + 1}: ${message}`),
+      ...notes,
     ];
-    console.log(printable(report.join('\n')));
+    console.log(report.map(printableLine).join('\n'));
   });
 }

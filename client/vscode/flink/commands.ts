@@ -16,7 +16,7 @@ import { withJvm } from './host.ts';
 import { showProblems, type OpenJob } from './jobs.ts';
 
 export async function exportJob(job: OpenJob): Promise<void> {
-  const { files, artifactId, mainFile, missing } = projectOf(job);
+  const { artifactId } = projectOf(job);
   const folder = await window.showInputBox({
     title: 'Export as Maven Project',
     prompt: 'The folder to write it to. Files that Sluice did not generate are never overwritten.',
@@ -25,11 +25,15 @@ export async function exportJob(job: OpenJob): Promise<void> {
   });
   if (!folder?.trim()) return;
   const target = resolve(job.path, '..', folder.trim());
-  await writeExport(target, files);
+  const { project, notes } = writeExport(target, job);
+  const { mainFile, missing } = project;
   await window.showTextDocument(Uri.file(join(target, mainFile)));
   const stubs = missing.length ? `, with ${count(missing.length, 'stub')} marked TODO` : '';
   void window
-    .showInformationMessage(plain(`Exported to ${workspace.asRelativePath(target)}${stubs}.`), 'Open Folder')
+    .showInformationMessage(
+      plain([`Exported to ${workspace.asRelativePath(target)}${stubs}.`, ...notes].join(' ')),
+      'Open Folder',
+    )
     .then(
       (chosen) => chosen && commands.executeCommand('vscode.openFolder', Uri.file(target), { forceNewWindow: true }),
     );

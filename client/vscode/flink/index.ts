@@ -2,7 +2,7 @@ import { commands, window, type ExtensionContext, type Uri } from 'vscode';
 import { JobError } from '../../jvm/host.ts';
 import { plain } from '../existingJobs/messages.ts';
 import { isTrusted } from './host.ts';
-import { Faults, openJob, saveJava, showProblems, type OpenJob } from './jobs.ts';
+import { Faults, openJob, showProblems, type OpenJob } from './jobs.ts';
 import { Runner } from './runner.ts';
 
 export function registerFlink(context: ExtensionContext): void {
@@ -25,7 +25,6 @@ export function registerFlink(context: ExtensionContext): void {
   const building = (work: (job: OpenJob) => Promise<void>) => async (job: OpenJob) => {
     if (!job.analysis.valid) return showProblems('The job has errors, for which Flink would not take it.');
     faults.clear();
-    await saveJava();
     await work(job);
   };
 

@@ -20,6 +20,14 @@ export interface OpenJob extends JobFile {
   version: number;
 }
 
+/** The job's Java is taken as the editor shows it, like the job, so nothing has to be saved. */
+function unsavedJava(): Map<string, string> {
+  const edited = workspace.textDocuments.filter(
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && uri.path.endsWith('.java'),
+  );
+  return new Map(edited.map((document) => [document.uri.fsPath, document.getText()]));
+}
+
 /** `target` is what a code lens or a menu passes. Unset, and said, when there is no job on disk. */
 export async function openJob(target: string | Uri | undefined): Promise<OpenJob | undefined> {
   const uri = typeof target === 'string' ? Uri.parse(target) : target;
@@ -27,19 +35,19 @@ export async function openJob(target: string | Uri | undefined): Promise<OpenJob
   if (document?.languageId !== 'sluice') return void window.showWarningMessage('Open a .sluice file first.');
   if (document.uri.scheme !== 'file') return void window.showWarningMessage('Save the job to a folder on disk first.');
   const { analyze } = await import('../../../server/analyze.ts');
-  return { document, version: document.version, path: document.uri.fsPath, analysis: analyze(document.getText()) };
+  return {
+    document,
+    version: document.version,
+    path: document.uri.fsPath,
+    analysis: analyze(document.getText()),
+    unsaved: unsavedJava(),
+  };
 }
 
 export function showProblems(message: string): void {
   void window
     .showErrorMessage(plain(message), 'Show Problems')
     .then((chosen) => chosen && commands.executeCommand('workbench.actions.view.problems'));
-}
-
-/** The job is taken as it is in the editor, but its Java is read from disk. */
-export async function saveJava(): Promise<void> {
-  const unsaved = workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.path.endsWith('.java'));
-  await Promise.all(unsaved.map((document) => document.save()));
 }
 
 /** They last until the file changes or the next build, since only a build can tell whether they still hold. */
