@@ -1,6 +1,7 @@
 /** Sources and sinks. Each built-in connector is made by a method of its own, which keeps the topology readable. */
 import { optionNode, type StepCall } from '../../compile/program.ts';
 import { hasCommitter, isBounded, isLegacy, labelOf } from '../../compile/transformations.ts';
+import { LONGEST_TRANSACTION, TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
 import { code } from '../../wording.ts';
 import { isChain, optionBody, stepBody } from './bodies.ts';
 import { argumentList, indented, inline, start, then, type Expression } from './expression.ts';
@@ -9,17 +10,21 @@ import type { Writer } from './writer.ts';
 
 function setting(w: Writer, call: StepCall, key: 'host' | 'path' | 'servers' | 'topic'): string {
   const value = call.options[key];
-  return value === undefined ? `${w.todo(call, code(key))}"TODO"` : stringLiteral(value);
+  return value === undefined ? `${w.todo(call, code(key))}"TODO"` : w.setting(call, key, value);
 }
 
-const propertiesOf = ({ properties }: StepCall) =>
-  [...(properties ?? [])].map(([key, value]) => `.setProperty(${stringLiteral(key)}, ${stringLiteral(value)})`);
+const propertiesOf = (w: Writer, call: StepCall) =>
+  [...(call.properties ?? [])].map(
+    ([key, value]) => `.setProperty(${stringLiteral(key)}, ${w.setting(call, key, value)})`,
+  );
 
 function factory(w: Writer, call: StepCall, type: string, lines: (string | false)[]): string {
   const name = w.claimFor(call, call.node.name ? (call.kind === 'source' ? 'Source' : 'Sink') : 'Connector');
   const result = indented(lines.filter(Boolean).join('\n'), 12);
-  const declaration = `private static ${type} ${name}() {\n    return ${result};\n}`;
-  return `${w.method(name, w.origin(call.node.name ?? call.node.kind) + declaration)}()`;
+  const env = w.readsSecret(result) ? w.env : '';
+  const parameter = env && `${w.class('StreamExecutionEnvironment')} ${env}`;
+  const declaration = `private static ${type} ${name}(${parameter}) {\n    return ${result};\n}`;
+  return `${w.method(name, w.origin(call.node.name ?? call.node.kind) + declaration)}(${env})`;
 }
 
 /** Flink's builder replaces `auto.offset.reset` by what its starting offsets say, so the two must agree. */
@@ -41,6 +46,13 @@ function sequence(w: Writer, call: StepCall): string {
   return factory(w, call, w.class('NumberSequenceSource'), [`${source} {${indented(`\n${override}`, 4)}`, '}']);
 }
 
+/** Without a `topic`, the source reads those that `partitions` lists. */
+function topics(w: Writer, call: StepCall): string {
+  const { topic, partitions } = call.options;
+  const isListed = topic === undefined && partitions instanceof Map;
+  return isListed ? [...partitions.keys()].map(stringLiteral).join(', ') : setting(w, call, 'topic');
+}
+
 function builtInSource(w: Writer, call: StepCall): string {
   if (call.variant === 'sequence') return sequence(w, call);
   if (call.variant === 'file') {
@@ -54,11 +66,11 @@ function builtInSource(w: Writer, call: StepCall): string {
   return factory(w, call, `${w.class('KafkaSource')}<String>`, [
     `${w.class('KafkaSource')}.<String>builder()`,
     `.setBootstrapServers(${setting(w, call, 'servers')})`,
-    `.setTopics(${setting(w, call, 'topic')})`,
+    `.setTopics(${topics(w, call)})`,
     `.setValueOnlyDeserializer(new ${w.class('SimpleStringSchema')}())`,
     startingOffsets(w, call),
     isBounded(call) && `.setBounded(${w.class('OffsetsInitializer')}.latest())`,
-    ...propertiesOf(call),
+    ...propertiesOf(w, call),
     '.build()',
   ]);
 }
@@ -101,6 +113,22 @@ export function source(w: Writer, call: StepCall, stubType: string | undefined):
   return then(start(w.env), `.fromSource(${args})`);
 }
 
+const GUARANTEES = { none: 'NONE', atLeastOnce: 'AT_LEAST_ONCE', exactlyOnce: 'EXACTLY_ONCE' };
+
+function delivery(w: Writer, call: StepCall): string[] {
+  const { delivery: guarantee = 'atLeastOnce', topic, uid } = call.options;
+  const set = `.setDeliveryGuarantee(${w.class('DeliveryGuarantee')}.${GUARANTEES[guarantee]})`;
+  if (guarantee !== 'exactlyOnce') return [set];
+  // Sinks with the same prefix abort each other's transactions, also across jobs.
+  const own = uid ?? call.node.name?.text ?? `sink${call.transformations[0]}`;
+  const prefix = call.properties?.get('transactional.id') ?? [w.program.job.name, topic, own].filter(Boolean).join('-');
+  // Flink's own default, an hour, is more than a broker allows by default.
+  const timeout = call.properties?.has(TRANSACTION_TIMEOUT)
+    ? []
+    : [`.setProperty("${TRANSACTION_TIMEOUT}", "${LONGEST_TRANSACTION}")`];
+  return [set, `.setTransactionalIdPrefix(${stringLiteral(prefix)})`, ...timeout];
+}
+
 function builtInSink(w: Writer, call: StepCall): string {
   if (call.variant === 'discard') return `new ${w.class('DiscardingSink')}<>()`;
   if (call.variant === 'file') {
@@ -116,8 +144,8 @@ function builtInSink(w: Writer, call: StepCall): string {
     `        .setTopic(${setting(w, call, 'topic')})`,
     `        .setValueSerializationSchema(${w.helper('asText')}())`,
     '        .build())',
-    `.setDeliveryGuarantee(${w.class('DeliveryGuarantee')}.AT_LEAST_ONCE)`,
-    ...propertiesOf(call),
+    ...delivery(w, call),
+    ...propertiesOf(w, call),
     '.build()',
   ];
   return factory(w, call, `<T> ${w.class('KafkaSink')}<T>`, lines);
