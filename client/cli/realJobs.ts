@@ -1,9 +1,13 @@
 /** Reads a job from wherever an argument points: a plan's file, a cluster or a jar. */
+import { existsSync } from 'node:fs';
 import type { Overrides } from '../../server/compile/config.ts';
 import { MAX_PLAN_LENGTH } from '../../server/interop/import/findPlan.ts';
 import { ImportError, type ImportedJob } from '../../server/interop/import/importedJob.ts';
+import { masked } from '../../server/secrets.ts';
+import { looksLikeAddress, shownAddress } from '../cluster/address.ts';
 import { importFromCluster, isActive, listJobs, type ListedJob } from '../cluster/importCluster.ts';
-import { ClusterError, credentialsFromEnvironment, isUrl, RestClient } from '../cluster/restClient.ts';
+import { clientFor, hideArguments, withHint } from '../cluster/environment.ts';
+import { ClusterError, isUrl, type RestClient } from '../cluster/restClient.ts';
 import type { AnalysisFlags } from './analysisFlags.ts';
 import { readText } from './files.ts';
 import { printable } from './findingsText.ts';
@@ -16,15 +20,19 @@ export interface RealJobFlags extends AnalysisFlags {
   args: string[];
 }
 
-export const isJar = (source: string) => !isUrl(source) && /\.jar$/i.test(source);
+/** Also one with a slip in it, which must not be repeated as the name of a missing file. */
+const isAddress = (source: string) => isUrl(source) || (looksLikeAddress(source) && !existsSync(source));
+
+export const isJar = (source: string) => !isAddress(source) && /\.jar$/i.test(source);
 
 /** A URL may hold a password. */
 export const shown = (source: string) =>
-  isUrl(source) ? source.replace(/\/\/.*@/, '//') : source === '-' ? 'standard input' : source;
+  source === '-' ? 'standard input' : isAddress(source) ? shownAddress(source) : source;
 
 export function checkJarFlags(sources: string[], { args, class: className }: RealJobFlags): void {
+  hideArguments(sources.filter(isUrl));
   if (sources.some(isJar)) return;
-  if (args.length) throw new UsageError(`too many arguments: ${shown(args[0]!)} would be for a jar's program`);
+  if (args.length) throw new UsageError(`too many arguments: ${masked(shown(args[0]!))} would be for a jar's program`);
   if (className) throw new UsageError('--class is for a jar');
 }
 
@@ -35,27 +43,24 @@ export async function importing<T>(source: string, work: () => T | Promise<T>): 
   } catch (error) {
     if (error instanceof ImportError)
       throw new UsageError(printable(`cannot import ${shown(source)}. ${error.message}`));
-    if (!(error instanceof ClusterError)) throw error;
-    const hint = error.needsCredentials ? ' Set SLUICE_USER and SLUICE_PASSWORD, or SLUICE_TOKEN.' : '';
-    throw new UsageError(printable(error.message + hint));
+    throw error instanceof ClusterError ? new UsageError(withHint(error)) : error;
   }
 }
 
 export function readSource(path: string): string {
-  if (/^[\w.-]+:\d{2,5}(?:\/|$)/.test(path))
-    throw new UsageError(`a cluster's address starts with http://, as in http://${path}`);
+  if (isAddress(path))
+    throw new UsageError(`there is no file ${shown(path)}, and a cluster's address starts with http:// or https://`);
   return readText(path, MAX_PLAN_LENGTH);
 }
 
-export const connect = (url: string, { timeout }: RealJobFlags) =>
-  new RestClient(url, { credentials: credentialsFromEnvironment(), timeoutSeconds: timeout });
+export const connect = (url: string, { timeout }: RealJobFlags) => clientFor(url, timeout);
 
 export const jobLines = (jobs: ListedJob[]) =>
   printable(jobs.map(({ jid, state, name }) => `${jid}  ${state.padEnd(12)}  ${name.replace(/\s+/g, ' ')}`).join('\n'));
 
 async function chooseJob(client: RestClient, wanted: string | undefined): Promise<string> {
-  const { base } = client.address;
   const jobs = await listJobs(client);
+  const { base } = client.address;
   if (!jobs.length) throw new UsageError(`${base} has no jobs`);
   const isWanted = ({ jid, name }: ListedJob) =>
     name === wanted || (wanted!.length > 3 && jid.startsWith(wanted!.toLowerCase()));
@@ -68,7 +73,8 @@ async function chooseJob(client: RestClient, wanted: string | undefined): Promis
 
 export async function fromCluster(url: string, flags: RealJobFlags): Promise<ImportedJob> {
   const client = connect(url, flags);
-  return importFromCluster(client, client.address.jobId ?? (await chooseJob(client, flags.job)));
+  const jobId = client.address.jobId ?? (await chooseJob(client, flags.job));
+  return importFromCluster(client, jobId, (unread) => process.stderr.write(`${printable(unread.join('\n'))}\n`));
 }
 
 export const asConfig = (overrides: Overrides = []) =>

@@ -4,8 +4,10 @@ import { readConfig, type Overrides } from '../../server/compile/config.ts';
 import type { ImportedJob } from '../../server/interop/import/importedJob.ts';
 import { readRestPlan } from '../../server/interop/import/restPlan.ts';
 import { DEFAULT_VERSION, nearestVersion } from '../../server/flink/versions.ts';
+import { masked } from '../../server/secrets.ts';
 import { count } from '../../server/wording.ts';
-import { ClusterError, type RestClient } from './restClient.ts';
+import { Dashboard, Entries, Environment } from './answers.ts';
+import type { ClusterError, RestClient } from './restClient.ts';
 
 const Jobs = v.object({
   jobs: v.array(
@@ -17,9 +19,7 @@ const Jobs = v.object({
     }),
   ),
 });
-const Dashboard = v.object({ 'flink-version': v.string() });
 const TaskManagers = v.object({ taskmanagers: v.array(v.object({ slotsNumber: v.pipe(v.number(), v.integer()) })) });
-const Entries = v.array(v.object({ key: v.string(), value: v.nullish(v.string(), '') }));
 
 export type ListedJob = v.InferOutput<typeof Jobs>['jobs'][number];
 
@@ -28,16 +28,12 @@ const CLUSTER_KEY = /^(?:taskmanager|jobmanager|cluster|slot|scheduler-mode)\b/;
 
 export const isActive = ({ state }: ListedJob) => !['FINISHED', 'FAILED', 'CANCELED'].includes(state);
 
-async function read<Schema extends v.GenericSchema>(client: RestClient, path: string, schema: Schema) {
-  const result = v.safeParse(schema, await client.get(path));
-  if (result.success) return result.output;
-  throw new ClusterError(`${client.address.base} answered ${path} with JSON that is not Flink's.`, 200);
-}
-
 /** Running ones first, then the newest. */
 export async function listJobs(client: RestClient): Promise<ListedJob[]> {
-  const { jobs } = await read(client, '/jobs/overview', Jobs);
-  return jobs.sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b['start-time'] - a['start-time']);
+  const { jobs } = await client.read('/jobs/overview', Jobs);
+  return jobs
+    .map((job) => ({ ...job, name: masked(job.name) }))
+    .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b['start-time'] - a['start-time']);
 }
 
 /** Only keys that the analysis reads, with values that it accepts, so no secret can get through. */
@@ -48,42 +44,91 @@ export function clusterConfig(entries: Overrides, release = ''): Record<string, 
   return Object.fromEntries(sources.map(({ key, value }) => [key, String(value)]));
 }
 
-/** Throws `ClusterError` or `ImportError`. */
-export async function importFromCluster(client: RestClient, jobId: string): Promise<ImportedJob> {
-  const job = readRestPlan(await read(client, `/jobs/${jobId}`, v.looseObject({})));
-  const { notes } = job;
-  // A history server, or a proxy that allows only some paths, still gives the job.
-  const optional = <Schema extends v.GenericSchema>(path: string, schema: Schema) =>
-    read(client, path, schema).catch((error: unknown) => {
-      if (!(error instanceof ClusterError) || error.status === undefined) throw error;
-      return undefined;
-    });
-  const [dashboard, managers, entries] = await Promise.all([
-    optional('/config', Dashboard),
-    optional('/taskmanagers', TaskManagers),
-    optional('/jobmanager/config', Entries),
-  ]);
-  if (!dashboard) notes.push('The cluster did not tell its version.');
-  if (!entries) notes.push('The cluster did not give its configuration.');
+interface Surroundings {
+  version?: string;
+  entries?: Overrides;
+  /** Of each TaskManager. */
+  slots?: number[];
+  /** What could not be read and why, in sentences. */
+  unread: string[];
+}
 
-  const version = dashboard?.['flink-version'];
-  const config = clusterConfig(entries ?? [], version);
+const unknown = (what: string, failure: ClusterError | undefined) =>
+  failure ? [`${what} unknown: ${failure.message}`] : [];
+
+/** A history server has a version of its own. It keeps the class path and the configuration of each job's JobManager. */
+async function fromArchive(client: RestClient, jobId: string): Promise<Surroundings> {
+  const [environment, entries] = await Promise.all([
+    client.tryRead(`/jobs/${jobId}/jobmanager/environment`, Environment),
+    client.tryRead(`/jobs/${jobId}/jobmanager/config`, Entries),
+  ]);
+  const jars = environment.answer?.classpath.join('\n') ?? '';
+  const version = /(?:^|[/\\])flink-(?:dist|runtime)(?:_[\d.]+)?-(\d+\.\d+[\w.-]*)\.jar$/m.exec(jars)?.[1];
+  return {
+    version,
+    entries: entries.answer,
+    unread: [
+      ...(version ? [] : ["The job's Flink version is unknown: this history server has not kept it."]),
+      ...unknown("The cluster's configuration is", entries.failure),
+      'The number of TaskManagers is unknown: a history server does not keep it.',
+    ],
+  };
+}
+
+/** A proxy that allows only some paths still gives the job. */
+async function surroundingsOf(client: RestClient, jobId: string): Promise<Surroundings> {
+  const [dashboard, managers, entries] = await Promise.all([
+    client.tryRead('/config', Dashboard),
+    client.tryRead('/taskmanagers', TaskManagers),
+    client.tryRead('/jobmanager/config', Entries),
+  ]);
+  const saysHistory = dashboard.answer?.features['web-history'];
+  // An old history server does not say what it is. Only a JobManager has the other two paths.
+  if (saysHistory ?? (managers.failure?.status === 404 && entries.failure?.status === 404))
+    return fromArchive(client, jobId);
+  const isJobManager = saysHistory === false || managers.answer || entries.answer;
+  return {
+    version: isJobManager ? dashboard.answer?.['flink-version'] : undefined,
+    entries: entries.answer,
+    slots: managers.answer?.taskmanagers.map(({ slotsNumber }) => slotsNumber),
+    unread: [
+      ...unknown("The job's Flink version is", dashboard.failure),
+      ...(dashboard.answer && !isJobManager
+        ? ["The job's Flink version is unknown: this may be a history server, which tells only its own."]
+        : []),
+      ...unknown("The cluster's configuration is", entries.failure),
+      ...unknown('The number of TaskManagers is', managers.failure),
+    ],
+  };
+}
+
+function slotsNote(slots: number[], isUniform: boolean): string {
+  if (isUniform)
+    return 'The TaskManagers are those that the cluster had at the time. Other jobs may use some of their slots.';
+  if (!slots.length) return 'The cluster listed no TaskManagers, so their number is left open.';
+  const total = slots.reduce((sum, each) => sum + each);
+  return `The cluster's TaskManagers differ in size (${count(total, 'slot')} in all), which a file cannot say, so their number is left open.`;
+}
+
+/** What was not read is told to `onUnread`, and noted in the job. Throws `ClusterError` or `ImportError`. */
+export async function importFromCluster(
+  client: RestClient,
+  jobId: string,
+  onUnread?: (sentences: string[]) => void,
+): Promise<ImportedJob> {
+  const job = readRestPlan(await client.read(`/jobs/${jobId}`, v.looseObject({})));
+  const { version, entries = [], slots, unread } = await surroundingsOf(client, jobId);
+  if (unread.length) onUnread?.(unread);
+  // A file is shared more widely than a cluster's address.
+  const notes = [...job.notes, ...unread.map((note) => note.replaceAll(client.address.base, 'the cluster'))];
+
+  const config = clusterConfig(entries, version);
   // A batch job's plan shows its scheduler better than the cluster's default does.
   if (job.config['execution.runtime-mode'] && config['jobmanager.scheduler'] !== 'Default')
     delete config['jobmanager.scheduler'];
-  const slots = managers?.taskmanagers.map(({ slotsNumber }) => slotsNumber) ?? [];
-  const isUniform = slots[0]! > 0 && slots.every((each) => each === slots[0]);
-  if (isUniform) {
-    config['taskmanager.numberOfTaskSlots'] = String(slots[0]);
-    notes.push('The TaskManagers are those that the cluster had at the time. Other jobs may use some of their slots.');
-  } else if (slots.length) {
-    const total = count(
-      slots.reduce((sum, each) => sum + each),
-      'slot',
-    );
-    notes.push(
-      `The cluster's TaskManagers differ in size (${total} in all), which a file cannot say, so their number is left open.`,
-    );
-  } else notes.push('The cluster listed no TaskManagers, so their number is left open.');
-  return { ...job, version, taskManagers: isUniform ? slots.length : undefined, config: { ...config, ...job.config } };
+  const isUniform = slots !== undefined && slots[0]! > 0 && slots.every((each) => each === slots[0]);
+  if (isUniform) config['taskmanager.numberOfTaskSlots'] = String(slots[0]);
+  if (slots) notes.push(slotsNote(slots, isUniform));
+  const taskManagers = isUniform ? slots.length : undefined;
+  return { ...job, notes, version, taskManagers, config: { ...config, ...job.config } };
 }

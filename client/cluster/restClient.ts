@@ -1,90 +1,40 @@
 /** Flink's REST API, with a time limit on every request and errors that name the cause. */
-import { grouped } from '../../server/wording.ts';
+import { unescape } from 'node:querystring';
+import * as v from 'valibot';
+import { masked } from '../../server/secrets.ts';
+import { isThisMachine, parseAddress, type ClusterAddress, type Credentials } from './address.ts';
+import { ClusterError } from './clusterError.ts';
+import { exchange, type Incoming, type Outgoing } from './exchange.ts';
+import { readKeys, type KeyFiles, type Keys } from './keyStores.ts';
+import { whyUnreachable } from './unreachable.ts';
+
+export { isUrl } from './address.ts';
+export { ClusterError };
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
-const MAX_RESPONSE_BYTES = 50_000_000;
+const MOST_REDIRECTS = 10;
+/** A shorter secret would be found in any text, and hiding it there would give it away. */
+const SHORTEST_HIDDEN = 4;
 
-export type Credentials = { type: 'basic'; user: string; password: string } | { type: 'bearer'; token: string };
-
-export interface RestOptions {
-  /** Default: the user and password in the URL, if any. */
+/** What lets Sluice in. */
+export interface Access extends KeyFiles {
+  /** The user and password in the URL come first. */
   credentials?: Credentials;
+  /** The hosts to which the user has agreed to send credentials unencrypted. */
+  plainHosts?: string[];
+}
+
+export interface RestOptions extends Access {
   timeoutSeconds?: number;
   signal?: AbortSignal;
-}
-
-export class ClusterError extends Error {
-  constructor(
-    message: string,
-    /** Set when the cluster answered. */
-    readonly status?: number,
-  ) {
-    super(message);
-  }
-
-  get needsCredentials(): boolean {
-    return this.status === 401 || this.status === 403;
-  }
-}
-
-export interface ClusterAddress {
-  /** Without credentials or a final slash, so it is safe to show. */
-  base: string;
-  /** The job that the address points at, as a link copied from the web UI does. */
-  jobId?: string;
-  credentials?: Credentials;
-}
-
-export const isUrl = (text: string) => /^https?:\/\//i.test(text);
-
-export function parseAddress(typed: string): ClusterAddress {
-  const text = typed.trim();
-  try {
-    const url = new URL(text.includes('://') ? text : `http://${text}`);
-    if (!isUrl(url.href)) throw new TypeError();
-    const [user, password] = [decodeURIComponent(url.username), decodeURIComponent(url.password)];
-    return {
-      base:
-        url.origin +
-        url.pathname.replace(/(?:\/v1)?\/jobs(?:\/overview|\/[\da-f]{32}.*)?\/?$|\/(?:index\.html)?$/i, ''),
-      jobId: /\/jobs?\/(?:\w+\/)?([\da-f]{32})\b/i.exec(url.pathname + url.hash)?.[1]!.toLowerCase(),
-      credentials: user || password ? { type: 'basic', user, password } : undefined,
-    };
-  } catch {
-    // The text is not repeated, since it may hold a password.
-    throw new ClusterError("That is not a cluster's address. One looks like http://localhost:8081.");
-  }
-}
-
-/** `SLUICE_TOKEN`, or `SLUICE_USER` and `SLUICE_PASSWORD`: unlike arguments, these stay out of the process list. */
-export function credentialsFromEnvironment(): Credentials | undefined {
-  const { SLUICE_TOKEN: token, SLUICE_USER: user, SLUICE_PASSWORD: password = '' } = process.env;
-  if (token) return { type: 'bearer', token };
-  return user ? { type: 'basic', user, password } : undefined;
 }
 
 function authorization(credentials: Credentials): string {
   if (credentials.type === 'basic')
     return `Basic ${Buffer.from(`${credentials.user}:${credentials.password}`).toString('base64')}`;
   const token = credentials.token.trim().replace(/^Bearer\s+/i, '');
-  if (!/^[\x21-\x7e]+$/.test(token)) throw new ClusterError('The token has characters that no token can have.');
-  return `Bearer ${token}`;
-}
-
-const CAUSES: [RegExp, string][] = [
-  [/ECONNREFUSED/, 'the connection was refused. Check the port (8081 by default) and that the JobManager runs'],
-  [/ENOTFOUND|EAI_AGAIN/, 'its host name is not known'],
-  [/EHOSTUNREACH|ENETUNREACH|TIMEOUT|ETIMEDOUT/, 'there is no route to it, or a firewall drops the connection'],
-  [/WRONG_VERSION|PACKET_LENGTH/, 'it does not speak TLS. Try http://'],
-  [/ALTNAME/, 'its certificate is for another host name'],
-  [/CERT_HAS_EXPIRED/, 'its certificate has expired'],
-  [/CERT|SIGNATURE/, 'its certificate is not trusted. Name the issuing authority in NODE_EXTRA_CA_CERTS'],
-  [/ECONNRESET|UND_ERR_SOCKET|^HPE_/, 'it broke off the connection. It may expect https://, or not be the REST port'],
-];
-
-function whyUnreachable(error: Error): string {
-  const cause = (error.cause ?? error) as NodeJS.ErrnoException;
-  return CAUSES.find(([pattern]) => pattern.test(cause.code ?? ''))?.[1] ?? cause.message;
+  if (/^[\x21-\x7e]+$/.test(token)) return `Bearer ${token}`;
+  throw new ClusterError('The token has characters that no token can have.', { need: { type: 'credentials' } });
 }
 
 /** Flink sends a stack trace, whose last cause says the most. */
@@ -93,7 +43,7 @@ function flinkError(body: unknown): string | undefined {
   if (!Array.isArray(errors)) return undefined;
   const lines = errors.join('\n').split('\n');
   const line = lines.findLast((candidate) => candidate.startsWith('Caused by: ')) ?? lines[0]!;
-  return line.replace(/^(?:Caused by: )?(?:[\w.$]+(?:Exception|Error): )*/, '').slice(0, 500);
+  return line.replace(/^(?:Caused by: )?(?:[\w.$]+(?:Exception|Error): )*/, '');
 }
 
 function parseJson(text: string): unknown {
@@ -104,71 +54,178 @@ function parseJson(text: string): unknown {
   }
 }
 
+async function encode(body: object | undefined): Promise<{ body?: Buffer; type?: string }> {
+  if (!body) return {};
+  const encoded = body instanceof FormData ? new Response(body) : Response.json(body);
+  return { body: Buffer.from(await encoded.arrayBuffer()), type: encoded.headers.get('content-type')! };
+}
+
 export class RestClient {
   readonly address: ClusterAddress;
+  private readonly credentials: Credentials | undefined;
+  private readonly secrets: string[] = [];
+  private ready: Promise<Keys> | undefined;
 
   constructor(
-    url: string,
+    url: string | ClusterAddress,
     private readonly options: RestOptions = {},
   ) {
-    this.address = parseAddress(url);
+    this.address = typeof url === 'string' ? parseAddress(url) : url;
+    this.credentials = this.address.credentials ?? options.credentials;
+  }
+
+  /** A client of the same cluster, which this signal stops instead. */
+  until(signal: AbortSignal | undefined): RestClient {
+    const client = new RestClient(this.address, { ...this.options, signal });
+    client.secrets.push(...this.secrets);
+    return client;
+  }
+
+  /** Announces secrets that a request's body will hold. Throws unless they may travel to this cluster. */
+  entrust(secrets: string[], what: string): void {
+    this.checkEncrypted(what);
+    this.secrets.push(...secrets);
   }
 
   get(path: string): Promise<unknown> {
     return this.request('GET', path);
   }
 
-  /** Sends `FormData` as multipart and anything else as JSON. Gives the parsed answer, or throws `ClusterError`. */
-  async request(method: string, path: string, body?: object, timeoutSeconds?: number): Promise<unknown> {
-    const { base } = this.address;
-    const credentials = this.address.credentials ?? this.options.credentials;
-    const isJson = body !== undefined && !(body instanceof FormData);
-    const headers = {
-      accept: 'application/json',
-      ...(isJson && { 'content-type': 'application/json' }),
-      ...(credentials && { authorization: authorization(credentials) }),
-    };
-    const { status, text } = await this.send(
-      path,
-      { method, headers, body: isJson ? JSON.stringify(body) : body },
-      timeoutSeconds ?? this.options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-    );
-    const answer = parseJson(text);
-    if (status === 401 || status === 403)
-      throw new ClusterError(
-        `${base} ${credentials ? 'refused the credentials' : 'asks for credentials'} (HTTP ${status}).`,
-        status,
-      );
-    if (status >= 300) {
-      const reason = flinkError(answer) ?? (status === 404 ? "Is this Flink's REST address?" : '');
-      throw new ClusterError(`${base} answered ${path} with HTTP ${status}. ${reason}`.trim(), status);
-    }
-    if (answer === undefined)
-      throw new ClusterError(
-        `${base} answered ${path} with something other than JSON. It may be a login page, or not Flink's REST address.`,
-        status,
-      );
-    return answer;
+  async read<Schema extends v.GenericSchema>(path: string, schema: Schema): Promise<v.InferOutput<Schema>> {
+    return this.expect(path, schema, await this.get(path));
   }
 
-  private async send(path: string, init: RequestInit, seconds: number): Promise<{ status: number; text: string }> {
-    const { base } = this.address;
-    const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    const { signal } = this.options;
+  /** For what Sluice can do without: gives the failure rather than throwing it, unless the user has cancelled. */
+  async tryRead<Schema extends v.GenericSchema>(path: string, schema: Schema) {
     try {
-      const response = await fetch(base + path, { ...init, signal: AbortSignal.any([timeout, signal ?? timeout]) });
-      let size = 0;
-      const limited = new TransformStream<Uint8Array, Uint8Array>({
-        transform(chunk, stream) {
-          if ((size += chunk.length) <= MAX_RESPONSE_BYTES) stream.enqueue(chunk);
-          else stream.error(new Error(`its answer is above ${grouped(MAX_RESPONSE_BYTES)} bytes, Sluice's limit`));
-        },
-      });
-      return { status: response.status, text: await new Response(response.body?.pipeThrough(limited)).text() };
+      return { answer: await this.read(path, schema) };
     } catch (error) {
-      if (signal?.aborted) throw new ClusterError('Cancelled.');
-      if (timeout.aborted) throw new ClusterError(`${base} did not answer within ${seconds} s.`);
-      throw new ClusterError(`Cannot read from ${base}: ${whyUnreachable(error as Error)}.`);
+      if (!(error instanceof ClusterError) || this.options.signal?.aborted) throw error;
+      return { failure: error };
+    }
+  }
+
+  expect<Schema extends v.GenericSchema>(path: string, schema: Schema, answer: unknown): v.InferOutput<Schema> {
+    const result = v.safeParse(schema, answer);
+    if (result.success) return result.output;
+    throw new ClusterError(`${this.address.base} answered ${path} with JSON that is not Flink's.`, { status: 200 });
+  }
+
+  /** Sends `FormData` as multipart and anything else as JSON. Gives the parsed answer, or throws `ClusterError`. */
+  async request(method: string, path: string, body?: object, timeoutSeconds?: number): Promise<unknown> {
+    return this.ask(await (this.ready ??= this.prepare()), method, path, body, timeoutSeconds);
+  }
+
+  private checkEncrypted(what: string): void {
+    const url = new URL(this.address.base);
+    if (url.protocol === 'https:' || isThisMachine(url) || this.options.plainHosts?.includes(url.hostname)) return;
+    throw new ClusterError(`${what} would travel unencrypted to ${url.hostname}, since the address is not https://.`, {
+      need: { type: 'agreement', host: url.hostname },
+    });
+  }
+
+  private async prepare(): Promise<Keys> {
+    const { address } = this;
+    if (this.credentials) this.checkEncrypted('The credentials');
+    if (address.query) this.checkEncrypted("The address's query string, which may hold a token,");
+    const keys = address.base.startsWith('https:') ? await readKeys(this.options) : {};
+    if (address.shorterBase)
+      await this.ask(keys, 'GET', '/jobs/overview').catch((error: ClusterError) => {
+        if (error.status !== 400 && error.status !== 404) throw error;
+        address.base = address.shorterBase!;
+      });
+    address.shorterBase = undefined;
+    return keys;
+  }
+
+  /** What a server says may repeat what it was sent. */
+  private withoutSecrets(text: string): string {
+    const { credentials } = this;
+    const sent = [
+      ...this.address.query.split('&').map((pair) => pair.slice(pair.indexOf('=') + 1)),
+      ...(credentials ? [authorization(credentials).split(' ')[1]!] : []),
+      ...(credentials?.type === 'basic' ? [credentials.password || credentials.user] : []),
+    ].flatMap((secret) => [secret, unescape(secret), encodeURIComponent(secret)]);
+    const known = [...sent, ...this.secrets].filter(({ length }) => length >= SHORTEST_HIDDEN);
+    return masked(text.slice(0, 20_000), known).slice(0, 500);
+  }
+
+  /** The cluster's address there, if the redirect keeps Flink's path. Its query and user may be secret. */
+  private shownTarget({ origin, pathname }: URL, path: string): string {
+    return origin + (pathname.endsWith(path) ? this.withoutSecrets(pathname.slice(0, -path.length)) : '');
+  }
+
+  private async ask(keys: Keys, method: string, target: string, content?: object, timeoutSeconds?: number) {
+    const { credentials } = this;
+    const { body, type } = await encode(content);
+    const headers = {
+      accept: 'application/json',
+      ...(type && { 'content-type': type }),
+      ...(credentials && { authorization: authorization(credentials) }),
+    };
+    const seconds = timeoutSeconds ?? this.options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+    const { status, text, elsewhere } = await this.follow(target, { method, headers, body, keys }, seconds);
+    const answer = parseJson(text);
+    if (status < 300 && answer !== undefined) return answer;
+
+    const { base, query } = this.address;
+    const who = elsewhere ? `${base} redirects to ${elsewhere}, which` : base;
+    const failure = (what: string) => new ClusterError(`${who} ${what}`.trim(), { status });
+    if (status === 401 || status === 403) {
+      if (elsewhere) throw failure(`asks for credentials (HTTP ${status}). They follow no redirect: use that address.`);
+      const what = credentials || query ? 'refused the credentials' : 'asks for credentials';
+      throw new ClusterError(`${base} ${what} for ${target} (HTTP ${status}).`, {
+        status,
+        need: { type: 'credentials' },
+      });
+    }
+    if (status < 300)
+      throw failure(
+        `answered ${target} with something other than JSON. It may be a login page, or not Flink's REST address.`,
+      );
+    // A proxy such as nginx finishes the handshake, and then refuses with a page.
+    if (status === 400 && /SSL certificate/i.test(text))
+      throw new ClusterError(`${who} ${keys.identity ? 'refused the' : 'asks for a'} client certificate (HTTP 400).`, {
+        need: { type: 'keystore' },
+      });
+    const reason = flinkError(answer) ?? (status === 404 ? "Is this Flink's REST address?" : '');
+    throw failure(`answered ${target} with HTTP ${status}. ${this.withoutSecrets(reason)}`);
+  }
+
+  /** Only a `GET` that carries nothing secret follows a redirect to another origin, and never out of TLS. */
+  private async follow(target: string, request: Omit<Outgoing, 'signal'>, seconds: number) {
+    const { base, query } = this.address;
+    const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
+    const signal = AbortSignal.any([timeout, this.options.signal ?? timeout]);
+    let url = new URL(base + target);
+    const { origin } = url;
+    const isSecret = Boolean(this.credentials || query || request.keys.identity);
+    for (let redirects = 0; ; redirects++) {
+      if (query && !url.search.includes(query)) url.search += (url.search && '&') + query;
+      const elsewhere = url.origin === origin ? undefined : this.shownTarget(url, target);
+      const answer: Incoming = await exchange(url, { ...request, signal }).catch((error: Error) => {
+        const who = elsewhere ? `${elsewhere}, to which ${base} redirects` : base;
+        if (this.options.signal?.aborted) throw new ClusterError('Cancelled.');
+        if (timeout.aborted)
+          throw new ClusterError(`${who}${elsewhere ? ',' : ''} did not answer ${target} within ${seconds} s.`);
+        const [why, need] = whyUnreachable(error, url, request.keys);
+        throw new ClusterError(`Cannot read from ${who}: ${why}.`, { need: elsewhere ? undefined : need });
+      });
+      const { status, location } = answer;
+      if (!location || ![301, 302, 303, 307, 308].includes(status)) return { ...answer, elsewhere };
+
+      const refuse = (what: string) => new ClusterError(`${base} redirects ${what}`, { status });
+      const next = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+      if (!next || !/^https?:$/.test(next.protocol) || /@/.test(next.pathname + next.hash))
+        throw refuse(`${target} to something that is not a cluster's address.`);
+      if (redirects === MOST_REDIRECTS) throw refuse(`${target} more than ${MOST_REDIRECTS} times.`);
+      const leavesTls = url.protocol === 'https:' && next.protocol === 'http:';
+      if (next.origin !== url.origin && (isSecret || leavesTls || request.method !== 'GET')) {
+        const rule = isSecret ? 'Credentials follow no redirect to another scheme, host or port. ' : '';
+        throw refuse(`to ${this.shownTarget(next, target)}. ${rule}If that is the cluster, use its address.`);
+      }
+      if (status === 303 && request.method !== 'GET') throw refuse(`${target} to a page. It may be a login page.`);
+      url = Object.assign(next, { username: '', password: '' });
     }
   }
 }

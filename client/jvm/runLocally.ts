@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as v from 'valibot';
 import type { Plan } from '../../server/flink/plan.ts';
+import { masked } from '../../server/secrets.ts';
 import { grouped } from '../../server/wording.ts';
 import { RestClient } from '../cluster/restClient.ts';
 import { build, refuseStubs, withOwnLines } from './build.ts';
@@ -12,6 +13,7 @@ import { harnessClassPath, runProgram } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
 import { projectOf, type JobFile } from './projectOf.ts';
+import { asSubmitted, localSettings, secretsOf } from './runSettings.ts';
 
 const MOST_SUBTASKS = 2000;
 const MOST_NETWORK_MB = 2048;
@@ -79,9 +81,9 @@ async function reportRestarts(url: string, jobId: string, signal: AbortSignal, s
 export async function runLocally(job: JobFile, listener: RunListener, host: JvmHost): Promise<Outcome> {
   const project = projectOf(job);
   refuseStubs(project);
-  const { slots, networkMb } = sizeFor(job.analysis.plan!);
+  const { slots, networkMb } = sizeFor(asSubmitted(job.analysis.plan!));
   const restarts = [...job.analysis.program.settings.keys()].some((key) => /^restart-strategy(?:\.type)?$/.test(key));
-  const config = {
+  const local = {
     'taskmanager.memory.network.min': `${networkMb}m`,
     'taskmanager.memory.network.max': `${networkMb}m`,
     'taskmanager.memory.managed.size': `${Math.max(256, 32 * slots)}m`,
@@ -95,13 +97,16 @@ export async function runLocally(job: JobFile, listener: RunListener, host: JvmH
   return withTempFolder(async (folder) => {
     const classPath = new Set([...(await build(jdk, job, project, folder, host)), ...harness]);
     host.progress?.(`Starting Flink ${project.release.flink}`);
-    const say = (line: string) => listener.onMessage(withOwnLines(line, job, project));
+    const settings = localSettings(job, project, folder);
+    const secrets = secretsOf(settings);
+    const shown = (text: string) => masked(withOwnLines(text, job, project), secrets);
+    const say = (line: string) => listener.onMessage(shown(line));
     const ended = new AbortController();
     let outcome: Outcome | undefined;
     type Answer = Outcome | { event: 'started'; url: string; jobId: string };
     const status = await runProgram<Answer>(jdk, [...classPath], 'sluice.RunJob', {
       cwd: dirname(resolve(job.path)),
-      requests: [{ mainClass: project.mainClass, jobName: project.jobName, slots, config }],
+      requests: [{ mainClass: project.mainClass, jobName: project.jobName, slots, settings, local }],
       jvmFlags: ['-Xss8m', `-XX:MaxDirectMemorySize=${networkMb + 1024}m`],
       signal: host.signal,
       stopsAtEndOfInput: true,
@@ -113,7 +118,7 @@ export async function runLocally(job: JobFile, listener: RunListener, host: JvmH
         if (restarts) void reportRestarts(answer.url, answer.jobId, ended.signal, say);
       },
     }).finally(() => ended.abort());
-    if (outcome?.event === 'failed') return { ...outcome, failure: withOwnLines(outcome.failure, job, project) };
+    if (outcome?.event === 'failed') return { ...outcome, failure: shown(outcome.failure) };
     const died = { event: 'failed', failure: `Its JVM ended with status ${status}.` } as const;
     return outcome ?? (host.signal?.aborted ? { event: 'cancelled' } : died);
   });

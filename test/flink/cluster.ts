@@ -1,7 +1,7 @@
 /** A real Flink session cluster on loopback, with its web UI and jar upload. */
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
-import { RestClient } from '../../client/cluster/restClient.ts';
+import { RestClient, type Access } from '../../client/cluster/restClient.ts';
 import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import type { FlinkVersion } from '../../server/flink/versions.ts';
@@ -15,6 +15,8 @@ export interface ClusterOptions {
   /** Of each TaskManager. */
   slots?: number;
   config?: Record<string, string>;
+  /** What a secured cluster wants of its clients. */
+  access?: Access;
 }
 
 /** Asks until there is an answer. */
@@ -27,7 +29,7 @@ export async function eventually<T>(what: string, ask: () => Promise<T | undefin
   throw new Error(`Gave up waiting for ${what}.`);
 }
 
-export async function startCluster({ version, taskManagers = 1, slots = 4, config }: ClusterOptions) {
+export async function startCluster({ version, taskManagers = 1, slots = 4, config, access }: ClusterOptions) {
   const jdk = await findJdk(HOST);
   const classPath = await harnessClassPath(jdk, releaseOf(version), HOST, ['flink-runtime-web']);
   const stopped = new AbortController();
@@ -36,13 +38,14 @@ export async function startCluster({ version, taskManagers = 1, slots = 4, confi
   const url = await new Promise<string>((onAnswer, reject) => {
     ended = runProgram(jdk, classPath, testProgram('Cluster'), {
       requests: [{ taskManagers, slots, config: { 'web.submit.enable': 'true', ...config } }],
+      jvmFlags: ['-Xmx768m'],
       signal: stopped.signal,
       stopsAtEndOfInput: true,
       onLine: (line) => said.push(line),
       onAnswer,
     }).then(() => reject(new Error(`The cluster ended:\n${said.join('\n')}`)), reject);
   });
-  const rest = new RestClient(url);
+  const rest = new RestClient(url, access);
   await eventually('the TaskManagers', async () => {
     // Until it has elected a leader, a new cluster answers with HTTP 503.
     const overview = (await rest.get('/overview').catch(() => undefined)) as { taskmanagers: number } | undefined;

@@ -1,11 +1,13 @@
 import { count } from '../../../server/wording.ts';
-import { credentialsFromEnvironment, RestClient } from '../../cluster/restClient.ts';
+import { ClusterError } from '../../cluster/clusterError.ts';
+import { clientFor, hideArguments, withHint } from '../../cluster/environment.ts';
+import { ClusterUnfit } from '../../jvm/clusterFit.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { outcomeText, runLocally } from '../../jvm/runLocally.ts';
-import { ClusterUnfit, jobPage, submit } from '../../jvm/submit.ts';
+import { jobPage, submit } from '../../jvm/submit.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
 import type { TerminalHost } from '../jvmHost.ts';
-import { fail } from '../usage.ts';
+import { fail, UsageError } from '../usage.ts';
 import { withJobFile } from './jobFile.ts';
 
 export interface RunFlags extends AnalysisFlags {
@@ -28,12 +30,14 @@ async function runHere(job: JobFile, host: TerminalHost): Promise<void> {
 }
 
 async function runOn(url: string, slotCheck: boolean, job: JobFile, host: TerminalHost): Promise<void> {
-  const rest = new RestClient(url, { credentials: credentialsFromEnvironment(), signal: host.signal });
+  hideArguments([url]);
   try {
+    const rest = clientFor(url);
     const jobId = await submit(job, rest, slotCheck, host);
     host.say(`Submitted. Web UI: ${jobPage(rest.address.base, jobId)}`);
     console.log(jobId);
   } catch (error) {
+    if (error instanceof ClusterError) throw new UsageError(withHint(error));
     if (!(error instanceof ClusterUnfit)) throw error;
     host.say(`${error.message}${error.lacksSlots ? ' If it adds TaskManagers on demand, use --no-slot-check.' : ''}`);
     fail();

@@ -12,7 +12,7 @@ export function registerExistingJobs(context: ExtensionContext, server: Server):
   const actions: Record<string, (uri?: Uri) => Promise<unknown>> = {
     importFile: async (uri) => (await imports()).importFile(uri),
     importCluster: async () => (await imports()).importCluster(context),
-    forgetCredentials: async () => (await import('./clusters.ts')).forgetCredentials(context),
+    forgetCredentials: async () => (await import('./access.ts')).forgetCredentials(context),
     pickBaseline: async () => (await import('./pickBaseline.ts')).pickBaseline(context, baselines),
     copyOverrides: () => copyOverrides(server),
   };

@@ -28,7 +28,6 @@ export function registerFlink(context: ExtensionContext): void {
     await work(job);
   };
 
-  const others = () => import('./commands.ts');
   context.subscriptions.push(
     faults,
     runner,
@@ -41,13 +40,13 @@ export function registerFlink(context: ExtensionContext): void {
     register(
       'sluice.runOnCluster',
       true,
-      building(async (job) => (await others()).submitJob(context, job)),
+      building(async (job) => (await import('./submitJob.ts')).submitJob(context, job)),
     ),
-    register('sluice.verify', true, async (job) => (await others()).verifyJob(job)),
+    register('sluice.verify', true, async (job) => (await import('./verifyJob.ts')).verifyJob(job)),
     register(
       'sluice.export',
       false,
-      building(async (job) => (await others()).exportJob(job)),
+      building(async (job) => (await import('./commands.ts')).exportJob(job)),
     ),
   );
 }

@@ -1,6 +1,9 @@
 /** A terminal that shows a running job, in which Ctrl+C stops it, as closing it does. */
 import { EventEmitter, ThemeIcon, window, type Terminal } from 'vscode';
 
+/** Control characters would act on the terminal. */
+const inert = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');
+
 export class JobTerminal {
   private readonly stopped = new AbortController();
   readonly signal = this.stopped.signal;
@@ -37,12 +40,12 @@ export class JobTerminal {
 
   /** Sluice's own words, set apart from the job's. */
   say(line: string, isError = false): void {
-    this.write(`\x1b[${isError ? 31 : 1}m${line.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD')}\x1b[0m\n`);
+    this.write(`\x1b[${isError ? 31 : 1}m${inert(line)}\x1b[0m\n`);
   }
 
   /** One line, without wrapping, which the next text replaces. */
   progress(text: string): void {
-    this.write(`\x1b[?7l\x1b[2m${text}\x1b[0m\x1b[?7h`);
+    this.write(`\x1b[?7l\x1b[2m${inert(text)}\x1b[0m\x1b[?7h`);
     this.showsProgress = true;
   }
 

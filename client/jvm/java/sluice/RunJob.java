@@ -52,8 +52,7 @@ public final class RunJob {
 
     private static Map<String, Object> run(JsonNode request) throws Exception {
         Class<?> job = Class.forName(request.get("mainClass").asText());
-        Configuration own = (Configuration) job.getMethod("configuration").invoke(null);
-        Configuration config = LocalCluster.localised(own, Json.configuration(request.get("config")));
+        Configuration config = LocalCluster.localised(Json.configuration(request.get("settings")), Json.configuration(request.get("local")));
         MiniCluster cluster = LocalCluster.start(config, 1, request.get("slots").asInt());
         URI address = cluster.getRestAddress().get();
 

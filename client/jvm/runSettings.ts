@@ -1,0 +1,44 @@
+/** The configuration that a run is handed beside the generated Java, which has neither the cluster's keys nor secrets. */
+import { join } from 'node:path';
+import type { ConfigSetting } from '../../server/compile/program.ts';
+import { planJob, type Plan } from '../../server/flink/plan.ts';
+import { VERSIONS } from '../../server/flink/versions.ts';
+import { settingText } from '../../server/interop/java/jobClass.ts';
+import type { Project } from '../../server/interop/java/project.ts';
+import { secretsAmong } from '../../server/secrets.ts';
+import type { JobFile } from './projectOf.ts';
+
+const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';
+
+/** Where checkpoints go. Some settings need such a place, so a local run gets one of its own for the cluster's. */
+const STORAGE = /^(?:execution\.checkpointing|state\.checkpoints)\.dir$|\.dstl\.dfs\.base-path$/;
+/** What is found only on the cluster's machines: folders, file systems and classes in Flink's `lib`. */
+const ELSEWHERE = /(?:dirs?|[.-]path)$|^fs\.default-scheme$|^execution\.job-.*listeners$/;
+
+export type Settings = Record<string, string>;
+
+export const settingsOf = (settings: ConfigSetting[], project: Project): Settings => ({
+  ...Object.fromEntries(settings.map((setting) => [setting.key, settingText(setting)])),
+  ...project.secrets,
+});
+
+export const secretsOf = (settings: Settings) => secretsAmong(Object.entries(settings));
+
+/** The local cluster is the job's cluster, so it gets every setting. It leaves the real cluster's storage alone. */
+export function localSettings({ analysis }: JobFile, project: Project, folder: string): Settings {
+  const settings = [...analysis.program.settings.values()].flatMap((setting) => {
+    const { key, origin } = setting;
+    if (origin !== 'cluster') return setting;
+    // Flink's paths take no percent escapes.
+    if (STORAGE.test(key)) return { ...setting, value: `file:///${join(folder, 'state').replace(/^\//, '')}` };
+    return ELSEWHERE.test(key) ? [] : setting;
+  });
+  return settingsOf(settings, project);
+}
+
+/** The plan of what `execute()` starts: where it submits a stream graph, no parallelism overrides apply. */
+export function asSubmitted(plan: Plan): Plan {
+  const { job } = plan;
+  if (!job.config[OVERRIDES] || !VERSIONS[job.version].submitsStreamGraph) return plan;
+  return planJob({ ...job, config: { ...job.config, [OVERRIDES]: undefined } });
+}

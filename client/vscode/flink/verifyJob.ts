@@ -1,0 +1,19 @@
+import { basename } from 'node:path';
+import { window, workspace } from 'vscode';
+import { differencesFrom, verdictText } from '../../../server/interop/java/comparison.ts';
+import { isReplayable } from '../../../server/interop/java/replay.ts';
+import { askFlink } from '../../jvm/verify.ts';
+import { plain } from '../existingJobs/messages.ts';
+import { withJvm } from './host.ts';
+import { showProblems, type OpenJob } from './jobs.ts';
+
+export async function verifyJob({ path, analysis }: OpenJob): Promise<void> {
+  if (!isReplayable(analysis)) return showProblems('Flink cannot be asked while the file has errors.');
+  const [result] =
+    (await withJvm(`Verifying ${basename(path)}`, (host) => askFlink([analysis], undefined, host))) ?? [];
+  if (!result) return;
+  const differences = differencesFrom(result.answer, analysis);
+  const verdict = verdictText(result.release.flink, result.answer, differences);
+  if (!differences.length) return void window.showInformationMessage(plain(verdict));
+  await window.showTextDocument(await workspace.openTextDocument({ content: `${basename(path)}: ${verdict}\n` }));
+}
