@@ -10,6 +10,8 @@ export interface ConfigLine {
   indent: number;
   /** It goes on with the value of the line before. */
   continues: boolean;
+  /** It is part of a `|` or `>` block, or a blank line within a value, so its every character counts. */
+  isText?: boolean;
   content: string;
 }
 
@@ -17,8 +19,17 @@ const QUOTED_OR_COMMENT = /(?<=^|[\s[{,:])(?:"(?:[^"\\]|\\.)*"|'[^']*')|(?<=^|\s
 const ASSIGNMENT = /^([\w.-]+)(\s*=\s*|:(?=[^\s/]))(?=\S)/;
 const CURLY_VALUE = /(?<=:\s+)[“”‘’](.*)[“”‘’]$/;
 const OPENS_BLOCK = /(?::|^-)(?:\s+[&!]\S*)?$|^- /;
-const OPENS_TEXT = /:\s+[|>][+-]?$/;
+const OPENS_TEXT = /(?::|^-)\s+(?:[&!]\S*\s+)?[|>][1-9+-]{0,2}$/;
+const KEEPS_BLANKS = /\+\d?$/;
+/** Web pages and chats put these in. YAML takes none of them for a space. */
+export const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u3000]/;
+const KEY_AND_GAP = /^[\w.\u200B-]+\s*:[\s\u200B]*/;
 const IS_ENTRY = /^\S+:(?:\s|$)/;
+
+export function nameOfSpace(space: string): string {
+  const kind = space === '\u200B' ? 'zero-width' : /[\u00A0\u2007\u202F]/.test(space) ? 'no-break' : 'typographic';
+  return `a ${kind} space (U+${space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')})`;
+}
 
 export function readConfigLines(text: string, body: Span) {
   const lines: ConfigLine[] = [];
@@ -27,13 +38,25 @@ export function readConfigLines(text: string, body: Span) {
   const parents: number[] = [];
   let textDeeperThan = Infinity;
   let previous: { width: number; content: string } | undefined;
+  let blanks: ConfigLine[] = [];
+  const takeBlanks = (areText: boolean) => {
+    if (areText) for (const blank of blanks) lines.push(blank);
+    blanks = [];
+  };
+  const keepsTrailingBlanks = () => textDeeperThan < Infinity && KEEPS_BLANKS.test(previous?.content ?? '');
   for (let at = body.start; at < body.end; at = nextLineStart(text, at)) {
     const raw = text.slice(at, Math.min(lineEnd(text, at), body.end));
     const start = at + raw.length - raw.trimStart().length;
     const width = indentWidth(indentAt(raw, 0));
     let content = raw.trim();
-    if (content && width > textDeeperThan) {
-      lines.push({ start, indent: parents.length * 2 + width - textDeeperThan, continues: false, content });
+    if (!content) {
+      if (lineEnd(text, at) < body.end) blanks.push({ start, indent: 0, continues: false, isText: true, content });
+      continue;
+    }
+    if (width > textDeeperThan) {
+      takeBlanks(true);
+      const indent = parents.length * 2 + width - textDeeperThan;
+      lines.push({ start, indent, continues: false, isText: true, content: raw.trimStart() });
       continue;
     }
     const comment = [...content.matchAll(QUOTED_OR_COMMENT)].find((match) => /^[#/]/.test(match[0]));
@@ -41,7 +64,10 @@ export function readConfigLines(text: string, body: Span) {
       comments.push({ text: comment[0], start: start + comment.index, end: start + content.length });
       content = content.slice(0, comment.index).trimEnd();
     }
-    if (!content) continue;
+    if (!content) {
+      takeBlanks(keepsTrailingBlanks());
+      continue;
+    }
     if (previous && OPENS_BLOCK.test(previous.content) && width > previous.width) parents.push(previous.width);
     while (parents.length && width <= parents.at(-1)!) parents.pop();
     content = mendLine(content, start, problems);
@@ -50,15 +76,30 @@ export function readConfigLines(text: string, body: Span) {
       width > previous.width &&
       !OPENS_BLOCK.test(previous.content) &&
       !IS_ENTRY.test(content);
+    takeBlanks(continues || keepsTrailingBlanks());
     lines.push({ start, indent: parents.length * 2, continues, content });
     textDeeperThan = OPENS_TEXT.test(content) ? width : Infinity;
     if (!continues) previous = { width, content };
   }
+  takeBlanks(keepsTrailingBlanks());
   return { lines, comments, problems };
 }
 
 /** Reports a slip and returns the line as it was meant, at the same length where possible. */
 function mendLine(content: string, start: number, problems: SyntaxProblem[]): string {
+  // Within a value such a space is the value's own.
+  const odd = ODD_SPACE.exec(KEY_AND_GAP.exec(content)?.[0] ?? '');
+  if (odd) {
+    const span = { start: start + odd.index, end: start + odd.index + 1 };
+    const plain = odd[0] === '\u200B' ? '' : ' ';
+    const fix = { ...replacing(span, plain), title: plain ? 'Write a plain space' : 'Remove it' };
+    problems.push({
+      message: `There is ${nameOfSpace(odd[0])} here, which YAML does not take for a space.`,
+      span,
+      fix,
+    });
+    return content.replace(KEY_AND_GAP, (head) => head.replace(new RegExp(ODD_SPACE, 'g'), ' '));
+  }
   const assignment = ASSIGNMENT.exec(content);
   if (assignment) {
     const [whole, key, sign] = assignment as unknown as [string, string, string];

@@ -12,6 +12,7 @@ export interface ConfigYaml {
 
 const MAX_DEPTH = 50;
 const MAX_LENGTH = 200_000;
+const MAX_KEYS = 100_000;
 
 function parseLines(lines: ConfigLine[], end: number, flow: boolean) {
   const starts: number[] = [];
@@ -34,24 +35,34 @@ function parseLines(lines: ConfigLine[], end: number, flow: boolean) {
   return { document, spanOf: (from: number, to: number): Span => ({ start: offsetOf(from), end: offsetOf(to) }) };
 }
 
-function flatten(document: Document, spanOf: (from: number, to: number) => Span): ConfigEntry[] {
+/** Unset past a limit, which aliases that refer to each other can reach in a few lines. */
+function flatten(document: Document, spanOf: (from: number, to: number) => Span): ConfigEntry[] | undefined {
   const entries: ConfigEntry[] = [];
   const place = (node: Node) => spanOf(node.range![0], node.range![1]);
-  const visit = (map: unknown, prefix: string) => {
-    if (!isMap(map)) return;
+  const targets = new Map<unknown, unknown>();
+  const resolved = (node: unknown) => {
+    if (isAlias(node) && !targets.has(node)) targets.set(node, node.resolve(document));
+    return isAlias(node) ? targets.get(node) : node;
+  };
+  let keysLeft = MAX_KEYS;
+  const visit = (map: unknown, prefix: string, depth: number): boolean => {
+    if (!isMap(map)) return true;
     for (const { key, value: written } of map.items) {
+      if (--keysLeft < 0 || depth > MAX_DEPTH + 1) return false;
       if (!isScalar(key)) continue;
       const name = prefix + String(key.value ?? '');
       const keySpan = place(key);
-      const value = isAlias(written) ? written.resolve(document) : written;
+      const value = resolved(written);
       const valueSpan = written ? place(written as Node) : keySpan;
-      if (isMap(written)) visit(written, `${name}.`);
-      else if (isSeq(value)) entries.push({ key: name, keySpan, value: value.items.map(String), valueSpan });
+      if (isMap(value)) {
+        if (!visit(value, `${name}.`, depth + 1)) return false;
+      } else if (isSeq(value))
+        entries.push({ key: name, keySpan, value: value.items.map(resolved).map(String), valueSpan });
       else entries.push({ key: name, keySpan, value: isScalar(value) ? String(value.value ?? '') : '', valueSpan });
     }
+    return true;
   };
-  visit(document.contents, '');
-  return entries;
+  return visit(document.contents, '', 0) ? entries : undefined;
 }
 
 export function readConfigYaml(text: string, body: Span = { start: 0, end: text.length }): ConfigYaml {
@@ -63,7 +74,7 @@ export function readConfigYaml(text: string, body: Span = { start: 0, end: text.
   const result: ConfigYaml = { entries: [], comments, problems };
   const spanOfLine = ({ start, content }: ConfigLine) => ({ start, end: Math.min(body.end, start + content.length) });
   const tooDeep = written.find(
-    ({ content, indent }) => indent / 2 + (content.match(/[[{]|[-?] /g)?.length ?? 0) > MAX_DEPTH,
+    ({ content, indent, isText }) => !isText && indent / 2 + (content.match(/[[{]|[-?] /g)?.length ?? 0) > MAX_DEPTH,
   );
   if (tooDeep) {
     result.problems.push({ message: `This line nests more than ${MAX_DEPTH} levels deep.`, span: spanOfLine(tooDeep) });
@@ -71,7 +82,7 @@ export function readConfigYaml(text: string, body: Span = { start: 0, end: text.
   }
   // A key still being typed would swallow the next line, so it is reported and left out.
   const lines = written.filter((line, index) => {
-    const isBare = !line.continues && /^[\w.-]+$/.test(line.content) && !/^-+$/.test(line.content);
+    const isBare = !line.continues && !line.isText && /^[\w.-]+$/.test(line.content) && !/^-+$/.test(line.content);
     const before = written[index - 1];
     if (
       !isBare ||
@@ -89,12 +100,23 @@ export function readConfigYaml(text: string, body: Span = { start: 0, end: text.
   let { document, spanOf } = parseLines(lines, body.end, false);
   if (document.errors.length && lines.length === 1) ({ document, spanOf } = parseLines(lines, body.end, true));
   const [error] = document.errors;
-  if (error) result.problems.push({ message: `This is not valid YAML: ${error.message}.`, span: spanOf(...error.pos) });
+  // After a colon the library quotes the text, which may be a password.
+  if (error)
+    result.problems.push({
+      message: `This is not valid YAML: ${error.message.replace(/: .*/s, '')}.`,
+      span: spanOf(...error.pos),
+    });
   else if (!isMap(document.contents) && lines.some((line) => line.content !== '---'))
     result.problems.push({
       message: 'Flink configuration is written as `key: value` lines.',
       span: spanOfLine(lines[0]!),
     });
-  result.entries = flatten(document, spanOf);
+  const entries = flatten(document, spanOf);
+  if (entries) result.entries = entries;
+  else
+    result.problems.push({
+      message: `With its aliases written out, this configuration has more than ${MAX_KEYS.toLocaleString('en')} keys or ${MAX_DEPTH} levels.`,
+      span: spanOfLine(lines[0]!),
+    });
   return result;
 }

@@ -30,7 +30,13 @@ function formatConfig(text: string, token: IToken): string {
     const content = text.slice(at, end).trim();
     // A comment takes the indentation of the entry below it.
     const line = lines[next];
-    if (line && line.start < end) next++;
+    const isHere = line !== undefined && line.start <= end;
+    if (isHere) next++;
+    if (isHere && line.isText) {
+      result += `\n${line.content && spaces(STEP + line.indent)}${line.content}`;
+      blank = false;
+      continue;
+    }
     const indent = STEP + (line?.indent ?? 0) + (line?.continues ? STEP : 0);
     const isTrailingComment = at === body.start && next === 0;
     if (content) result += isTrailingComment ? ` ${content}` : `${blank ? '\n' : ''}\n${spaces(indent)}${content}`;

@@ -9,8 +9,8 @@ import { readDirective } from './ignoreComments.ts';
 const SPACE = /\s*/y;
 const ANY = '*';
 
-/** Text that does not compile leaves the job unchecked, so no comment may hide it. */
-export const canSilence = ({ stopsCompiling }: Finding) => !stopsCompiling;
+/** No comment hides a slip in a comment, or text that does not compile and so leaves the job unchecked. */
+export const canSilence = ({ code, stopsCompiling }: Finding) => !stopsCompiling && code !== 'invalid-ignore';
 
 export interface Silencer {
   isSilenced: (finding: Finding) => boolean;

@@ -1,5 +1,6 @@
 /** The flags that every analysing command takes. */
 import type { Command } from 'commander';
+import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
 import { readConfigYaml } from '../../grammar/configYaml.ts';
 import { LineIndex } from '../../grammar/lines.ts';
 import type { AnalysisOptions } from '../../server/analyze.ts';
@@ -27,9 +28,12 @@ export function withAnalysisFlags(command: Command): Command {
     .option('--rule <code=severity>', `give a finding another severity: ${LEVELS.join(', ')} (repeatable)`, collect);
 }
 
+/** What follows the name may be a password, so messages leave it out. */
+const NAME = /^[\w.-]*/;
+
 function splitPair(flag: string, pair: string): [string, string] {
   const at = pair.indexOf('=');
-  if (at < 1) throw new UsageError(`${flag} takes NAME=VALUE, not ${pair}`);
+  if (at < 1) throw new UsageError(`${flag} takes NAME=VALUE, and there is no = after ${code(NAME.exec(pair)![0])}`);
   return [
     pair.slice(0, at).trim(),
     pair
@@ -41,12 +45,20 @@ function splitPair(flag: string, pair: string): [string, string] {
 
 function readConfigFile(path: string) {
   const text = readText(path);
+  const refuse = (offset: number, message: string) =>
+    new UsageError(`${path}:${new LineIndex(text).positionAt(offset).line + 1}: ${message}`);
+  // Sluice reads such an indent as it looks, but this file is Flink's, which takes it for part of the key.
+  const odd = new RegExp(`^[ \\t]*(${ODD_SPACE.source})\\s*[\\w.-]+:`, 'm').exec(text);
+  if (odd)
+    throw refuse(
+      odd.index,
+      `This line is indented with ${nameOfSpace(odd[1]!)}, which YAML does not take for a space.`,
+    );
   const {
     entries,
     problems: [problem],
   } = readConfigYaml(text);
-  if (problem)
-    throw new UsageError(`${path}:${new LineIndex(text).positionAt(problem.span.start).line + 1}: ${problem.message}`);
+  if (problem) throw refuse(problem.span.start, problem.message);
   return entries;
 }
 

@@ -2,7 +2,7 @@
 import { STEPS } from '../../grammar/catalogue.ts';
 import { insertStepBefore, removeOption, removeStep } from '../edits.ts';
 import { VERSIONS, type FlinkVersion } from '../flink/versions.ts';
-import { code } from '../wording.ts';
+import { code, grouped } from '../wording.ts';
 import { inputsOf, optionNode, placeOf, type Problem, type StepCall } from './program.ts';
 import { hasCommitter, isNonParallel } from './transformations.ts';
 
@@ -15,6 +15,12 @@ export function checkCall(text: string, version: FlinkVersion, call: StepCall): 
     message,
     span: optionNode(node, key)!,
     fixes: () => [{ title: `Remove ${key}`, edits: removeOption(text, node, key) }],
+  });
+
+  const atValue = (key: string, message: string): Problem => ({
+    code: 'invalid-option',
+    message,
+    span: optionNode(node, key)!.value!,
   });
 
   if (isNonParallel(call)) {
@@ -44,6 +50,22 @@ export function checkCall(text: string, version: FlinkVersion, call: StepCall): 
     problems.push(
       aboutOption('invalid-option', 'keyType', `Not every one of \`keys\` is a Java ${code(options.keyType!)}.`),
     );
+
+  // Flink counts whole milliseconds.
+  for (const key of ['size', 'slide', 'gap', 'idleness'] as const)
+    if ((options[key] ?? 1) < 1)
+      problems.push(atValue(key, `Flink rejects this: ${code(key)} must be at least \`1ms\`.`));
+  const { mostSlidingWindows } = VERSIONS[version];
+  const { size = 0, slide = 0, from, to } = options;
+  if (slide >= 1 && options.time !== 'processing' && Math.floor(size / slide) > mostSlidingWindows)
+    problems.push(
+      atValue(
+        'slide',
+        `Flink ${version} rejects this: each record would fall into more than ${grouped(mostSlidingWindows)} windows.`,
+      ),
+    );
+  if (from !== undefined && to !== undefined && BigInt(from) > BigInt(to))
+    problems.push(atValue('to', 'Flink rejects this: `to` must not be below `from`.'));
 
   const keyedBy = inputs[0]?.keyed?.by;
   // With `exchange:` the stream is wrapped by hand, and Flink no longer guards it.

@@ -1,5 +1,6 @@
 import { JOB, OPTIONS, STEPS, type OptionSpec, type StepSpec } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
+import { isClusterKey } from '../flink/clusterKeys.ts';
 import { DEFAULT_VERSION, nearestVersion, SUPPORTED_VERSIONS, type FlinkVersion } from '../flink/versions.ts';
 import { code, listed } from '../wording.ts';
 import { checkCall } from './apiChecks.ts';
@@ -15,6 +16,8 @@ const EVERY_CHOICE = [
   ...Object.values<OptionSpec>(OPTIONS).flatMap((spec) => (spec.type === 'choice' ? spec.choices : [])),
   ...Object.values<StepSpec>(STEPS).flatMap((spec) => Object.keys(spec.variants ?? {})),
 ];
+
+const isReadAfterPlanning = (key: string) => isClusterKey(key) || key.endsWith('.ignore-unclaimed-state');
 
 function readVersion(header: Program['header'], given: string | undefined, problems: Problem[]): FlinkVersion {
   const release = given ?? header?.options.flink;
@@ -72,12 +75,14 @@ export function compile(
   }));
   const version = readVersion(header, release, problems);
   const entries = syntax.statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
-  const { config, configSources, settings } = readConfig(entries, overrides, version, problems, cluster);
+  const { taskManagers, imported } = header?.options ?? {};
+  // A plan already shows what the job's own settings and the cluster's defaults made of it.
+  const ofCluster = imported && imported !== 'jar' ? cluster?.filter(({ key }) => isReadAfterPlanning(key)) : cluster;
+  const { config, configSources, settings } = readConfig(entries, overrides, version, problems, ofCluster);
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)
     if (call.type === 'step' && !call.node.broken) problems.push(...checkCall(text, version, call));
-  const { taskManagers, imported } = header?.options ?? {};
-  const knowsCluster = cluster !== undefined;
+  const knowsCluster = cluster !== undefined && cluster === ofCluster;
   if (imported)
     transformations.forEach((t, index) => {
       if (t.type === 'operator' && isStatefulUnknownInImport(callOf[index] as StepCall, t)) t.stateful = 'unknown';

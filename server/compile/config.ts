@@ -3,10 +3,9 @@ import type { ConfigEntry } from '../../grammar/syntax.ts';
 import { isClusterKey } from '../flink/clusterKeys.ts';
 import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption, type FlinkConfig } from '../flink/configOptions.ts';
 import type { FlinkVersion } from '../flink/versions.ts';
-import { closest, code, grouped, listed } from '../wording.ts';
-import { choicesOf, isReadBy } from './configKeys.ts';
+import { isReadBy } from './configKeys.ts';
+import { checkMemoryRanges, readValue } from './configValues.ts';
 import type { ConfigSetting, Problem, Program } from './program.ts';
-import { suggesting } from './scope.ts';
 
 /** Settings from outside the file. Later ones win. */
 export type Overrides = readonly Pick<ConfigSetting, 'key' | 'value'>[];
@@ -16,102 +15,6 @@ export interface OutsideConfig {
   overrides?: Overrides;
   /** The cluster's own file. The job's settings win over it, except for keys that only a cluster reads. */
   cluster?: Overrides;
-}
-
-const MEMORY_UNITS = [
-  /^(?:|b|bytes)$/,
-  /^(?:kb?|kibibytes)$/,
-  /^(?:mb?|mebibytes)$/,
-  /^(?:gb?|gibibytes)$/,
-  /^(?:tb?|tebibytes)$/,
-];
-const TIME_UNITS: [RegExp, number][] = [
-  [/^(?:ns|nanos?|nanoseconds?)$/, 1e-6],
-  [/^(?:µs|micros?|microseconds?)$/, 1e-3],
-  [/^(?:|ms|millis?|milliseconds?)$/, 1],
-  [/^(?:s|secs?|seconds?)$/, 1000],
-  [/^(?:m|min|minutes?)$/, 60_000],
-  [/^(?:h|hours?)$/, 3_600_000],
-  [/^(?:d|days?)$/, 86_400_000],
-];
-const ISO_DURATION = /^P(?=.*\d)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/i;
-
-const EXPECTED = {
-  integer: 'a whole number',
-  number: 'a number',
-  boolean: '`true` or `false`',
-  duration: 'a duration such as `30 s`',
-  memory: 'a size such as `512m` or `2g`',
-  overrides: 'task ids with their parallelism, as in `id:4,id:8`',
-};
-
-function withUnit(text: string, factorOf: (unit: string) => number | undefined): number | undefined {
-  const [, amount, unit = ''] = /^(\d+)\s*(\p{L}*)$/u.exec(text) ?? [];
-  const factor = factorOf(unit.toLowerCase());
-  return amount === undefined || factor === undefined ? undefined : Number(amount) * factor;
-}
-
-function readDuration(text: string): number | undefined {
-  const iso = ISO_DURATION.exec(text)?.slice(1);
-  if (iso)
-    return [86_400_000, 3_600_000, 60_000, 1000].reduce((sum, factor, i) => sum + factor * Number(iso[i] ?? 0), 0);
-  return withUnit(text, (unit) => TIME_UNITS.find(([pattern]) => pattern.test(unit))?.[1]);
-}
-
-function readOverrides(text: string): Record<string, number> | undefined {
-  const pairs = text
-    .replace(/^\{|\}$/g, '')
-    .split(',')
-    .filter((pair) => pair.trim());
-  const matches = pairs.map((pair) => /^\s*["']?([\da-f]{32})["']?\s*:\s*["']?([1-9]\d{0,8})["']?\s*$/.exec(pair));
-  return matches.every((match) => match !== null)
-    ? Object.fromEntries(matches.map(([, id, value]) => [id!, Number(value)]))
-    : undefined;
-}
-
-function convert(option: ConfigOption, text: string, choices: readonly string[]): unknown {
-  switch (option.type) {
-    case 'choice':
-      return choices.find((choice) => choice.toLowerCase() === text.toLowerCase());
-    case 'boolean':
-      return /^(?:true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined;
-    case 'integer':
-      return /^[+-]?\d+$/.test(text) ? Number(text) : undefined;
-    case 'number':
-      return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?$/i.test(text) ? parseFloat(text) : undefined;
-    case 'duration':
-      return readDuration(text);
-    case 'memory':
-      return withUnit(
-        text,
-        (unit) => MEMORY_UNITS.flatMap((pattern, power) => (pattern.test(unit) ? [1024 ** power] : []))[0],
-      );
-    case 'overrides':
-      return readOverrides(text);
-  }
-}
-
-function readValue(option: ConfigOption, setting: ConfigSetting, version: FlinkVersion, problems: Problem[]): unknown {
-  const choices = choicesOf(option, version);
-  const text = typeof setting.value === 'string' ? setting.value.trim() : `[${setting.value.join()}]`;
-  const value = convert(option, text, choices);
-  const { min = -Infinity, max = option.type === 'integer' ? 2 ** 31 - 1 : Infinity } =
-    option.type === 'choice' ? {} : option;
-  if (value !== undefined && (typeof value !== 'number' || (value >= min && value <= max))) return value;
-
-  const expected =
-    option.type === 'choice'
-      ? `${listed(choices.map(code), 'or')}${option.choicesIn ? ` in Flink ${version}` : ''}`
-      : EXPECTED[option.type] + (value === undefined ? '' : ` from ${min} to ${grouped(max)}`);
-  const { entry } = setting;
-  const message = `${code(setting.key)}${entry ? '' : ', set outside the file,'} takes ${expected}${text && `, not ${code(text)}`}.`;
-  const problem: Problem = {
-    code: 'invalid-config',
-    message,
-    span: (text ? entry?.valueSpan : entry?.keySpan) ?? { start: 0, end: 0 },
-  };
-  problems.push(suggesting(problem, entry && text ? closest(text, choices) : undefined));
-  return undefined;
 }
 
 /** A map-valued key may also be written as one key per entry. */
@@ -169,5 +72,6 @@ export function readConfig(
     Object.assign(config, { [key]: value });
     configSources[key] = source;
   }
+  problems.push(...checkMemoryRanges(config, configSources, version));
   return { config, configSources, settings };
 }

@@ -37,6 +37,10 @@ export interface Behaviour {
   checkpointsAfterTasksFinish: boolean;
   /** A `watermarks` step drops the idle status of its input. */
   watermarksHideIdleness: boolean;
+  /** It checks the settings of unaligned checkpoints even where none will be taken. */
+  checksUnusedUnaligned: boolean;
+  /** `filesystem` and `jobmanager` are state backends, and the program itself checks the checkpoint directory. */
+  legacyStateBackends: boolean;
   /** A duration may be written as ISO 8601 has it: `PT1M`. */
   isoDurations: boolean;
   /** In a duration, `m` stands for minutes, as `min` does. */
@@ -77,6 +81,8 @@ const V1_20: Behaviour = {
   initializingState: true,
   checkpointsAfterTasksFinish: true,
   watermarksHideIdleness: true,
+  checksUnusedUnaligned: false,
+  legacyStateBackends: true,
   isoDurations: false,
   shortMinutes: true,
   slotTimeoutUnits: true,
@@ -118,6 +124,8 @@ const V2_0: Behaviour = {
   ...V1_20,
   evenlySpreadOutKey: false,
   rejectsEmptyNames: true,
+  checksUnusedUnaligned: true,
+  legacyStateBackends: false,
   schedulers: ['Default', 'Adaptive', 'AdaptiveBatch'],
   submitsStreamGraph: true,
   tunableBuffers: false,
@@ -130,6 +138,7 @@ const V2_1: Behaviour = {
 };
 const V2_2: Behaviour = {
   ...V2_1,
+  checksUnusedUnaligned: false,
   rejectsUnalignedCustomPartitioner: 'exactlyOnce',
   loadBalanceModes: [...V2_1.loadBalanceModes, 'TASKS'],
 };

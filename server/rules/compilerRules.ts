@@ -41,13 +41,13 @@ const ENTRIES: Record<CompilerCode, Omit<Rule, 'code' | 'severity'> & Partial<Ru
   'invalid-option': {
     summary: "An option's value has the wrong type or range.",
     explanation:
-      'Flink rejects a parallelism of 0, a max parallelism outside 1 to 32,768, and in 2.2 an empty uid or label.',
+      "Flink's own limits hold: it rejects a parallelism of 0, a max parallelism outside 1 to 32,768, a window or `idleness` of no length, a sequence that ends before it starts, and from 2.0 on an empty uid or label.",
     example: 'source orders (kafka, uid: orders_v1) |> sink out (discard)',
   },
   'invalid-config': {
     summary: 'Flink cannot read a configuration value.',
     explanation:
-      'Only keys that affect the analysis are checked. As in Flink, the letter case of a value does not matter.',
+      "Only keys that affect the analysis are checked, against the limits of the job's Flink version: a segment size is a power of two, a fraction is below 1, and a duration such as `PT1M` needs 2.1. As in Flink, the letter case of a value does not matter.",
     example: 'config { execution.runtime-mode: BACH }\n\nsource orders (file) |> sink out (discard)',
   },
   'invalid-ignore': {

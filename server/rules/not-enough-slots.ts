@@ -3,14 +3,37 @@ import type { Fix } from '../../grammar/syntax.ts';
 import { stepOf } from '../compile/program.ts';
 import { setConfig, setOptions } from '../edits.ts';
 import { describeCluster, explainSlotsNeeded, explainStall } from '../explain.ts';
-import type { Report } from '../findings.ts';
 import { clusterOf, strategiesOf } from '../flink/cluster.ts';
 import type { Job } from '../flink/job.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
-import { canSimulate, simulate, type Stall } from '../flink/schedule.ts';
+import { simulate, type Stall } from '../flink/schedule.ts';
 import { count, grouped } from '../wording.ts';
 import { clusterSpan, isSetOutside, setKeys, setTaskManagers } from './clusterFixes.ts';
 import type { Planned, Rule } from './rule.ts';
+
+/** A larger job takes too long to simulate after each edit. */
+const MOST_SIMULATED_SUBTASKS = 20_000;
+
+/** Only a batch job with regions of several slots can keep itself waiting, so no other is simulated. */
+function stallOnHeldSlots(plan: Plan): Stall | undefined {
+  const { slots, largestRegionSlots, subtasks } = plan.summary;
+  if (clusterOf(plan.job).slots >= slots || plan.streamGraph.mode === 'streaming') return undefined;
+  if (largestRegionSlots < 2 || subtasks > MOST_SIMULATED_SUBTASKS) return undefined;
+  const { stall } = simulate(plan);
+  return stall?.reason === 'slotsHeld' ? stall : undefined;
+}
+
+const runs = (plan: Plan) => plan.summary.slotsNeeded <= clusterOf(plan.job).slots && !stallOnHeldSlots(plan);
+
+/** The least number of units, of `unit` slots each, with which the job runs on the cluster that `jobWith` makes of them. */
+function fewestUnits(plan: Plan, unit: number, jobWith: (units: number) => Job): number {
+  const least = Math.ceil(plan.summary.slotsNeeded / unit);
+  let [tooFew, enough] = [least - 1, Math.ceil(plan.summary.slots / unit)];
+  for (let tried = least; enough - tooFew > 1; tried = Math.floor((tooFew + enough) / 2))
+    if (runs({ ...plan, job: jobWith(tried) })) enough = tried;
+    else tooFew = tried;
+  return enough;
+}
 
 function capped(job: Job, most: number): Job {
   const configured = job.config['parallelism.default'];
@@ -29,7 +52,7 @@ function lowerParallelism(context: Planned, slots: number): Fix[] {
   let [fits, tooMany] = [0, slots + 1];
   while (tooMany - fits > 1) {
     const most = Math.floor((fits + tooMany) / 2);
-    if (planJob(capped(plan.job, most)).summary.slotsNeeded <= slots) fits = most;
+    if (runs(planJob(capped(plan.job, most)))) fits = most;
     else tooMany = most;
   }
   if (!fits) return [];
@@ -52,38 +75,6 @@ function reprieveOf(plan: Plan, slots: number): string | undefined {
   return fits ? 'The adaptive scheduler will run it at a lower parallelism.' : undefined;
 }
 
-/** Only a batch job with regions of several slots can keep itself waiting, so no other is simulated while typing. */
-function stallOnHeldSlots(plan: Plan): Stall | undefined {
-  const { slots, largestRegionSlots } = plan.summary;
-  if (clusterOf(plan.job).slots >= slots || !canSimulate(plan)) return undefined;
-  if (largestRegionSlots < 2 && strategiesOf(plan).scheduling !== 'LazyFromSources') return undefined;
-  const { stall } = simulate(plan);
-  return stall?.reason === 'slotsHeld' ? stall : undefined;
-}
-
-function addTaskManagers(context: Planned): Fix[] {
-  const { plan } = context;
-  const { taskManagers = 0, slotsPerTaskManager } = clusterOf(plan.job);
-  let [tooFew, enough] = [taskManagers, Math.ceil(plan.summary.slots / slotsPerTaskManager)];
-  while (enough - tooFew > 1) {
-    const tried = Math.floor((tooFew + enough) / 2);
-    if (stallOnHeldSlots({ ...plan, job: { ...plan.job, taskManagers: tried } })) tooFew = tried;
-    else enough = tried;
-  }
-  return enough <= OPTIONS.taskManagers.max ? [setTaskManagers(context, enough)] : [];
-}
-
-function* whenHeld(context: Planned): Generator<Report> {
-  const stall = context.complete && !context.rejections.length && stallOnHeldSlots(context.plan);
-  if (stall)
-    yield {
-      severity: 'warning',
-      message: `This job can hang. ${explainStall(context.plan, stall)} Add slots, or make its pipelined exchanges blocking.`,
-      span: clusterSpan(context, 'taskManagers'),
-      fixes: () => addTaskManagers(context),
-    };
-}
-
 export const notEnoughSlots: Rule = {
   code: 'not-enough-slots',
   severity: 'error',
@@ -93,7 +84,8 @@ needs those of its largest pipelined region. With fewer than that in \`taskManag
 \`taskmanager.numberOfTaskSlots\`, it waits for slots and then fails. Add TaskManagers or slots, or lower the parallelism.
 It is a warning under the adaptive scheduler, which lowers the parallelism itself as long as each group gets a slot,
 and under 1.12's LazyFromSources, which starts a region piece by piece. It is a warning too where each region of a batch
-job would fit, but subtasks that cannot start or end hold the slots that others wait for.`,
+job would fit, but subtasks that cannot start or end hold the slots that others wait for. That takes a simulation, which
+is run for up to 20,000 subtasks; \`sluice plan\` runs it for larger jobs too.`,
   example: `job "Orders" (taskManagers: 2)
 
 config {
@@ -110,18 +102,31 @@ source orders (kafka)
     const { plan } = context;
     const cluster = clusterOf(plan.job);
     const { slotsNeeded } = plan.summary;
-    if (slotsNeeded <= cluster.slots) return yield* whenHeld(context);
-    const taskManagers = Math.ceil(slotsNeeded / cluster.slotsPerTaskManager);
-    const slotsEach = Math.ceil(slotsNeeded / cluster.taskManagers!);
+    const stall =
+      context.complete && !context.rejections.length && slotsNeeded <= cluster.slots && stallOnHeldSlots(plan);
+    if (slotsNeeded <= cluster.slots && !stall) return;
+    const { job } = plan;
+    const taskManagers = fewestUnits(plan, cluster.slotsPerTaskManager, (units) => ({ ...job, taskManagers: units }));
     const reprieve = reprieveOf(plan, cluster.slots);
+    const shortage = stall
+      ? `This job can hang. ${explainStall(plan, stall)}`
+      : `This job needs ${count(slotsNeeded, 'slot')} (${explainSlotsNeeded(plan)}), but the cluster has ${grouped(cluster.slots)} (${describeCluster(cluster)}). ${reprieve ?? 'It will wait for the rest and then fail.'}`;
+    const giveSlots = () => {
+      const key = 'taskmanager.numberOfTaskSlots';
+      const each = fewestUnits(plan, cluster.taskManagers!, (units) => ({
+        ...job,
+        config: { ...job.config, [key]: units },
+      }));
+      return setKeys(context, `Give each TaskManager ${each} slots`, { [key]: each });
+    };
     yield {
-      severity: reprieve ? 'warning' : undefined,
-      message: `This job needs ${count(slotsNeeded, 'slot')} (${explainSlotsNeeded(plan)}), but the cluster has ${grouped(cluster.slots)} (${describeCluster(cluster)}). ${reprieve ?? 'It will wait for the rest and then fail.'} Use ${count(taskManagers, 'TaskManager')}, or lower the parallelism.`,
+      severity: stall || reprieve ? 'warning' : undefined,
+      message: `${shortage} Use ${count(taskManagers, 'TaskManager')}, or lower the parallelism.`,
       span: clusterSpan(context, 'taskManagers'),
       fixes: () => [
         ...(taskManagers <= OPTIONS.taskManagers.max ? [setTaskManagers(context, taskManagers)] : []),
         ...lowerParallelism(context, cluster.slots),
-        ...setKeys(context, `Give each TaskManager ${slotsEach} slots`, { 'taskmanager.numberOfTaskSlots': slotsEach }),
+        ...giveSlots(),
       ],
     };
   },

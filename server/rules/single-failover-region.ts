@@ -24,6 +24,8 @@ implicit. \`rescale\` keeps the regions apart, at the price of evening out skew 
     if (!edge || others.length || !['REBALANCE', 'SHUFFLE'].includes(edge.partitioner)) return;
     if (plan.streamGraph.mode !== 'streaming' || summary.regions > 1 || isFromPlan(job)) return;
     if (strategiesOf(plan).failover !== 'region') return;
+    // Flink rejects co-located subtasks that end up in different regions.
+    if (jobGraph.vertices.some(({ head }) => head.operator.coLocationGroup !== undefined)) return;
     const edges = jobGraph.edges.map((other) => (other === edge ? { ...edge, pointwise: true } : other));
     const { count } = computeRegions({ ...jobGraph, edges }, plan.executionGraph);
     if (count === 1) return;

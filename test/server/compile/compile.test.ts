@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { analyze } from '../../../server/analyze.ts';
 import { checkFinding, checkFix, planOf } from '../../support/check.ts';
 
 const configOf = (yaml: string, options = {}) => planOf(`config {${yaml}}\nsource a |> map`, options).job.config;
@@ -41,6 +42,17 @@ describe('names and values', () => {
     checkFinding('unknown-option', 'source a (socket, «topic»: "t") |> map', /option of `kafka`/));
   it('reads 1.20 as a version, not a number', () =>
     assert.equal(planOf('job "J" (flink: 1.20)\nsource a |> map').job.version, '1.20'));
+  it('reports a side output or a topic that is listed twice', () => {
+    checkFinding('invalid-option', 'source a |> process (outputs: (late: `A`, «late»: `B`))', /set twice/);
+    checkFinding('invalid-option', 'source a (partitions: (orders: 2, «"orders"»: 3)) |> map', /set twice/);
+  });
+  it('finds each use of a constant once, also where no value is read', () => {
+    const text = `const n = 1
+const unread = [n]
+const list = [n]
+source a (parallelism: [n], "x": [n]) |> keyBy(keys: list) |> map (n) |> keyBy(keys: list) |> sink (uid: n) { map }`;
+    assert.equal(analyze(text).program.definitions.get('n')?.uses.length, 6);
+  });
   it('takes no built-in property for a name', () => {
     checkFinding('unknown-step', 'source a |> «constructor»');
     checkFinding('unknown-option', 'source a («__proto__»: 1) |> map');
@@ -53,6 +65,24 @@ describe('stateful', () => {
 
   it('defaults by kind and stream', () =>
     assert.deepEqual(statefulIn(steps), [false, false, 'unknown', true, true, false]));
+  it('counts a keyed stream as state only where the operator can keep some', () => {
+    const keyed = (step: string) => statefulIn(`source a |> keyBy |> ${step}`)[1];
+    const none = [
+      'sink (print)',
+      'sink (discard)',
+      'watermarks',
+      'map `x -> x`',
+      'filter `(Test) (x) -> true`',
+      'map `String::trim`',
+    ];
+    assert.deepEqual(
+      none.map(keyed),
+      none.map(() => false),
+    );
+    assert.deepEqual(['process `new P()`', 'map `new M()`', 'sink `new S()`'].map(keyed), [true, 'unknown', 'unknown']);
+  });
+  it('is unknown for a function that may be checkpointed', () =>
+    assert.equal(statefulIn('source a |> flatMap `new Dedupe(x -> x)`')[1], 'unknown'));
   it('is unknown in an import, unless the kind settles it', () =>
     assert.deepEqual(statefulIn(`job "J" (imported: restPlan)\n${steps}`), [
       false,

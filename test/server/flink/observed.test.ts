@@ -123,6 +123,7 @@ describe('what real clusters did', () => {
         const reason = /cycle/.test(run.file) ? 'cycle' : /held/.test(run.file) ? 'slotsHeld' : 'tooFewSlots';
         assert.equal(stall?.reason, run.outcome === 'FINISHED' ? undefined : reason);
         assert.equal(has(run, 'region-deadlock'), stall?.reason === 'cycle');
+        if (stall?.reason === 'slotsHeld') assert.ok(has(run, 'not-enough-slots'));
       }));
 
     describe('lack buffers exactly when that is reported', () =>

@@ -40,9 +40,9 @@ describe('chain-broken-by-parallelism', () => {
   it('matches a whole chain, so that the break does not just move', () =>
     checkFix(
       code,
-      /b and c to 1/,
-      'source a |> map b (parallelism: 2) |> map c (parallelism: 2)',
-      'source a |> map b (parallelism: 1) |> map c (parallelism: 1)',
+      /b and c to 2/,
+      'source a (parallelism: 2) |> map b (parallelism: 4) |> map c (parallelism: 4)',
+      'source a (parallelism: 2) |> map b (parallelism: 2) |> map c (parallelism: 2)',
     ));
   it('writes the exchange on a line of its own', () =>
     checkFix(
@@ -50,6 +50,55 @@ describe('chain-broken-by-parallelism', () => {
       /rebalance/,
       'source a\r\n\t|> map b (parallelism: 2)',
       'source a\r\n\t|> rebalance\r\n\t|> map b (parallelism: 2)',
+    ));
+  it('leaves a step with its comments', () => {
+    const comments = '  // why b\n  /* and\n  more */\n';
+    const b = 'map b (parallelism: 2)';
+    checkFix(
+      code,
+      /rebalance/,
+      `source a // a\n${comments}  |> ${b}`,
+      `source a // a\n  |> rebalance\n${comments}  |> ${b}`,
+    );
+    checkFix(code, /rebalance/, `source a |>\n${comments}  ${b}`, `source a |> rebalance |>\n${comments}  ${b}`);
+    checkFix(
+      code,
+      /rebalance/,
+      `source a |> sink s {\n${comments}  ${b}\n}`,
+      `source a |> sink s {\n  rebalance |>\n${comments}  ${b}\n}`,
+    );
+  });
+
+  const titlesOf = (text: string) => findingsOf(text, code).flatMap(({ fixes }) => fixes?.().map(({ title }) => title));
+  const wide = (steps: string) => `config { parallelism.default: 8 }\n${steps}`;
+
+  it('never advises running the job in one subtask', () => {
+    const exchanges = ['Write rebalance', 'Write rescale'];
+    for (const text of [
+      wide('source a (socket) |> map b'),
+      wide('source a (kafka, partitions: 1, parallelism: 1) |> map b'),
+      `job "J" (imported: jar)\n${wide('source a (parallelism: 1) |> map b')}`,
+    ]) {
+      assert.deepEqual(titlesOf(text), exchanges);
+      assert.doesNotMatch(findingsOf(text, code)[0]!.message, /both to 1/);
+    }
+    assert.deepEqual(titlesOf(wide('source a (parallelism: 1) |> map b')), [
+      'Set the parallelism of a to 8',
+      ...exchanges,
+    ]);
+  });
+  it('advises a key behind a changelog, whose order a rebalance loses', () => {
+    const text = wide(
+      'source a (nonParallel: true) `MySqlSource.builder().build()` |> map m (parallelism: 1) |> map «b»',
+    );
+    const { severity, fixes } = checkFinding(code, text, /overtake each other\. Write `keyBy`/);
+    assert.deepEqual([severity, fixes?.().map(({ title }) => title)], ['warning', ['Write keyBy']]);
+    checkFinding(code, wide('source a (socket) |> map «b»'), /`keyBy` if each key's records must stay in order/);
+  });
+  it('is quiet on an edge that Flink makes itself', () =>
+    checkNoFinding(
+      code,
+      'job "J" (flink: "1.12")\nconfig { execution.runtime-mode: BATCH }\nsource a (parallelism: 2) |> sink s (file, parallelism: 2)',
     ));
 });
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { analyze } from '../../../server/analyze.ts';
 import { applyEdits } from '../../../server/edits.ts';
+import { simulate } from '../../../server/flink/schedule.ts';
 import { clusterRules } from '../../../server/rules/clusterRules.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 import { randomJob } from '../../support/randomJobs.ts';
@@ -161,6 +162,35 @@ describe('region-deadlock', () =>
     checkNoFinding('region-deadlock', job('pipelined', 'pipelined'), { overrides });
     checkNoFinding('region-deadlock', job('pipelined', 'blocking'), { version: '1.12' });
   }));
+
+describe('a batch job that starts but cannot finish', () => {
+  const lazy = `job "Lazy" (flink: "1.12", «taskManagers: 1»)
+${config('execution.runtime-mode: BATCH', 'jobmanager.scheduler.scheduling-strategy: legacy', 'taskmanager.numberOfTaskSlots: 2', 'parallelism.default: 2')}
+source a (file) |> map m (slotSharingGroup: "heavy") |> keyBy(id) |> reduce r |> sink out (discard)`;
+
+  it('hangs under LazyFromSources when producers hold the slots of their consumers', () => {
+    const { severity, fixes } = checkFinding('not-enough-slots', lazy, /can hang.*unless its pipelined results fit/);
+    assert.deepEqual(
+      [severity, fixes?.().map(({ title }) => title)],
+      [
+        'warning',
+        ['Set taskManagers to 2', 'Lower the parallelism to 1, the most that fits', 'Give each TaskManager 3 slots'],
+      ],
+    );
+    assert.equal(simulate(analyze(lazy.replace(/[«»]/g, '')).plan!).totalTime, null);
+  });
+  it('meets the adaptive batch scheduler where the adaptive one is asked for', () => {
+    for (const version of ['1.20', '2.2'])
+      for (const scheduler of ['jobmanager.scheduler: Adaptive', 'scheduler-mode: reactive'])
+        checkFinding(
+          'adaptive-batch-conflict',
+          `${config('execution.runtime-mode: BATCH', scheduler, '«execution.batch-shuffle-mode: ALL_EXCHANGES_PIPELINED»')}
+source a (file) |> keyBy(id) |> reduce r`,
+          /in place of the adaptive scheduler/,
+          { version },
+        );
+  });
+});
 
 describe("the cluster's fixes", () =>
   it('leave a random job valid and without the finding', () => {
