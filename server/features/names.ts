@@ -1,61 +1,124 @@
 /** Go to definition, references and rename, for steps, constants and side outputs. */
 import { RESERVED } from '../../grammar/catalogue.ts';
 import { parse } from '../../grammar/parser.ts';
+import type * as S from '../../grammar/syntax.ts';
 import { touches, type Edit, type Word } from '../../grammar/syntax.ts';
 import { NAME } from '../../grammar/tokens.ts';
+import { nodesOf } from '../../grammar/walk.ts';
 import type { Analysis } from '../analyze.ts';
 import { compile } from '../compile/compile.ts';
-import { optionNode, type Call, type Definition, type Program } from '../compile/program.ts';
+import { optionNode, type Definition, type Program } from '../compile/program.ts';
 import { applyEdits } from '../edits.ts';
+import { resolved } from '../interop/java/bodies.ts';
+import { KEYWORDS } from '../interop/java/javaText.ts';
 import { code } from '../wording.ts';
+import { freeUses } from './javaNames.ts';
+
+type Compiled = Pick<Analysis, 'syntax' | 'program'>;
 
 export interface NamedSymbol {
   /** The occurrence at the cursor. */
   word: Word;
-  /** For a side output that is not declared: the name of its operator. */
-  declaration: Word;
+  /** Unset for a side output that is not declared. */
+  declaration?: Word;
+  /** In the order of the text. */
   uses: Word[];
   /** Unset for a side output. */
   definition?: Definition;
+  /** For a side output: the name of its operator, and the other side outputs that this declares or is read for. */
+  output?: { owner?: Word; siblings: Word[] };
 }
 
-function declaredOutputs(call: Call): Word[] {
-  const outputs = call.type === 'step' ? optionNode(call.node, 'outputs')?.value : undefined;
-  return outputs?.type === 'options' ? outputs.named.map((option) => option.key) : [];
+/** Export makes a field of a constant that Java has a literal for, so every body sees it, above or below. */
+function isSeenByJava(program: Program, { target }: Definition): boolean {
+  const value = target.type === 'const' ? resolved(program, target.value) : undefined;
+  if (value?.type === 'path') return /^(?:true|false)$/.test(value.parts[0].text);
+  return value?.type === 'string' || value?.type === 'number' || value?.type === 'duration';
 }
 
-function sideOutputAt({ calls }: Program, offset: number): NamedSymbol | undefined {
-  for (const call of calls) {
-    const words = call.type === 'sideOutput' ? [call.node.output!] : declaredOutputs(call);
-    const word = words.find((candidate) => touches(candidate, offset));
-    const owner = call.type === 'sideOutput' ? call.inputs[0] : call;
-    if (!word || owner?.type !== 'step') continue;
-    const declaration = declaredOutputs(owner).find((key) => key.text === word.text) ?? owner.node.name!;
-    const uses = calls.flatMap((other) =>
-      other.type === 'sideOutput' && other.inputs[0] === owner && other.tag === word.text ? [other.node.output!] : [],
-    );
-    return { word, declaration, uses };
+/** The uses of constants in Java, which the compiler does not read. */
+export function usesInJava({ syntax, program }: Compiled): Map<Definition, Word[]> {
+  const seen = [...program.definitions.values()].filter((definition) => isSeenByJava(program, definition));
+  const byName = new Map(seen.map((definition) => [definition.name.text, definition]));
+  const uses = new Map(seen.map((definition): [Definition, Word[]] => [definition, []]));
+  for (const node of seen.length ? nodesOf(syntax) : []) {
+    if (node.type !== 'java') continue;
+    for (const { text, start, end } of freeUses(node.code, byName))
+      uses.get(byName.get(text)!)!.push({ text, start: node.codeStart + start, end: node.codeStart + end });
+  }
+  return uses;
+}
+
+/** What `outputs` is set to, also through a constant, which several operators may share. */
+function outputsOf(program: Program, step: S.Step): S.Options | undefined {
+  const outputs = resolved(program, optionNode(step, 'outputs')?.value);
+  return outputs?.type === 'options' ? outputs : undefined;
+}
+
+/** It goes by the syntax, so that the side outputs of a step with a mistake are found too. */
+function sideOutputAt({ syntax, program }: Compiled, offset: number): NamedSymbol | undefined {
+  const groups = new Map<S.Options | S.Step, { owner?: Word; keys: Word[]; reads: Word[] }>();
+  const groupOf = (step: S.Step) => {
+    const outputs = outputsOf(program, step);
+    const keys = outputs?.named.map(({ key }) => key) ?? [];
+    if (!groups.has(outputs ?? step)) groups.set(outputs ?? step, { owner: step.name, keys, reads: [] });
+    return groups.get(outputs ?? step)!;
+  };
+  for (const node of nodesOf(syntax)) {
+    if (node.type === 'step' && optionNode(node, 'outputs')) groupOf(node);
+    if (node.type !== 'reference' || !node.output) continue;
+    const owner = program.definitions.get(node.name.text.normalize())?.target;
+    if (owner && owner.type !== 'const' && owner.node.type === 'step') groupOf(owner.node).reads.push(node.output);
+  }
+  for (const { owner, keys, reads } of groups.values()) {
+    const word = [...keys, ...reads].find((candidate) => touches(candidate, offset));
+    if (!word) continue;
+    const isSame = ({ text }: Word) => text === word.text;
+    const siblings = [...keys, ...reads].filter((other) => !isSame(other));
+    const declaration = keys.includes(word) ? word : keys.find(isSame);
+    // Of two equal keys, the reads stay with the first, so that renaming the second mends the file.
+    const uses = declaration === keys.find(isSame) ? reads.filter(isSame) : [];
+    return { word, declaration, uses, output: { owner, siblings } };
   }
   return undefined;
 }
 
-export function symbolAt({ program }: Analysis, offset: number): NamedSymbol | undefined {
-  for (const definition of program.definitions.values()) {
-    const { name, uses } = definition;
-    const word = touches(name, offset) ? name : uses.find((use) => touches(use, offset));
-    if (word) return { word, declaration: name, uses, definition };
+export function symbolAt(compiled: Compiled, offset: number): NamedSymbol | undefined {
+  const inJava = usesInJava(compiled);
+  for (const definition of compiled.program.definitions.values()) {
+    const uses = [...definition.uses, ...(inJava.get(definition) ?? [])];
+    const word = [definition.name, ...uses].find((candidate) => touches(candidate, offset));
+    if (word) return { word, declaration: definition.name, uses: uses.sort((a, b) => a.start - b.start), definition };
   }
-  return sideOutputAt(program, offset);
+  return sideOutputAt(compiled, offset);
 }
 
 /** An undeclared side output is named in Java too, where a rename cannot follow. */
-export function renameableAt(analysis: Analysis, offset: number): NamedSymbol | undefined {
+export function renameableAt(analysis: Analysis, offset: number): (NamedSymbol & { declaration: Word }) | undefined {
   const symbol = symbolAt(analysis, offset);
-  return symbol && (symbol.definition || symbol.declaration.text === symbol.word.text) ? symbol : undefined;
+  return symbol?.declaration && { ...symbol, declaration: symbol.declaration };
 }
 
 const countUses = ({ definitions }: Program) =>
   [...definitions.values()].reduce((sum, { uses }) => sum + uses.length, 0);
+
+/** A name can clash with a connector or a choice, which only compiling shows. It may mend an unknown name, though. */
+function keepsMeaning(before: Program, after: Program): boolean {
+  const mended = before.problems.length - after.problems.length;
+  const gained = countUses(after) - countUses(before);
+  return mended >= 0 && gained >= 0 && gained <= mended;
+}
+
+/** Why the bodies would mean something else: the new name is not Java, or one of their own variables has it. */
+function clashInJava(before: Compiled, after: Compiled, definition: Definition, name: string): string | undefined {
+  const old = usesInJava(before).get(definition)?.length ?? 0;
+  const now = usesInJava(after).get(after.program.definitions.get(name.normalize())!)?.length ?? 0;
+  if (now > old) return `A Java body already uses ${code(name)} for something else.`;
+  if (now === old) return undefined;
+  return KEYWORDS.has(name)
+    ? `${code(name)} is a keyword of Java, and a body uses this constant.`
+    : `A Java body that uses this constant has a variable ${code(name)} of its own.`;
+}
 
 export function rename(analysis: Analysis, offset: number, name: string): { edits: Edit[] } | { refusal: string } {
   const { text, program } = analysis;
@@ -63,14 +126,18 @@ export function rename(analysis: Analysis, offset: number, name: string): { edit
   if (!symbol) return { refusal: 'Only the name of a step, a constant or a declared side output can be renamed.' };
   if (NAME.exec(name)?.[0] !== name)
     return { refusal: 'A name is letters, digits and _, and does not start with a digit.' };
-  if (symbol.definition && RESERVED.has(name)) return { refusal: `${code(name)} is a reserved word.` };
-  if (symbol.definition && (program.definitions.get(name.normalize()) ?? symbol.definition) !== symbol.definition)
+  const { definition, output } = symbol;
+  if (definition && RESERVED.has(name)) return { refusal: `${code(name)} is a reserved word.` };
+  if (definition && (program.definitions.get(name.normalize()) ?? definition) !== definition)
     return { refusal: `The name ${code(name)} is already taken.` };
+  if (output?.siblings.some((sibling) => sibling.text.normalize() === name.normalize()))
+    return { refusal: `The operator already has a side output ${code(name)}.` };
 
   const edits = [symbol.declaration, ...symbol.uses].map(({ start, end }) => ({ start, end, text: name }));
-  // A name can also clash with a connector, a choice or another side output, which only compiling shows.
   const renamed = applyEdits(text, edits);
-  const after = compile(renamed, parse(renamed));
-  const isSame = after.problems.length <= program.problems.length && countUses(after) >= countUses(program);
-  return isSame ? { edits } : { refusal: `${code(name)} already means something else here.` };
+  const syntax = parse(renamed);
+  const after = { syntax, program: compile(renamed, syntax) };
+  if (!keepsMeaning(program, after.program)) return { refusal: `${code(name)} already means something else here.` };
+  const refusal = definition && clashInJava(analysis, after, definition, name);
+  return refusal ? { refusal } : { edits };
 }

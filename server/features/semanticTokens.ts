@@ -3,6 +3,7 @@ import { isKind, STEPS, type StepSpec } from '../../grammar/catalogue.ts';
 import type { Span } from '../../grammar/syntax.ts';
 import { nodesOf } from '../../grammar/walk.ts';
 import type { Analysis } from '../analyze.ts';
+import { usesInJava } from './names.ts';
 
 export const TOKEN_TYPES = ['variable', 'function', 'parameter', 'enumMember', 'property'] as const;
 export const TOKEN_MODIFIERS = ['declaration', 'readonly'] as const;
@@ -23,6 +24,7 @@ export function semanticTokens({ syntax, program }: Analysis): SemanticToken[] {
     add(name, 'variable', 'declaration', ...modifiers);
     for (const use of uses) add(use, 'variable', ...modifiers);
   }
+  for (const use of [...usesInJava({ syntax, program }).values()].flat()) add(use, 'variable', 'readonly');
   for (const node of nodesOf(syntax)) {
     if (node.type === 'reference' && node.output) add(node.output, 'property');
     if (node.type === 'path' && !/^(?:true|false)$/.test(node.parts[0].text))
