@@ -1,4 +1,4 @@
-import { commands, Uri, window, workspace, type ExtensionContext } from 'vscode';
+import { commands, languages, Uri, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import { EXPLAIN_COMMAND } from '../../server/protocol.ts';
 
 const NEW_JOB = `job "New job" (flink: "2.2")
@@ -16,11 +16,20 @@ source numbers (sequence, from: 1, to: 20, uid: "numbers")
   |> sink out (print)
 `;
 
+/**
+ * VS Code names an unsaved file after its first line, which for a job is no file name. Sluice's default settings switch
+ * that off, but they are read only when a document's language changes, so the language is set afterwards.
+ */
+export async function showUnsavedJob(content = NEW_JOB): Promise<TextDocument> {
+  const plain = await workspace.openTextDocument({ language: 'plaintext', content });
+  const document = await languages.setTextDocumentLanguage(plain, 'sluice');
+  await window.showTextDocument(document);
+  return document;
+}
+
 export function registerAuthoring(context: ExtensionContext): void {
   context.subscriptions.push(
-    commands.registerCommand('sluice.newJob', async () => {
-      await window.showTextDocument(await workspace.openTextDocument({ language: 'sluice', content: NEW_JOB }));
-    }),
+    commands.registerCommand('sluice.newJob', async () => void (await showUnsavedJob())),
     commands.registerCommand(EXPLAIN_COMMAND, (code?: string) =>
       commands.executeCommand(
         'markdown.showPreviewToSide',

@@ -1,6 +1,7 @@
 /** Keeps a webview in step with a document: the job, the cursor, and edits in the other direction. */
 import { randomUUID } from 'node:crypto';
 import {
+  commands,
   Selection,
   TextEditorRevealType,
   Uri,
@@ -28,6 +29,7 @@ export class GraphPanel {
   private fetching = false;
   private stale = false;
   private disposed = false;
+  private hasShownJob = false;
   /** The version of the document that the panel's offsets belong to. */
   private shownVersion?: number;
   /** A cursor that is ahead of the picture goes with the next one. */
@@ -122,6 +124,7 @@ export class GraphPanel {
         if (!file || document !== this.document) continue;
         const isCurrent = version === document.version;
         this.post({ type: 'file', file, cursor: isCurrent ? this.cursor : undefined });
+        if (file.snapshot.job) this.tickWalkthrough();
         if (isCurrent) [this.shownVersion, this.cursor] = [version, undefined];
       } catch (error) {
         const message = this.server.client.isRunning()
@@ -131,6 +134,11 @@ export class GraphPanel {
       }
     }
     this.fetching = false;
+  }
+
+  private tickWalkthrough(): void {
+    if (!this.hasShownJob) void commands.executeCommand('setContext', 'sluice.hasShownGraph', true);
+    this.hasShownJob = true;
   }
 
   private follow({ textEditor: { document }, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {

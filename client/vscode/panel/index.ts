@@ -11,12 +11,33 @@ import {
 } from 'vscode';
 import type { ExportFormat } from '../../../media/messages.ts';
 import { FIRST_VIEWPOINT } from '../../../media/viewpoint.ts';
+import { showUnsavedJob } from '../authoring.ts';
 import type { Server } from '../server.ts';
 import { exportGraph } from './exportGraph.ts';
 import { GraphPanel } from './graphPanel.ts';
+import { isJobFile } from './snapshots.ts';
 
 const VIEW_TYPE = 'sluice.panel';
 const NO_FILE = 'Open a .sluice file, or a plan from Flink, first.';
+
+/** What the walkthrough passes: its button must work while no job is open, and whatever else is. */
+const OR_NEW_JOB = 'orNewJob';
+
+/** `target` is a file from a menu, or its address from a code lens. */
+async function documentFor(target: unknown): Promise<TextDocument | undefined> {
+  if (target instanceof Uri) return workspace.openTextDocument(target);
+  const isGuided = target === OR_NEW_JOB;
+  if (typeof target === 'string' && !isGuided) return workspace.openTextDocument(Uri.parse(target));
+  const active = window.activeTextEditor?.document;
+  if (active && (isJobFile(active) || !isGuided)) return active;
+  const visible = window.visibleTextEditors.map(({ document }) => document);
+  const job =
+    visible.find(isJobFile) ?? workspace.textDocuments.findLast((it) => isJobFile(it) && it.uri.scheme !== 'git');
+  if (!job) return isGuided ? showUnsavedJob() : undefined;
+  // With the job's editor active, the panel opens beside it and does not cover it.
+  const { viewColumn } = window.visibleTextEditors.find(({ document }) => document === job) ?? {};
+  return (await window.showTextDocument(job, { viewColumn })).document;
+}
 
 export function registerPanel(context: ExtensionContext, server: Server): void {
   let current: GraphPanel | undefined;
@@ -28,8 +49,8 @@ export function registerPanel(context: ExtensionContext, server: Server): void {
     await current.load(context.extensionUri);
   }
 
-  async function open(uri: unknown) {
-    const document = uri instanceof Uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
+  async function open(target: unknown) {
+    const document = await documentFor(target);
     if (!document) return void window.showInformationMessage(NO_FILE);
     if (!current) {
       const placement = { viewColumn: ViewColumn.Beside, preserveFocus: true };
