@@ -1,6 +1,6 @@
 /** What crosses a process boundary beyond standard LSP. */
 
-/** Sent by the server with every set of diagnostics, for the status bar and the panel. */
+/** Sent to the VS Code extension with every set of diagnostics, for the status bar and the panel. */
 export const ANALYZED = 'sluice/analyzed';
 
 export interface AnalyzedParams {

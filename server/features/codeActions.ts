@@ -1,7 +1,7 @@
 import type { Fix, Span } from '../../grammar/syntax.ts';
 import type { Analysis } from '../analyze.ts';
 import type { Finding } from '../findings.ts';
-import { silencingFixes } from '../suppressions.ts';
+import { canSilence, silencingFixes } from '../suppressions.ts';
 
 /** A selection of the whole file should not work out every fix in it. */
 const MOST_FINDINGS = 20;
@@ -12,16 +12,15 @@ export interface CodeAction extends Fix {
 }
 
 /** The fixes of the findings that touch `span`, then the ways to silence them. */
-export function codeActions({ text, syntax, program, findings }: Analysis, span: Span): CodeAction[] {
+export function codeActions({ text, syntax, findings }: Analysis, span: Span): CodeAction[] {
   const here = findings
     .filter((finding) => finding.span.start <= span.end && span.start <= finding.span.end)
     .slice(0, MOST_FINDINGS);
   const fixes = here.flatMap((finding) =>
     (finding.fixes?.() ?? []).map((fix, index) => ({ ...fix, finding, preferred: !index })),
   );
-  // Hiding what does not compile would help nobody.
   const silencing = here
-    .filter(({ code, severity }) => severity !== 'error' || !program.problems.some((problem) => problem.code === code))
+    .filter(canSilence)
     .flatMap((finding) => silencingFixes(text, syntax, finding).map((fix) => ({ ...fix, finding, preferred: false })));
   const seen = new Set<string>();
   return [...fixes, ...silencing].filter(({ edits }) => seen.size < seen.add(JSON.stringify(edits)).size);

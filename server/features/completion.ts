@@ -1,127 +1,113 @@
-/** Puts a made-up word at the cursor and lets the real parser say what it would be, so that broken files need no second grammar. */
-import { isKind, JOB, JOINS, KINDS, STEPS, type Kind, type StepSpec } from '../../grammar/catalogue.ts';
-import { indentAt, lineStart, startsLine } from '../../grammar/lines.ts';
+/**
+ * Puts a made-up word at the cursor and lets the real parser say what it would be, so that broken files need no second
+ * grammar. Enter accepts a suggestion, so wherever a line may end, the list holds either the very word typed or nothing.
+ */
+import { lineEnd, lineStart } from '../../grammar/lines.ts';
 import { parse } from '../../grammar/parser.ts';
 import type * as S from '../../grammar/syntax.ts';
-import { nodesAt } from '../../grammar/walk.ts';
+import { nodesAt, nodesOf } from '../../grammar/walk.ts';
 import type { Analysis } from '../analyze.ts';
 import { compile } from '../compile/compile.ts';
-import { membersOf, type Call, type Program } from '../compile/program.ts';
+import { compilerRules } from '../rules/compilerRules.ts';
 import { RULES } from '../rules/index.ts';
 import { completeConfig } from './configCompletion.ts';
-import { completeOptions, constantsBefore } from './optionCompletion.ts';
-import type { Completions, Suggestion } from './suggestion.ts';
+import { completeOptions } from './optionCompletion.ts';
+import { inputsOfJoin, sideOutputs, statementStarts, stepsAfter, type Probe } from './stepCompletion.ts';
+import type { Completions, Occasion, Suggestion } from './suggestion.ts';
+import { valuesOfConstant } from './valueCompletion.ts';
 
 const MARK = 'sluiceCursor';
+const NAME_PART = /[\p{L}\p{M}\p{N}_]/u;
+const NEVER_SILENCED = new Set(compilerRules.flatMap(({ code, severity }) => (severity === 'error' ? code : [])));
+const CODES_SO_FAR = /^(?:\/\/|#|\/\*)\s*sluice-ignore(?:-file)?:?\s+((?:[\w-]+[\s,]+)*)$/;
 
-const STATEMENTS = {
-  job: "The job's name, Flink version and cluster.",
-  config: "Flink's configuration, as YAML.",
-  const: 'Names a value.',
-  import: 'A Java import for the bodies.',
-};
-
-const keywords = (docs: Record<string, string>) =>
-  Object.entries(docs).map(([label, doc]): Suggestion => ({ label, kind: 'keyword', doc }));
-
-function wordAround(text: string, offset: number, part: RegExp): S.Span {
-  let [start, end] = [offset, offset];
+function wordAt(text: string, offset: number, part: RegExp): Omit<Completions, 'suggestions'> {
+  let [start, wordEnd] = [offset, offset];
   while (start > 0 && part.test(text[start - 1]!)) start--;
-  while (end < text.length && part.test(text[end]!)) end++;
-  return { start, end };
+  while (wordEnd < text.length && part.test(text[wordEnd]!)) wordEnd++;
+  return { span: { start, end: offset }, wordEnd };
 }
 
-function kindsAfter(input: Call | undefined): Suggestion[] {
-  if (input?.output.type === 'ended') return [];
-  const members = input ? membersOf(input) : [];
-  const fits = (kind: Kind) => {
-    const { category, connected }: StepSpec = STEPS[kind];
-    if (category === 'source' || (members.length > 1 && !connected)) return false;
-    if (members.length > 2) return kind === 'operator' || kind === 'keyBy';
-    if (kind === 'reduce' || kind === 'window') return members.every((member) => member.keyed ?? member.unknown);
-    return category !== 'exchange' || kind === 'keyBy' || !members[0]?.keyed;
-  };
-  const kinds = KINDS.filter(fits).map((label): Suggestion => ({ label, kind: 'step', doc: STEPS[label].doc }));
-  return members.length > 1 ? kinds : [...kinds, ...keywords(JOINS)];
+/** Plain words after a code are a reason, so a further code is offered only after a comma, or on request. */
+function codesIn(text: string, comment: S.Word, at: number, occasion: Occasion): Suggestion[] {
+  const soFar = CODES_SO_FAR.exec(text.slice(comment.start, at))?.[1];
+  const written = soFar?.match(/[\w-]+/g) ?? ([] as string[]);
+  if (soFar === undefined || written.some((word) => !RULES.some(({ code }) => code === word))) return [];
+  if (written.length && !/,\s*$/.test(soFar) && occasion !== 'request') return [];
+  return RULES.filter(({ code }) => !written.includes(code) && !NEVER_SILENCED.has(code)).map(({ code, summary }) => ({
+    label: code,
+    kind: 'choice',
+    doc: summary,
+  }));
 }
 
-function streamsBefore({ definitions }: Program, offset: number): Suggestion[] {
-  return [...definitions.values()].flatMap(({ name, target }): Suggestion[] =>
-    target.type === 'const' || target.output.type === 'ended' || target.node.end > offset
-      ? []
-      : [{ label: name.text, kind: 'stream', detail: 'kind' in target ? target.kind : undefined }],
-  );
+/** The parser ends a body that is still open with its line, but the lines typed after it are Java too. */
+function isInOpenJava({ text, syntax }: Analysis, offset: number): boolean {
+  const java = nodesOf(syntax, ({ start }) => start < offset).findLast((node) => node.type === 'java');
+  if (!java || java.codeStart + java.code.length < java.end) return false;
+  return !/[\r\n][ \t]*\|>/.test(text.slice(java.end, offset));
 }
 
-function sideOutputs({ definitions, calls }: Program, name: string): Suggestion[] {
-  const owner = definitions.get(name.normalize())?.target;
-  if (owner?.type !== 'step') return [];
-  const read = calls.flatMap((call) => (call.type === 'sideOutput' && call.inputs[0] === owner ? [call.tag] : []));
-  const tags = new Set(
-    owner.options.outputs?.keys() ?? [...(owner.kind.startsWith('window') ? ['late'] : []), ...read],
-  );
-  tags.delete(MARK);
-  return [...tags].map((label) => ({ label, kind: 'output', detail: `side output of ${name}` }));
-}
-
-function atHead(text: string, program: Program, node: S.Reference, isNested: boolean): Suggestion[] {
-  const heads = [...streamsBefore(program, node.start), ...keywords({ source: STEPS.source.doc, ...JOINS })];
-  if (isNested) return heads;
-  // An indented line below a pipeline is most likely its next step.
-  const previous = program.calls.findLast((call) => call.node.end <= node.start);
-  const goesOn = previous && startsLine(text, node.start) && indentAt(text, node.start);
-  const steps = goesOn ? kindsAfter(previous).map((kind) => ({ ...kind, insert: `|> ${kind.label}` })) : [];
-  const { job, ...repeatable } = STATEMENTS;
-  return steps.length ? steps : [...heads, ...keywords(program.header ? repeatable : { job, ...repeatable })];
-}
-
-function suggest(text: string, at: number): Suggestion[] {
-  const syntax = parse(text);
-  const program = compile(text, syntax);
-  const nodes = nodesAt(syntax, at);
+function suggest(probe: Probe, occasion: Occasion): Suggestion[] {
+  const { syntax, program, at } = probe;
+  const nodes = nodesAt(syntax, at + 1);
   const node = nodes.findLast(({ type }) => ['step', 'reference', 'job', 'const'].includes(type));
   if (!node || nodes.at(-1)?.type === 'java') return [];
-  if (node.type === 'reference')
-    return node.start === at
-      ? atHead(
-          text,
-          program,
-          node,
-          nodes.some(({ type }) => type === 'join'),
-        )
-      : sideOutputs(program, node.name.text);
-  if (node.type === 'const') return node.value?.start === at ? constantsBefore(text, program, at) : [];
-  if (node.type === 'job') return completeOptions(text, program, JOB, node.options, at);
-  if (node.type !== 'step') return [];
-  if (node.start === at) return kindsAfter(program.calls.find((call) => call.node === node)?.inputs[0]);
-  return isKind(node.kind.text) ? completeOptions(text, program, STEPS[node.kind.text], node.options, at) : [];
+  if (node.type === 'const') return node.value?.start === at ? valuesOfConstant(probe) : [];
+  if (node.type === 'job' || (node.type === 'step' && node.start !== at)) return completeOptions(probe, node, occasion);
+  if (occasion === 'space') return [];
+  if (node.type === 'step') return stepsAfter(probe, program.calls.find((call) => call.node === node)?.inputs[0]);
+  if (node.type !== 'reference') return [];
+  if (node.start !== at) return sideOutputs(probe, node.name.text, occasion === 'request');
+  return nodes.some(({ type }) => type === 'join') ? inputsOfJoin(probe) : statementStarts(probe);
 }
 
-export function completeAt(analysis: Analysis, offset: number): Completions {
+/** Between quotes, a string's text is offered without them, so that typing the closing quote closes the list. */
+function unquoted(suggestions: Suggestion[]): Suggestion[] {
+  return suggestions.flatMap(({ label, kind }) => (label.startsWith('"') ? { label: label.slice(1, -1), kind } : []));
+}
+
+/** `trigger` is the key that opened the list by itself, if one did. */
+export function completeAt(analysis: Analysis, offset: number, trigger?: string): Completions {
   const { text, syntax, plan } = analysis;
+  const occasionOf = ({ start }: S.Span): Occasion =>
+    trigger === ' ' ? 'space' : trigger === '.' ? 'dot' : start < offset ? 'word' : 'request';
   const comment = syntax.comments.find(
-    ({ start, end, text }) => start < offset && offset <= end - (text.startsWith('/*') ? 1 : 0),
+    ({ start, end, text }) => start < offset && offset <= end - (text.startsWith('/*') && text.endsWith('*/') ? 1 : 0),
   );
   if (comment) {
-    const isDirective = /sluice-ignore(?:-file)?\s[\w\s,-]*$/.test(
-      text.slice(Math.max(comment.start, lineStart(text, offset)), offset),
-    );
-    const codes = RULES.map(({ code, summary }): Suggestion => ({ label: code, kind: 'choice', doc: summary }));
-    return { span: wordAround(text, offset, /[\w-]/), suggestions: isDirective ? codes : [] };
+    const word = wordAt(text, offset, /[\w-]/);
+    const isReason = text[word.span.start] === '-' || trigger === '.';
+    return { ...word, suggestions: isReason ? [] : codesIn(text, comment, word.span.start, occasionOf(word.span)) };
   }
-  const config = syntax.statements.find(
-    (statement): statement is S.Config =>
-      statement.type === 'config' && statement.body.start <= offset && offset <= statement.body.end,
-  );
-  if (config) return completeConfig(analysis, config, wordAround(text, offset, /[\w.-]/));
 
-  const inString = nodesAt(syntax, offset).find(
-    ({ type, start, end }) => type === 'string' && start < offset && offset < end,
-  );
-  const span = inString
-    ? { start: inString.start, end: inString.end }
-    : wordAround(text, offset, /[\p{L}\p{M}\p{N}_]/u);
-  if (!plan || /\d/.test(text.slice(span.start, span.end).charAt(0))) return { span, suggestions: [] };
-  const suggestions = suggest(text.slice(0, span.start) + MARK + text.slice(span.end), span.start);
-  return { span, suggestions: inString ? suggestions.filter(({ label }) => label.startsWith('"')) : suggestions };
+  const word = wordAt(text, offset, NAME_PART);
+  const nothing = { ...word, suggestions: [] };
+  // Most spaces and dots open nothing, and must not cost a second analysis.
+  if (!plan || (trigger === ' ' && text[offset - 2] !== ':') || isInOpenJava(analysis, offset)) return nothing;
+  const config = syntax.statements.findLast((statement) => statement.start < offset);
+  if (config?.type === 'config' && config.body.start <= offset) {
+    // A block that is still open also holds the indented line that is begun below it.
+    const isBelow = !config.closed && !text.slice(config.end, offset).trim() && lineStart(text, offset) < offset;
+    const key = wordAt(text, offset, /[\w.-]/);
+    if (offset <= config.body.end || isBelow)
+      return { ...key, suggestions: completeConfig(analysis, config, key.span, occasionOf(key.span)) };
+  }
+
+  const string = nodesAt(syntax, offset).find(({ type, start, end }) => {
+    const isOpen = end === lineEnd(text, end) && (end === start + 1 || text[end - 1] !== '"');
+    return type === 'string' && start < offset && (offset < end || isOpen);
+  });
+  if (string ? trigger === ' ' : /\d/.test(text.slice(word.span.start, offset).charAt(0))) return nothing;
+  const { start, end } = string ?? word.span;
+  // What stands after the cursor is a word of its own, which the user is typing in front of.
+  const marked = `${text.slice(0, start)}${MARK} ${text.slice(end)}`;
+  const tree = parse(marked);
+  const probe = { text: marked, syntax: tree, program: compile(marked, tree), at: start };
+  if (!string) return { ...word, suggestions: suggest(probe, occasionOf(word.span)) };
+  return {
+    span: { start: start + 1, end: offset },
+    wordEnd: text[end - 1] === '"' ? Math.max(offset, end - 1) : offset,
+    suggestions: unquoted(suggest(probe, 'word')),
+  };
 }

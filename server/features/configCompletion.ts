@@ -4,15 +4,14 @@ import type { Config, Span } from '../../grammar/syntax.ts';
 import type { Analysis } from '../analyze.ts';
 import { choicesOf, describeConfigKey, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../compile/configKeys.ts';
 import type { ConfigOption } from '../flink/configOptions.ts';
-import { choices, type Completions, type Suggestion } from './suggestion.ts';
+import { choices, type Occasion, type Suggestion } from './suggestion.ts';
 
-/** The keys of the maps around the line that holds `at`, each with its dot. */
-function outerKeys(text: string, { body }: Config, at: number): string {
+/** The keys of the maps around the line that holds `at`, each with its dot. Unset where no key can start. */
+function outerKeys(text: string, { body }: Config, at: number): string | undefined {
   // A line with a key of its own ends the maps that it is not indented under.
-  const { lines } = readConfigLines(`${text.slice(0, at)}key: value`, {
-    start: body.start,
-    end: at + 'key: value'.length,
-  });
+  const { lines } = readConfigLines(`${text.slice(0, at)}key`, { start: body.start, end: at + 'key'.length });
+  const bare = lines.map(({ content }) => content.replace(/"[^"]*"|'[^']*'/g, '')).join('');
+  if (lines.at(-1)?.continues || bare.split('[').length > bare.split(']').length) return undefined;
   let [prefix, indent] = ['', lines.at(-1)?.indent ?? 0];
   for (const line of lines.reverse())
     if (line.indent < indent)
@@ -20,26 +19,38 @@ function outerKeys(text: string, { body }: Config, at: number): string {
   return prefix;
 }
 
-export function completeConfig({ text, program }: Analysis, config: Config, span: Span): Completions {
+/** Flink takes a choice in any case, so one that is begun in lower case is left so. */
+function inCaseOf(typed: string, values: readonly string[]): string[] {
+  if (!typed) return [...values];
+  return /^[a-z]/.test(typed) ? values.map((value) => value.toLowerCase()) : values.filter((v) => /^[A-Z]/.test(v));
+}
+
+export function completeConfig(
+  { text, program }: Analysis,
+  config: Config,
+  span: Span,
+  occasion: Occasion,
+): Suggestion[] {
+  const prefix = outerKeys(text, config, span.start);
+  // A key such as `restart-strategy` takes a value or opens a map, so Enter may follow its space.
+  if (occasion === 'space' || prefix === undefined) return [];
   const { version } = program.job;
   const known = SPELLINGS.filter(({ option }) => isReadBy(version, option));
   const valuesOf = (option: ConfigOption | undefined) =>
     option?.type === 'boolean' ? ['true', 'false'] : option ? choicesOf(option, version) : [];
   const optionOf = (key: string) => known.find(({ spelling }) => spelling === key)?.option;
-  const prefix = outerKeys(text, config, span.start);
-  const before = text
-    .slice(Math.max(config.body.start, lineStart(text, span.start)), span.start)
-    .split(',')
-    .at(-1)!;
+  const line = text.slice(Math.max(config.body.start, lineStart(text, span.start)), span.start);
+  // Only in a block on one line does a comma part two entries.
+  const before = lineStart(text, span.start) < config.body.start ? line.split(',').at(-1)! : line;
 
   const [, key] = /^\s*["']?([\w.-]+)["']?\s*:\s+["']?$/.exec(before) ?? [];
-  if (key !== undefined) return { span, suggestions: choices(valuesOf(optionOf(prefix + key))) };
-  if (before.trim()) return { span, suggestions: [] };
+  if (key !== undefined) return choices(inCaseOf(text.slice(span.start, span.end), valuesOf(optionOf(prefix + key))));
+  if (before.trim() || text[span.start] === '-') return [];
 
   const hasColon = /^\s*:/.test(text.slice(span.end, lineEnd(text, span.end)));
   const isSet = (candidate: string) =>
     (program.settings.get(candidate)?.entry?.keySpan.start ?? span.start) !== span.start;
-  const suggestions = [...new Set([...known.map((spelling) => spelling.key), ...Object.keys(OTHER_CONFIG_KEYS)])]
+  return [...new Set([...known.map((spelling) => spelling.key), ...Object.keys(OTHER_CONFIG_KEYS)])]
     .filter((candidate) => candidate.startsWith(prefix) && !isSet(candidate))
     .map((candidate): Suggestion => ({
       label: candidate.slice(prefix.length),
@@ -48,5 +59,4 @@ export function completeConfig({ text, program }: Analysis, config: Config, span
       doc: describeConfigKey(candidate, version),
       leadsOn: !hasColon && valuesOf(optionOf(candidate)).length > 0,
     }));
-  return { span, suggestions };
 }

@@ -1,15 +1,17 @@
 /** Hovers are Markdown. Users' text reaches them only through `code`, so it stays text. */
 import { isKind, JOINS, OPTIONS, STEPS, type OptionName, type StepSpec } from '../../grammar/catalogue.ts';
-import { touches, type Config, type JobHeader, type Span, type Step } from '../../grammar/syntax.ts';
+import { touches, type Config, type Const, type JobHeader, type Span, type Step } from '../../grammar/syntax.ts';
 import { nodesAt } from '../../grammar/walk.ts';
 import { isPlanned, type Analysis } from '../analyze.ts';
 import { describeConfigKey } from '../compile/configKeys.ts';
 import type { Call } from '../compile/program.ts';
+import { resolved } from '../interop/java/bodies.ts';
 import { code } from '../wording.ts';
 import { describeEdges, describeExchange } from './exchangeHover.ts';
 import { describeJob } from './jobHover.ts';
 import { symbolAt } from './names.ts';
 import { describeOperator } from './operatorHover.ts';
+import { constantShower } from './secrets.ts';
 
 export interface Hover {
   span: Span;
@@ -26,6 +28,11 @@ function describeCall(analysis: Analysis, call: Call): string | undefined {
   const node = from?.type === 'stream' ? analysis.plan.streamGraph.nodeOf[from.transformation!] : undefined;
   const edges = node?.outEdges.filter((edge) => edge.sideOutput === call.tag) ?? [];
   return `Side output ${code(call.tag)} of ${code(call.node.name.text)}\n\n${describeEdges(analysis, edges)}`;
+}
+
+function describeConstant(analysis: Analysis, { name, value: written }: Const): string {
+  const value = resolved(analysis.program, written);
+  return code(`const ${name!.text}${value ? ` = ${constantShower(analysis)(value)}` : ''}`);
 }
 
 function onOptions(node: Step | JobHeader, offset: number): Hover | undefined {
@@ -52,25 +59,28 @@ function onConfig({ program }: Analysis, { entries }: Config, offset: number): H
   );
 }
 
-/** A `|>` stands for the edges into the operator that follows it. */
+/** A `|>` stands for the edges into the operator that follows it, or for the exchange or join that does. */
 function onPipe(analysis: Analysis, offset: number): Hover | undefined {
-  const call = analysis.program.calls.find(
-    ({ node }) => node.type === 'step' && node.pipe && touches(node.pipe, offset),
-  );
-  if (call?.type !== 'step' || !isPlanned(analysis)) return undefined;
-  const nodes = call.transformations.flatMap((index) => analysis.plan.streamGraph.nodeOf[index] ?? []);
+  const { calls } = analysis.program;
+  const call = calls.find(({ node }) => node.type !== 'reference' && node.pipe && touches(node.pipe, offset));
+  if (call?.type !== 'step' && call?.type !== 'join') return undefined;
+  // A sink's block hands the stream to its first step.
+  const reader = calls.find(({ node }) => call.type === 'step' && node === call.node.block?.steps[0]) ?? call;
+  const graph = analysis.plan?.streamGraph;
+  const nodes = reader.type === 'step' ? reader.transformations.flatMap((index) => graph?.nodeOf[index] ?? []) : [];
   const edges = nodes.find((node) => node.operator.role !== 'tagger')?.inEdges;
-  return edges && { span: call.node.pipe!, markdown: describeEdges(analysis, edges) };
+  const markdown = edges && isPlanned(analysis) ? describeEdges(analysis, edges) : describeCall(analysis, reader);
+  return markdown === undefined ? undefined : { span: call.node.pipe!, markdown };
 }
 
 export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
-  const { text, syntax, program } = analysis;
+  const { syntax, program } = analysis;
   const hover = (span: Span, markdown: string | undefined) => (markdown ? { span, markdown } : undefined);
   const callOf = (node: object) => program.calls.find((call) => call.node === node);
 
   const symbol = symbolAt(analysis, offset);
   const target = symbol?.definition?.target;
-  if (target?.type === 'const') return hover(symbol!.word, code(text.slice(target.start, target.end)));
+  if (target?.type === 'const') return hover(symbol!.word, describeConstant(analysis, target));
   if (target) return hover(symbol!.word, describeCall(analysis, target));
 
   for (const node of nodesAt(syntax, offset).reverse()) {

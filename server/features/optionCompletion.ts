@@ -1,84 +1,71 @@
-import { OPTIONS, optionsOf, type OptionName, type OptionSpec, type Signature } from '../../grammar/catalogue.ts';
+/** What can stand between a step's brackets. */
+import { isKind, JOB, OPTIONS, optionsOf, STEPS, type OptionName, type Signature } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
-import type { Program } from '../compile/program.ts';
-import { wordIn } from '../compile/values.ts';
-import { SUPPORTED_VERSIONS } from '../flink/versions.ts';
-import { choices, type Suggestion } from './suggestion.ts';
+import type { StepCall } from '../compile/program.ts';
+import { hasCommitter, isNonParallel } from '../compile/transformations.ts';
+import type { Probe } from './stepCompletion.ts';
+import type { Occasion, Suggestion } from './suggestion.ts';
+import { valuesOfOption } from './valueCompletion.ts';
 
-const WRITTEN_AS: Record<OptionSpec['type'], S.Value['type']> = {
-  integer: 'number',
-  long: 'number',
-  boolean: 'path',
-  choice: 'path',
-  string: 'string',
-  hash: 'string',
-  version: 'string',
-  duration: 'duration',
-  java: 'java',
-  strings: 'list',
-  keys: 'list',
-  outputs: 'options',
-};
+/** They record what a real job showed, so nobody has a reason to type them. */
+const isWrittenByImport = (name: OptionName) => name === 'imported' || OPTIONS[name].doc.includes('Written by import');
 
-export function constantsBefore(
-  text: string,
-  { definitions }: Program,
-  at: number,
-  type?: S.Value['type'],
-): Suggestion[] {
-  const types = new Map<string | undefined, S.Value['type']>();
-  return [...definitions.values()].flatMap(({ name, target }): Suggestion[] => {
-    if (target.type !== 'const' || !target.value || target.end >= at) return [];
-    const { value } = target;
-    types.set(name.text, types.get(wordIn(value)?.text) ?? value.type);
-    const detail = text.slice(value.start, value.end).slice(0, 60);
-    return !type || types.get(name.text) === type ? [{ label: name.text, kind: 'constant', detail }] : [];
-  });
+/** The catalogue lists options by kind and variant. These depend on the rest of the step. */
+function canTake(call: StepCall, name: OptionName): boolean {
+  const { kind, variant, options } = call;
+  switch (name) {
+    case 'parallelism':
+      return !isNonParallel(call);
+    case 'maxParallelism':
+      return kind === 'source' || !isNonParallel(call);
+    case 'nonParallel':
+      return !isNonParallel(call) && (options.parallelism ?? 1) === 1;
+    case 'committerUidHash':
+      return hasCommitter(call);
+    case 'committer':
+      return !options.legacy;
+    case 'legacy':
+      return variant === 'custom' && !options.committer;
+    case 'bounded':
+    case 'partitions':
+      return variant !== 'socket';
+    case 'returns':
+      return kind !== 'sink';
+    default:
+      return true;
+  }
 }
 
-function valuesOf(program: Program, name: OptionName): string[] {
-  const spec: OptionSpec = OPTIONS[name];
-  if (spec.type === 'choice') return [...spec.choices];
-  if (spec.type === 'boolean') return ['true', 'false'];
-  if (spec.type === 'version') return SUPPORTED_VERSIONS.map((version) => `"${version}"`).reverse();
-  if (name !== 'slotSharingGroup' && name !== 'coLocationGroup') return [];
-  const used = program.calls.flatMap((call) => (call.type === 'step' ? (call.options[name] ?? []) : []));
-  return [...new Set(name === 'slotSharingGroup' ? [...used, 'default'] : used)].map((group) => JSON.stringify(group));
-}
-
-/** `at` is where the word at the cursor starts. */
-export function completeOptions(
-  text: string,
-  program: Program,
-  signature: Signature,
-  written: S.Options | undefined,
-  at: number,
-): Suggestion[] {
-  if (!written) return [];
-  const variants = Object.entries(signature.variants ?? {});
-  const [first] = written.positional;
-  const variant = variants.find(([name]) => name === wordIn(first)?.text) ?? variants[0];
-  const names = optionsOf(signature, variant?.[0]);
+export function completeOptions(probe: Probe, node: S.Step | S.JobHeader, occasion: Occasion): Suggestion[] {
+  const { program, at } = probe;
+  const written = node.options;
+  const kind = node.type === 'step' ? node.kind.text : '';
+  const signature: Signature | undefined = node.type === 'job' ? JOB : isKind(kind) ? STEPS[kind] : undefined;
+  if (!written || !signature || (node.type === 'step' && node.block)) return [];
+  const call = program.calls.find((other): other is StepCall => other.node === node && other.type === 'step');
+  const names = optionsOf(signature, call?.variant);
 
   const valued = written.named.find(({ value }) => value?.start === at);
   const name = names.find((candidate) => candidate === valued?.key.text);
-  if (name)
-    return [...choices(valuesOf(program, name)), ...constantsBefore(text, program, at, WRITTEN_AS[OPTIONS[name].type])];
+  if (name) return valuesOfOption(probe, name, call, occasion);
+  if (occasion === 'space' || occasion === 'dot') return [];
 
   const isKey = written.named.some(({ key }) => key.start === at);
   if (!isKey && !written.positional.some((value) => value.start === at)) return [];
-  const isFirst = first?.start === at && !written.named.some((option) => option.start < at);
+  const followsNamed = written.named.some((option) => option.start < at);
+  // The fields of a key are new names.
+  if (signature.fields && !isKey && !followsNamed && occasion !== 'request') return [];
+  const isFirst = written.positional[0]?.start === at && !followsNamed;
+  const variants = Object.entries((isFirst && signature.variants) || {});
   const options = names
     .filter((candidate) => !written.named.some(({ key }) => key.text === candidate))
+    .filter((candidate) => !isWrittenByImport(candidate) && (!call || canTake(call, candidate)))
     .map((label): Suggestion => ({
       label,
       kind: 'option',
       insert: isKey ? label : `${label}: `,
       doc: OPTIONS[label].doc,
-      leadsOn: !isKey && valuesOf(program, label).length > 0,
+      leadsOn: !isKey && valuesOfOption(probe, label, call, 'request').length > 0,
     }));
-  return [
-    ...(isFirst ? variants.map(([label, { doc }]): Suggestion => ({ label, kind: 'choice', doc })) : []),
-    ...options,
-  ];
+  return [...variants.map(([label, { doc }]): Suggestion => ({ label, kind: 'choice', doc })), ...options];
 }

@@ -1,5 +1,10 @@
 import type * as S from '../../grammar/syntax.ts';
 import type { Analysis } from '../analyze.ts';
+import { SPELLINGS } from '../compile/configKeys.ts';
+import { constantShower } from './secrets.ts';
+
+/** Any other key may hold a secret, so its value is not shown. */
+const ANALYSED_KEYS = new Set(SPELLINGS.map(({ spelling }) => spelling));
 
 export interface OutlineItem {
   /** Never blank: editors refuse that. */
@@ -32,12 +37,11 @@ function ofElement(element: S.Element): OutlineItem[] {
   ];
 }
 
-function ofStatement(text: string, statement: S.Statement): OutlineItem[] {
+function ofStatement(text: string, statement: S.Statement, showValue: (value: S.Value) => string): OutlineItem[] {
   const item = (kind: OutlineItem['kind'], name: string, nameSpan: S.Span, more: Partial<OutlineItem> = {}) => [
     { kind, name: name.trim() || kind, span: statement, nameSpan, children: [], ...more },
   ];
-  const shown = (span: S.Span | undefined) =>
-    span && text.slice(span.start, span.end).replace(/\s+/g, ' ').slice(0, 60);
+  const shown = (span: S.Span) => text.slice(span.start, span.end).replace(/\s+/g, ' ').slice(0, 60);
   switch (statement.type) {
     case 'import':
       return [];
@@ -45,7 +49,9 @@ function ofStatement(text: string, statement: S.Statement): OutlineItem[] {
       return item('job', statement.name?.value ?? '', statement.name ?? statement.keyword);
     case 'const':
       return statement.name
-        ? item('constant', statement.name.text, statement.name, { detail: shown(statement.value) })
+        ? item('constant', statement.name.text, statement.name, {
+            detail: statement.value && showValue(statement.value),
+          })
         : [];
     case 'config':
       return item(
@@ -55,7 +61,7 @@ function ofStatement(text: string, statement: S.Statement): OutlineItem[] {
         {
           children: statement.entries.flatMap(({ key, keySpan, valueSpan }) =>
             item('setting', key, keySpan, {
-              detail: shown(valueSpan),
+              detail: ANALYSED_KEYS.has(key) ? shown(valueSpan) : undefined,
               span: { start: keySpan.start, end: Math.max(keySpan.end, valueSpan.end) },
             }),
           ),
@@ -71,6 +77,7 @@ function ofStatement(text: string, statement: S.Statement): OutlineItem[] {
   }
 }
 
-export function outline({ text, syntax }: Analysis): OutlineItem[] {
-  return syntax.statements.flatMap((statement) => ofStatement(text, statement));
+export function outline(analysis: Analysis): OutlineItem[] {
+  const showValue = constantShower(analysis);
+  return analysis.syntax.statements.flatMap((statement) => ofStatement(analysis.text, statement, showValue));
 }

@@ -100,12 +100,13 @@ function overridesFor(workspace: Workspace, uri: string): ParallelismOverrides {
   return { reason: `No parallelism differs from ${baselineLabel(uri)}.` };
 }
 
+/** Sluice's own extension chooses for itself, since it knows whether the folder is trusted. */
+export function chooseDefaultBaseline(workspace: Workspace, uri: string, { commands, settings }: Editor): void {
+  if (!commands) void choose(workspace, { uri, baseline: settings.gitBaseline ? { revision: 'HEAD' } : undefined });
+}
+
 export function handleBaselineRequests(connection: Connection, workspace: Workspace, editor: Editor): void {
-  workspace.documents.onDidOpen(({ document: { uri } }) => {
-    // Sluice's own extension chooses for itself, since it knows whether the folder is trusted.
-    if (!editor.commands && editor.settings.gitBaseline)
-      void choose(workspace, { uri, baseline: { revision: 'HEAD' } });
-  });
+  workspace.documents.onDidOpen(({ document }) => chooseDefaultBaseline(workspace, document.uri, editor));
   workspace.documents.onDidClose(({ document }) => forget(document.uri));
   connection.onRequest(SET_BASELINE, async (params: SetBaselineParams) => {
     await choose(workspace, params);

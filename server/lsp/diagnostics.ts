@@ -20,16 +20,17 @@ const MANUAL = pathToFileURL(join(__dirname, '..', 'docs', 'rules.md')).href;
 export function toDiagnostic(
   { document, rangeOf }: OpenFile,
   { code, severity, message, span, related }: Finding,
-  { commands }: Editor,
+  { commands, can }: Editor,
 ): Diagnostic {
+  const href = commands ? `command:${EXPLAIN_COMMAND}?%22${code}%22` : `${MANUAL}#${code}`;
   return {
     source: 'sluice',
     code,
-    codeDescription: { href: commands ? `command:${EXPLAIN_COMMAND}?%22${code}%22` : `${MANUAL}#${code}` },
+    codeDescription: can.codeDescription ? { href } : undefined,
     severity: SEVERITY[severity],
     message,
     range: rangeOf(span),
-    relatedInformation: related?.map((other) => ({
+    relatedInformation: (can.relatedInformation ? related : undefined)?.map((other) => ({
       message: other.message,
       location: { uri: document.uri, range: rangeOf(other.span) },
     })),
@@ -42,9 +43,10 @@ export function publish(connection: Connection, uri: string, file: OpenFile | un
   const { version } = file.document;
   void connection.sendDiagnostics({
     uri,
-    version,
+    version: editor.can.diagnosticsVersion ? version : undefined,
     diagnostics: findings.map((finding) => toDiagnostic(file, finding, editor)),
   });
+  if (!editor.commands) return;
   const totals = plan?.summary.tasks ? describeTotals(plan.summary, plan.streamGraph.adaptive) : undefined;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
   void connection.sendNotification(ANALYZED, { uri, version, totals, errors } satisfies AnalyzedParams);

@@ -1,29 +1,23 @@
 /** Puts the pure functions of `features/` into the protocol's terms. */
 import * as L from 'vscode-languageserver';
-import { format } from '../../grammar/format.ts';
-import type { Edit } from '../../grammar/syntax.ts';
-import { codeActions } from '../features/codeActions.ts';
-import { completeAt } from '../features/completion.ts';
 import { folds } from '../features/folding.ts';
 import { hoverAt } from '../features/hover.ts';
 import { inlayHints } from '../features/inlayHints.ts';
 import { totalsOf } from '../features/jobHover.ts';
-import { rename, renameableAt, symbolAt } from '../features/names.ts';
+import { symbolAt } from '../features/names.ts';
 import { outline, type OutlineItem } from '../features/outline.ts';
 import { semanticTokens, TOKEN_MODIFIERS, TOKEN_TYPES } from '../features/semanticTokens.ts';
-import type { Suggestion } from '../features/suggestion.ts';
-import { toDiagnostic } from './diagnostics.ts';
+import { toCompletions, TRIGGERS } from './completion.ts';
 import type { Editor } from './editor.ts';
-import type { OpenFile, Workspace } from './workspace.ts';
+import { spanOf, type OpenFile, type Workspace } from './workspace.ts';
 
 export const CAPABILITIES: L.ServerCapabilities = {
-  textDocumentSync: L.TextDocumentSyncKind.Incremental,
+  textDocumentSync: { openClose: true, change: L.TextDocumentSyncKind.Incremental },
   hoverProvider: true,
-  completionProvider: { triggerCharacters: ['.', '('] },
+  completionProvider: { triggerCharacters: TRIGGERS },
   definitionProvider: true,
   referencesProvider: true,
   documentHighlightProvider: true,
-  renameProvider: { prepareProvider: true },
   documentSymbolProvider: true,
   foldingRangeProvider: true,
   semanticTokensProvider: {
@@ -32,63 +26,43 @@ export const CAPABILITIES: L.ServerCapabilities = {
   },
   inlayHintProvider: true,
   codeLensProvider: {},
-  codeActionProvider: { codeActionKinds: [L.CodeActionKind.QuickFix] },
-  documentFormattingProvider: true,
 };
 
-const COMPLETION_KIND: Record<Suggestion['kind'], L.CompletionItemKind> = {
-  keyword: L.CompletionItemKind.Keyword,
-  step: L.CompletionItemKind.Function,
-  option: L.CompletionItemKind.Property,
-  choice: L.CompletionItemKind.EnumMember,
-  constant: L.CompletionItemKind.Constant,
-  stream: L.CompletionItemKind.Variable,
-  output: L.CompletionItemKind.Field,
+/** With a stand-in where the kind is newer than some clients. */
+const SYMBOL_KIND: Record<OutlineItem['kind'], [L.SymbolKind, L.SymbolKind?]> = {
+  job: [L.SymbolKind.Module],
+  config: [L.SymbolKind.Namespace],
+  setting: [L.SymbolKind.Property],
+  constant: [L.SymbolKind.Constant],
+  pipeline: [L.SymbolKind.Event, L.SymbolKind.Namespace],
+  step: [L.SymbolKind.Function],
 };
 
-const SYMBOL_KIND: Record<OutlineItem['kind'], L.SymbolKind> = {
-  job: L.SymbolKind.Module,
-  config: L.SymbolKind.Namespace,
-  setting: L.SymbolKind.Property,
-  constant: L.SymbolKind.Constant,
-  pipeline: L.SymbolKind.Event,
-  step: L.SymbolKind.Function,
-};
-
-const markdown = (value: string) => ({ kind: L.MarkupKind.Markdown, value });
-
-const spanOf = ({ document }: OpenFile, { start, end }: L.Range) => ({
-  start: document.offsetAt(start),
-  end: document.offsetAt(end),
-});
-
-const toWorkspaceEdit = ({ document, rangeOf }: OpenFile, edits: Edit[]): L.WorkspaceEdit => ({
-  changes: { [document.uri]: edits.map((edit) => ({ range: rangeOf(edit), newText: edit.text })) },
-});
-
-function toSymbol(file: OpenFile, { name, detail, kind, span, nameSpan, children }: OutlineItem): L.DocumentSymbol {
-  const [range, selectionRange] = [file.rangeOf(span), file.rangeOf(nameSpan)];
-  return {
+function toSymbols(file: OpenFile, { can }: Editor): L.DocumentSymbol[] | L.SymbolInformation[] {
+  const tree = ({ name, detail, kind, span, nameSpan, children }: OutlineItem): L.DocumentSymbol => ({
     name,
     detail,
-    kind: SYMBOL_KIND[kind],
-    range,
-    selectionRange,
-    children: children.map((child) => toSymbol(file, child)),
-  };
+    kind: can.symbolKind(SYMBOL_KIND[kind]),
+    range: file.rangeOf(span),
+    selectionRange: file.rangeOf(nameSpan),
+    children: children.map(tree),
+  });
+  const flat = (symbols: L.DocumentSymbol[] = [], containerName?: string): L.SymbolInformation[] =>
+    symbols.flatMap(({ name, kind, range, children }) => [
+      { name, kind, location: { uri: file.document.uri, range }, containerName },
+      ...flat(children, name),
+    ]);
+  const symbols = outline(file.analysis).map(tree);
+  return can.symbolTree ? symbols : flat(symbols);
 }
 
-function toCompletions({ analysis, rangeOf }: OpenFile, offset: number, { commands }: Editor): L.CompletionItem[] {
-  const { span, suggestions } = completeAt(analysis, offset);
-  return suggestions.map(({ label, kind, insert, detail, doc, leadsOn }, index) => ({
-    label,
-    kind: COMPLETION_KIND[kind],
-    detail,
-    documentation: doc === undefined ? undefined : markdown(doc),
-    sortText: String(index).padStart(6, '0'),
-    textEdit: { range: rangeOf(span), newText: insert ?? label },
-    command: leadsOn && commands ? { title: 'Suggest', command: 'editor.action.triggerSuggest' } : undefined,
-  }));
+function toFolds({ analysis }: OpenFile, { can }: Editor): L.FoldingRange[] {
+  return folds(analysis)
+    .slice(0, can.mostFolds ?? Infinity)
+    .map(({ kind, ...lines }) => ({
+      ...lines,
+      kind: kind && (can.foldKinds?.includes(kind) ?? true) ? kind : undefined,
+    }));
 }
 
 function toLenses(
@@ -106,15 +80,22 @@ function toLenses(
   ];
 }
 
-function toSemanticTokens({ analysis, document }: OpenFile): L.SemanticTokens {
+function toSemanticTokens({ analysis, document }: OpenFile, { can }: Editor): L.SemanticTokens {
   const builder = new L.SemanticTokensBuilder();
   for (const { start, end, type, modifiers } of semanticTokens(analysis)) {
+    if (can.tokenTypes?.includes(type) === false) continue;
     const { line, character } = document.positionAt(start);
-    const bits = modifiers.reduce((sum, modifier) => sum | (1 << TOKEN_MODIFIERS.indexOf(modifier)), 0);
+    const bits = modifiers
+      .filter((modifier) => can.tokenModifiers?.includes(modifier) ?? true)
+      .reduce((sum, modifier) => sum | (1 << TOKEN_MODIFIERS.indexOf(modifier)), 0);
     builder.push(line, character, end - start, TOKEN_TYPES.indexOf(type), bits);
   }
   return { data: builder.build().data };
 }
+
+/** A bare string in a hover would be read as Markdown. */
+const asHover = (value: L.MarkupContent | string) =>
+  typeof value === 'string' ? { kind: L.MarkupKind.PlainText, value } : value;
 
 export function handleFeatures(connection: L.Connection, workspace: Workspace, editor: Editor): void {
   const inFile =
@@ -128,69 +109,48 @@ export function handleFeatures(connection: L.Connection, workspace: Workspace, e
   const atCursor = <Params extends L.TextDocumentPositionParams, Result>(
     answer: (file: OpenFile, offset: number, params: Params) => Result | undefined,
   ) => inFile((file, params: Params) => answer(file, file.document.offsetAt(params.position), params));
-  const occurrences = ({ analysis, document, rangeOf }: OpenFile, offset: number) => {
+  const occurrences = ({ analysis, document, rangeOf }: OpenFile, offset: number, withDeclaration = true) => {
     const symbol = symbolAt(analysis, offset);
-    return symbol && [symbol.declaration, ...symbol.uses].map((word) => ({ uri: document.uri, range: rangeOf(word) }));
+    const declared = withDeclaration && symbol?.declaration ? [symbol.declaration] : [];
+    return symbol && [...declared, ...symbol.uses].map((word) => ({ uri: document.uri, range: rangeOf(word) }));
   };
 
   connection.onHover(
     atCursor(({ analysis, rangeOf }, offset) => {
       const hover = hoverAt(analysis, offset);
-      return hover && { contents: markdown(hover.markdown), range: rangeOf(hover.span) };
+      return hover && { contents: asHover(editor.can.hoverMarkup(hover.markdown)), range: rangeOf(hover.span) };
     }),
   );
-  connection.onCompletion(atCursor((file, offset) => toCompletions(file, offset, editor)));
-  connection.onDefinition(atCursor((file, offset) => occurrences(file, offset)?.[0]));
+  connection.onCompletion(
+    atCursor((file, offset, { context }: L.CompletionParams) => toCompletions(file, offset, context, editor)),
+  );
+  connection.onDefinition(
+    atCursor(({ analysis, document, rangeOf }, offset) => {
+      const symbol = symbolAt(analysis, offset);
+      const word = symbol?.declaration ?? symbol?.output?.owner;
+      return word && { uri: document.uri, range: rangeOf(word) };
+    }),
+  );
   connection.onReferences(
-    atCursor((file, offset, { context }: L.ReferenceParams) =>
-      occurrences(file, offset)?.slice(context.includeDeclaration ? 0 : 1),
-    ),
+    atCursor((file, offset, { context }: L.ReferenceParams) => occurrences(file, offset, context.includeDeclaration)),
   );
   connection.onDocumentHighlight(
     atCursor((file, offset) => occurrences(file, offset)?.map(({ range }) => ({ range }))),
   );
-  connection.onPrepareRename(
-    atCursor(({ analysis, rangeOf }, offset) => {
-      const symbol = renameableAt(analysis, offset);
-      return symbol && rangeOf(symbol.word);
-    }),
+  connection.onDocumentSymbol(inFile((file) => toSymbols(file, editor)));
+  connection.onFoldingRanges(inFile((file) => toFolds(file, editor)));
+  connection.languages.semanticTokens.on(
+    (params) => inFile((file) => toSemanticTokens(file, editor))(params) ?? { data: [] },
   );
-  connection.onRenameRequest(
-    atCursor((file, offset, { newName }: L.RenameParams) => {
-      const result = rename(file.analysis, offset, newName.trim());
-      if ('refusal' in result) throw new L.ResponseError(L.LSPErrorCodes.RequestFailed, result.refusal);
-      return toWorkspaceEdit(file, result.edits);
-    }),
-  );
-  connection.onDocumentSymbol(inFile((file) => outline(file.analysis).map((item) => toSymbol(file, item))));
-  connection.onFoldingRanges(inFile(({ analysis }) => folds(analysis)));
-  connection.languages.semanticTokens.on((params) => inFile(toSemanticTokens)(params) ?? { data: [] });
   connection.languages.inlayHint.on(
     inFile((file, { range }: L.InlayHintParams) =>
       inlayHints(file.analysis, spanOf(file, range), editor.settings.inlayHints).map(({ offset, label, tooltip }) => ({
         position: file.document.positionAt(offset),
         label,
-        tooltip: markdown(tooltip),
+        tooltip: editor.can.hoverMarkup(tooltip),
         paddingLeft: true,
       })),
     ),
   );
   connection.onCodeLens(inFile((file) => toLenses(file, editor)));
-  connection.onCodeAction(
-    inFile((file, { range }: L.CodeActionParams) =>
-      codeActions(file.analysis, spanOf(file, range)).map(({ title, edits, finding, preferred }) => ({
-        title,
-        kind: L.CodeActionKind.QuickFix,
-        isPreferred: preferred,
-        diagnostics: [toDiagnostic(file, finding, editor)],
-        edit: toWorkspaceEdit(file, edits),
-      })),
-    ),
-  );
-  connection.onDocumentFormatting(
-    inFile(({ analysis: { text, plan }, rangeOf }) => {
-      const formatted = plan ? format(text) : text;
-      return formatted === text ? [] : [{ range: rangeOf({ start: 0, end: text.length }), newText: formatted }];
-    }),
-  );
 }

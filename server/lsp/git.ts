@@ -3,15 +3,19 @@ import { execFile } from 'node:child_process';
 import { unwatchFile, watchFile } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { MAX_TEXT_LENGTH } from '../analyze.ts';
 
 const POLL_MILLISECONDS = 1000;
 
 /** Unset if git is missing or fails. The folder is not made the working one, where Windows would look for `git` first. */
 async function git(file: string, ...args: string[]): Promise<string | undefined> {
-  const options = { maxBuffer: 4 * MAX_TEXT_LENGTH, timeout: 10_000, windowsHide: true };
-  const result = await promisify(execFile)('git', ['-C', dirname(file), ...args], options).catch(() => undefined);
-  return result?.stdout;
+  const options = { maxBuffer: 4 * MAX_TEXT_LENGTH, timeout: 10_000, windowsHide: true, encoding: 'buffer' } as const;
+  try {
+    return legacyHookDecode((await promisify(execFile)('git', ['-C', dirname(file), ...args], options)).stdout);
+  } catch {
+    return undefined;
+  }
 }
 
 export async function readAtRevision(file: string, revision: string): Promise<string | undefined> {

@@ -11,7 +11,7 @@ import {
 import { snapshotOf } from '../panel/snapshot.ts';
 import { whatIfEdits } from '../panel/whatIfEdits.ts';
 import { baselineLabel } from './baselineRequests.ts';
-import type { Workspace } from './workspace.ts';
+import { toTextEdits, type Workspace } from './workspace.ts';
 
 export function handlePanelRequests(connection: Connection, workspace: Workspace): void {
   connection.onRequest(SNAPSHOT, ({ uri }: SnapshotParams): Snapshot | null => {
@@ -22,8 +22,7 @@ export function handlePanelRequests(connection: Connection, workspace: Workspace
     (await import('../panel/planSnapshot.ts')).planSnapshot(text),
   );
   connection.onRequest(WHAT_IF_EDITS, ({ uri, whatIf }: WhatIfParams): TextEdit[] => {
-    const file = workspace.get(uri);
-    if (!file) return [];
-    return whatIfEdits(file.analysis, whatIf).map((edit) => ({ range: file.rangeOf(edit), newText: edit.text }));
+    const file = workspace.toEdit(uri);
+    return file ? toTextEdits(file, whatIfEdits(file.analysis, whatIf)) : [];
   });
 }

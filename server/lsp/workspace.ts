@@ -1,6 +1,14 @@
-import { TextDocuments, type Connection, type Range } from 'vscode-languageserver';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  TextDocumentContentChangeEvent,
+  TextDocuments,
+  type Connection,
+  type Range,
+  type TextEdit,
+} from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Span } from '../../grammar/syntax.ts';
+import type { Edit, Span } from '../../grammar/syntax.ts';
 import { analyze, type Analysis, type AnalysisOptions } from '../analyze.ts';
 
 export interface OpenFile {
@@ -9,9 +17,28 @@ export interface OpenFile {
   rangeOf(span: Span): Range;
 }
 
+export const spanOf = ({ document }: OpenFile, { start, end }: Range): Span => ({
+  start: document.offsetAt(start),
+  end: document.offsetAt(end),
+});
+
+export const toTextEdits = ({ rangeOf }: OpenFile, edits: Edit[]): TextEdit[] =>
+  edits.map((edit) => ({ range: rangeOf(edit), newText: edit.text }));
+
 /** The open files, each analysed at most once per version, and only when someone needs it. */
 export class Workspace {
-  readonly documents = new TextDocuments(TextDocument);
+  readonly documents = new TextDocuments<TextDocument>({
+    create: (uri, ...rest) => {
+      this.outOfStep.delete(uri);
+      return TextDocument.create(uri, ...rest);
+    },
+    update: (document, changes, version) => {
+      if (changes.some(TextDocumentContentChangeEvent.isFull)) this.outOfStep.delete(document.uri);
+      return TextDocument.update(document, changes, version);
+    },
+  });
+  /** The files of which a change was lost, so that the editor's text may differ until it sends all of it again. */
+  private readonly outOfStep = new Set<string>();
   private readonly files = new Map<string, OpenFile>();
   private readonly baselines = new Map<string, Analysis | undefined>();
   private readonly pending = new Set<string>();
@@ -37,6 +64,21 @@ export class Workspace {
       this.files.set(uri, { document, analysis, rangeOf });
     }
     return this.files.get(uri);
+  }
+
+  markOutOfStep(uri: string): void {
+    if (this.documents.get(uri)) this.outOfStep.add(uri);
+  }
+
+  isInStep(uri: string): boolean {
+    return !this.outOfStep.has(uri) || !this.documents.get(uri);
+  }
+
+  /** As `get`, but throws where edits would overwrite text that the server has not seen. */
+  toEdit(uri: string): OpenFile | undefined {
+    if (this.isInStep(uri)) return this.get(uri);
+    const message = 'A change to this file did not reach Sluice. Close the file and open it again.';
+    throw new ResponseError(LSPErrorCodes.RequestFailed, message);
   }
 
   baselineOf(uri: string): Analysis | undefined {

@@ -12,7 +12,12 @@ describe('authoring in VS Code', () => {
       'words.sluice': readFixture('corpus', 'named', 'socket-word-count.sluice'),
       'names.sluice': 'source orders (kafka) |> map parse `x -> new Order(x, "a")`\n\nparse   |>sink out (print)\n',
     });
-    vscode = await VsCode.launch({ folder, file: 'words.sluice', untrusted: true });
+    vscode = await VsCode.launch({
+      folder,
+      file: 'words.sluice',
+      untrusted: true,
+      settings: { 'sluice.rules': { 'few-key': 'off' } },
+    });
   });
   after(() => vscode?.close());
 
@@ -81,18 +86,48 @@ describe('authoring in VS Code', () => {
     await vscode.line(/^decode.\|>.sink.out/);
   });
 
-  it('starts a new job that has no finding', async () => {
+  it('names a misspelt code in the settings', async () => {
+    await vscode.command('Notifications: Show Notifications');
+    await visible('.notification-list-item', 'Did you mean "few-keys"?').waitFor();
+    await vscode.screenshot('settings');
+    await vscode.command('Notifications: Clear All Notifications');
+  });
+
+  it('starts a new job that has no finding, and proposes a plain file name for it', async () => {
     await vscode.command('Sluice: New Job');
     await visible('.statusbar-item', '2 tasks · 4 subtasks').waitFor();
     await vscode.line(/×2/);
     await vscode.screenshot('new-job');
     assert.equal(await vscode.page.locator('[class*=squiggly-]').count(), 0);
+    await vscode.page.keyboard.press('Control+s');
+    await visible('.quick-input-title', 'Save As').waitFor();
+    await visible('.quick-input-list .monaco-list-row', 'words.sluice').waitFor();
+    assert.match(await visible('.quick-input-box input').inputValue(), /\/Untitled-1\.sluice$/);
+    await vscode.page.keyboard.press('Escape');
+    await vscode.command('View: Revert and Close Editor');
   });
 
-  it('has a walkthrough', async () => {
+  it('has a walkthrough that opens a graph while no job is open, and ticks only what has worked', async () => {
+    const step = (id: string) => vscode.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
+    const tick = (id: string) => step(id).locator('.codicon.complete');
+    await vscode.command('File: Save All Files');
+    await vscode.command('View: Close All Editors');
     await vscode.command('Welcome: Open Walkthrough');
     await vscode.pick('Sluice', 'Get started with Sluice');
+    await step('write').click();
     await vscode.webview().getByText('A file is a Flink job').waitFor();
     await vscode.screenshot('walkthrough');
+
+    await step('import').click();
+    await step('import').getByRole('button', { name: 'Import from a File' }).click();
+    await visible('.quick-input-list .monaco-list-row').waitFor();
+    await vscode.page.keyboard.press('Escape');
+    await step('graph').click();
+    assert.equal(await tick('graph').count(), 0);
+    await step('graph').getByRole('button', { name: 'Open Graph to the Side' }).click();
+    await visible('.tab', 'Graph: Untitled').waitFor();
+    await tick('graph').waitFor({ state: 'attached' });
+    assert.equal(await tick('import').count(), 0);
+    await vscode.screenshot('walkthrough-graph');
   });
 });

@@ -5,8 +5,6 @@ import { join } from 'node:path';
 import oniguruma from 'vscode-oniguruma';
 import textmate, { type IGrammar } from 'vscode-textmate';
 import { KINDS } from '../../grammar/catalogue.ts';
-import { parse } from '../../grammar/parser.ts';
-import snippets from '../../grammar/snippets.json' with { type: 'json' };
 import { ROOT } from '../support/paths.ts';
 import { EVERYTHING } from '../support/texts.ts';
 
@@ -63,22 +61,4 @@ describe('the TextMate grammar', () => {
     for (const kind of KINDS)
       assert.match(scopesOf(kind === 'source' ? 'source x' : `x |> ${kind} y`, kind), /keyword|storage/, kind);
   });
-});
-
-describe('the snippets', () => {
-  for (const [name, { body }] of Object.entries(snippets))
-    it(`"${name}" parses with its defaults`, () => {
-      const text = [body]
-        .flat()
-        .join('\n')
-        .replace(/\$\{\d+\|([^,|]*)[^}]*\}|\$\{\d+:([^}]*)\}|\$\d+/g, '$1$2');
-      assert.deepEqual(
-        parse(
-          /^(?:job|config|source|connect|union|const)/.test(text)
-            ? text
-            : `source a ${text.startsWith('|>') ? '' : '|> '}${text}`,
-        ).problems,
-        [],
-      );
-    });
 });

@@ -2,22 +2,45 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
   createMessageConnection,
+  type ClientCapabilities,
   type InitializeParams,
   type InitializeResult,
   type PublishDiagnosticsParams,
 } from 'vscode-languageserver/node';
 import { CLI } from './paths.ts';
 
-/** Starts the built server in a process of its own and speaks LSP to it. */
-export async function startLsp(params: Partial<InitializeParams> = {}) {
+/** A client that takes all that the server can give, but leaves the settings to the test. */
+export const MODERN: ClientCapabilities = {
+  workspace: { applyEdit: true, workspaceEdit: { documentChanges: true } },
+  textDocument: {
+    completion: {
+      completionItem: { snippetSupport: true, insertReplaceSupport: true, documentationFormat: ['markdown'] },
+      completionItemKind: { valueSet: Array.from({ length: 25 }, (_, index) => (index + 1) as 1) },
+    },
+    hover: { contentFormat: ['markdown', 'plaintext'] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix'] } }, isPreferredSupport: true },
+    rename: { prepareSupport: true },
+    publishDiagnostics: { relatedInformation: true, codeDescriptionSupport: true, versionSupport: true },
+  },
+};
+
+/** Starts the built server in a process of its own and speaks LSP to it. `answer` serves the server's requests. */
+export async function startLsp(
+  params: Partial<InitializeParams> = {},
+  answer: (method: string, params: unknown) => unknown = () => null,
+) {
   const server = spawn(process.execPath, [CLI, 'lsp'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(server.stdout, server.stdin);
   const waiting = new Set<(published: PublishDiagnosticsParams) => void>();
   connection.onNotification('textDocument/publishDiagnostics', (published: PublishDiagnosticsParams) =>
     waiting.forEach((check) => check(published)),
   );
+  const shown: string[] = [];
+  connection.onNotification('window/showMessage', ({ message }: { message: string }) => void shown.push(message));
+  connection.onRequest((method, asked) => answer(method, asked));
   connection.listen();
-  const initialize = { processId: null, rootUri: null, capabilities: {}, ...params };
+  const initialize = { processId: null, rootUri: null, capabilities: MODERN, ...params };
   const { capabilities } = await connection.sendRequest<InitializeResult>('initialize', initialize);
   await connection.sendNotification('initialized', {});
 
@@ -36,6 +59,8 @@ export async function startLsp(params: Partial<InitializeParams> = {}) {
     pid: server.pid!,
     connection,
     capabilities,
+    /** What the server has asked to be shown to the user. */
+    shown,
     notify,
     open: (uri: string, text: string) =>
       notify(

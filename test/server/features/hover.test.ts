@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import { analyze } from '../../../server/analyze.ts';
+import { completeAt } from '../../../server/features/completion.ts';
 import { hoverAt } from '../../../server/features/hover.ts';
+import { inlayHints } from '../../../server/features/inlayHints.ts';
+import { outline, type OutlineItem } from '../../../server/features/outline.ts';
 import { unmark } from '../../support/check.ts';
 import { readFixture } from '../../support/paths.ts';
+import { EVERYTHING } from '../../support/texts.ts';
 
 function hover(marked: string): string | undefined {
   const { text, cursor } = unmark(marked);
@@ -12,6 +16,14 @@ function hover(marked: string): string | undefined {
 function checkHover(marked: string, ...parts: string[]): void {
   const shown = hover(marked)?.replaceAll('*', '') ?? '';
   for (const part of parts) assert.ok(shown.includes(part), `no "${part}" in:\n${shown}`);
+}
+
+/** Every hover of the file, and the tooltips of its hints. */
+function allMarkdown(text: string): string[] {
+  const analysis = analyze(text);
+  const hints = inlayHints(analysis, { start: 0, end: text.length }, { parallelism: true, tasks: true });
+  const hovers = Array.from(text, (_, offset) => hoverAt(analysis, offset)?.markdown ?? '');
+  return [...new Set([...hovers, ...hints.map(({ tooltip }) => tooltip)])];
 }
 
 const wordCount = (mark: string) =>
@@ -51,6 +63,15 @@ describe('hover', () => {
   it('on |> shows the edge that Flink chose', () =>
     checkHover(wordCount('|¦> sink'), 'REBALANCE', '2 channels', 'parallelism changes'));
 
+  it('on the |> before an exchange, a join or a block shows what follows', () => {
+    checkHover(wordCount('|¦> keyBy'), 'HASH, pipelined, 4 channels');
+    checkHover('source a\nsource b |¦> union(a) |> map', 'Merges streams');
+    checkHover('source a |¦> sink s { map m |> sink }', '`a` → `m`: chained');
+    const analysis = analyze(EVERYTHING);
+    for (const { index } of EVERYTHING.matchAll(/\|>/g))
+      assert.equal(hoverAt(analysis, index + 1)?.span.start, index, EVERYTHING.slice(index, index + 20));
+  });
+
   it("on keyBy lists each subtask's keys", () =>
     checkHover(
       'source a |> ¦keyBy(k, keys: ["a", "EU"]) |> reduce r (parallelism: 4)',
@@ -85,8 +106,42 @@ describe('hover', () => {
   });
 
   it("keeps the user's text inside code spans", () => {
-    const markdown = hover('source a |> map ¦b (label: "`[x](command:y)\\n<img>", slotSharingGroup: "``<b>")')!;
-    assert.match(markdown, /command:y/);
-    assert.doesNotMatch(markdown.replace(/`[^`\n]*`/g, ''), /command:y|<img|<b>|`/);
+    const odd = (mark: string) => JSON.stringify(`\`[x](command:${mark})\n\n# <img> *a* \\`);
+    const shown = allMarkdown(`job ${odd('job')}
+config { ${odd('key')}: 1 }
+const text = ${odd('constant')}
+source (label: ${odd('source')}, slotSharingGroup: ${odd('group')}, uid: ${odd('uid')})
+  |> keyBy(${odd('field')}, keys: [${odd('value')}])
+  |> reduce _r_ (label: ${odd('label')}, slotSharingGroup: ${odd('other')}, coLocationGroup: ${odd('near')})
+  |> sink (file, label: ${odd('sink')}, parallelism: 2)
+_r_._side_ |> sink`).join('\n\n');
+    for (const mark of ['key', 'constant', 'source', 'group', 'value', 'label', 'other', 'sink'])
+      assert.ok(shown.includes(`command:${mark}`), mark);
+    assert.doesNotMatch(shown.replace(/`[^`\n]*`/g, ''), /command:|<img|`|_r_|_side_/);
+  });
+
+  it('shows no secret, and nor do the outline and the suggestions', () => {
+    const text = `config {
+  parallelism.default: 3
+  s3.secret-key: hunter2
+  env.java.opts.all: -Dx=hunter2
+}
+const dbPassword = "hunter2"
+const a = "hunter2"
+const b = a
+const c = "https://me:hunter2@example.org"
+const d = "hunter2"
+const e = \`login("me", "password=hunter2")\`
+const pin = 4711
+const topic = "orders"
+source s (kafka, topic: topic, "sasl.jaas.config": b, "ssl.key.password": pin, "ssl.keystore.password": "hunter2")
+  |> sink \`Db.builder().withPassword(d)\`
+const last = `;
+    const analysis = analyze(text);
+    const rowsOf = (items: OutlineItem[]): unknown[] => items.map((it) => [it.name, it.detail, rowsOf(it.children)]);
+    for (const shown of [allMarkdown(text), rowsOf(outline(analysis)), completeAt(analysis, text.length)]) {
+      assert.doesNotMatch(JSON.stringify(shown), /hunter2|4711/);
+      assert.match(JSON.stringify(shown), /orders/);
+    }
   });
 });

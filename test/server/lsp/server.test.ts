@@ -17,6 +17,11 @@ describe('the language server', () => {
   const ask = <Result>(method: string, params: object = {}) =>
     lsp.connection.sendRequest<Result>(`textDocument/${method}`, { textDocument, ...params });
   const edited = (edits: L.TextEdit[]) => TextDocument.applyEdits(TextDocument.create(uri, 'sluice', 1, JOB), edits);
+  const editsOf = ({ documentChanges }: L.WorkspaceEdit) => {
+    const [change] = documentChanges as L.TextDocumentEdit[];
+    assert.deepEqual(change!.textDocument, { uri, version: 1 });
+    return change!.edits as L.TextEdit[];
+  };
   const warningIn = (found: L.Diagnostic[]) => found.find(({ code }) => code === WARNING);
 
   beforeEach(async () => {
@@ -42,7 +47,7 @@ describe('the language server', () => {
     assert.equal(await ask('hover', { position: OUT }), null);
   });
 
-  it('takes severities and hints from the settings, and overlooks nonsense there', async () => {
+  it('takes severities and hints from the settings, and names the nonsense there', async () => {
     const configure = (sluice: unknown) =>
       lsp.notify(uri, 'workspace/didChangeConfiguration', { settings: { sluice } });
     const hints = async () =>
@@ -59,6 +64,16 @@ describe('the language server', () => {
     assert.deepEqual(await hints(), ['×1']);
     assert.equal(warningIn(await configure({ rules: { [WARNING]: 'loud' } }))!.severity, 2);
     assert.equal(warningIn(await configure(null))!.severity, 2);
+    const slips = { 'mising-uid': 'off', 'few-keys': 'warn1ng', '[x](command:y)': 'off' };
+    await configure({ rules: slips });
+    await configure({ rules: slips, inlayHints: { tasks: 0 } });
+    assert.deepEqual(lsp.shown, [
+      `Sluice: The setting sluice.rules for ${WARNING} takes error, warning, info, hint or off, not "loud".`,
+      'Sluice: The setting sluice.rules names "mising-uid", but there is no such finding. Did you mean "missing-uid"? ' +
+        'The setting sluice.rules for few-keys takes error, warning, info, hint or off, not "warn1ng". Did you mean "warning"? ' +
+        'The setting sluice.rules names "?x??command?y?", but there is no such finding.',
+      'Sluice: The setting sluice.inlayHints.tasks takes true or false.',
+    ]);
   });
 
   it('answers about the job', async () => {
@@ -84,9 +99,29 @@ describe('the language server', () => {
       (await ask<L.Location[]>('references', { position, context: { includeDeclaration: false } })).length,
       1,
     );
-    const { changes } = await ask<L.WorkspaceEdit>('rename', { position, newName: 'orders' });
-    assert.equal(edited(changes![uri]!), JOB.replaceAll('订单', 'orders'));
+    const renaming = await ask<L.WorkspaceEdit>('rename', { position, newName: 'orders' });
+    assert.equal(edited(editsOf(renaming)), JOB.replaceAll('订单', 'orders'));
     await assert.rejects(ask('rename', { position, newName: 'out' }), /already taken/);
+  });
+
+  it('gives fixes only to a client that asks for their kind', async () => {
+    const count = async (only: string[]) =>
+      (await ask<L.CodeAction[]>('codeAction', { range: { start: OUT, end: OUT }, context: { diagnostics: [], only } }))
+        .length;
+    for (const kind of ['source.fixAll', 'source.organizeImports', 'refactor', 'quickfix.other', 'quick'])
+      assert.equal(await count([kind]), 0, kind);
+    for (const kind of ['quickfix', '']) assert.ok(await count(['refactor', kind]), kind);
+  });
+
+  it('completes with snippets, and with a range to insert and one to replace', async () => {
+    const items = await ask<L.CompletionItem[]>('completion', { position: { line: 1, character: 10 } });
+    const at = (character: number) => ({ start: { line: 1, character: 8 }, end: { line: 1, character } });
+    assert.deepEqual(items.find(({ label }) => label === 'map')!.textEdit, {
+      newText: 'map',
+      insert: at(10),
+      replace: at(13),
+    });
+    assert.equal(items.find(({ label }) => label === 'keyedWindow')!.insertTextFormat, 2);
   });
 
   it('fixes and formats', async () => {
@@ -94,7 +129,7 @@ describe('the language server', () => {
       range: { start: OUT, end: OUT },
       context: { diagnostics: [] },
     });
-    assert.equal(edited(fix!.edit!.changes![uri]!), JOB.replace('(print)', '(print, parallelism: 2)'));
+    assert.equal(edited(editsOf(fix!.edit!)), JOB.replace('(print)', '(print, parallelism: 2)'));
     const edits = await ask<L.TextEdit[]>('formatting', { options: { tabSize: 2, insertSpaces: true } });
     assert.equal(edited(edits), `${JOB.replace('   ', ' ')}\r\n`);
   });

@@ -1,0 +1,128 @@
+/** Types jobs key by key, with the editor's default settings. test/server/features/typing.test.ts tries many more. */
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tempFolder } from '../support/paths.ts';
+import { AWKWARD, EXAMPLES, LATER_TEXT } from '../support/typedJobs.ts';
+import { VsCode } from './vscode.ts';
+
+/** VS Code asks for suggestions once 10 ms have passed without a key. */
+const KEY_MILLISECONDS = 15;
+const PAUSE_MILLISECONDS = 300;
+
+const JOBS = [...EXAMPLES, AWKWARD];
+
+/** The lines whose indent an editor cannot foresee, which the typist sets with Space or Backspace. */
+const UNFORESEEN = /^(?:```|`\(String line|\|> filter nonEmpty|jobmanager\.scheduler|\|> window$)/;
+
+describe('typing in VS Code', () => {
+  let vscode: VsCode;
+  let folder: string;
+  const press = (key: string) => vscode.page.keyboard.press(key);
+  const type = (text: string) => vscode.page.keyboard.type(text, { delay: KEY_MILLISECONDS });
+  const list = () => vscode.page.locator('.suggest-widget.visible .monaco-list-row');
+  const offers = (text: string | RegExp) => list().filter({ hasText: text }).first().waitFor();
+
+  before(async () => {
+    const files = JOBS.flatMap(({ name }) => [
+      [`empty-${name}`, ''],
+      [`before-${name}`, LATER_TEXT],
+    ]);
+    const first = { 'first.sluice': 'source orders (kafka, partitions: 12)\n' };
+    folder = tempFolder({ ...first, 'second.sluice': '', ...Object.fromEntries(files) });
+    vscode = await VsCode.launch({ folder, file: 'first.sluice' });
+    await vscode.page.locator('.statusbar-item', { hasText: '1 task' }).waitFor();
+  });
+  after(() => vscode?.close());
+
+  async function saved(name: string): Promise<string> {
+    await press('Control+s');
+    await vscode.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
+    return readFileSync(join(folder, name), 'utf8');
+  }
+
+  /** The status bar follows the cursor with a delay, so this waits until it has reached `line`. */
+  async function indentOf(line: number): Promise<number> {
+    const status = vscode.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` });
+    const shown = await status.innerText({ timeout: 20_000 }).catch(() => assert.fail(`Enter began no line ${line}`));
+    return Number(/Col (\d+)/.exec(shown)![1]) - 1;
+  }
+
+  /** Leaves indents to the editor, and steps over a bracket that it has put on a later line. Counts Enters into a list. */
+  async function typeJob(text: string, closesBrackets: boolean): Promise<number> {
+    const lines = text.split('\n');
+    let lists = 0;
+    for (const [index, line] of lines.entries()) {
+      const words = line.trimStart();
+      const indent = line.length - words.length;
+      const isCloser = /^[)}]/.test(words);
+      if (index > 0) {
+        if (/[\w"(,]$/.test(lines[index - 1]!)) await sleep(PAUSE_MILLISECONDS);
+        lists += Number(await list().first().isVisible());
+        if (isCloser && closesBrackets) for (const key of ['Escape', 'ArrowDown', 'End']) await press(key);
+        else await press('Enter');
+      }
+      const given = await indentOf(index + 1);
+      if (words && !isCloser && given !== indent) {
+        assert.match(words, UNFORESEEN, `Enter indented line ${index + 1} by ${given}`);
+        for (let width = given; width > indent; width -= 2) await press('Backspace');
+        await type(' '.repeat(Math.max(0, indent - given)));
+      }
+      const keys = isCloser && closesBrackets ? words.slice(1) : words;
+      // In a comment only its last word matters, and the examples have long ones.
+      const lastWord = /^\/\/(?! sluice)/.test(keys) ? keys.lastIndexOf(' ') : 0;
+      if (lastWord) await vscode.page.keyboard.insertText(keys.slice(0, lastWord));
+      await type(keys.slice(lastWord));
+    }
+    return lists;
+  }
+
+  it('keeps the word after the cursor, and goes on to the values', async () => {
+    await vscode.goTo(1, 23);
+    await type('paral');
+    await offers('parallelism');
+    await press('Enter');
+    await offers('one subtask for each partition');
+    await vscode.screenshot('typing-values');
+    await type('4, ');
+    assert.equal(await saved('first.sluice'), 'source orders (kafka, parallelism: 4, partitions: 12)\n');
+  });
+
+  it('completes a snippet, a second pipeline and a code', async () => {
+    await vscode.open('second.sluice');
+    await type('source a\n|> keyed');
+    await offers('keyedWindow');
+    await vscode.screenshot('typing-snippet');
+    for (const key of ['Enter', 'Escape', 'Control+End', 'Enter']) await press(key);
+    await type('s');
+    await offers('|> sink');
+    await offers('source');
+    await vscode.screenshot('typing-second-pipeline');
+    for (const key of ['Backspace', 'Enter']) await press(key);
+    await type('// sluice-ignore few');
+    await offers('few-keys');
+    await vscode.screenshot('typing-codes');
+    for (const key of ['Enter', 'Enter']) await press(key);
+    await type('tot');
+    await offers('totals');
+    await press('Enter');
+    assert.equal(
+      await saved('second.sluice'),
+      'source a\n  |> keyBy(id)\n  |> window totals (tumbling, size: 1m, uid: "totals")\n\n// sluice-ignore few-keys\ntotals',
+    );
+  });
+
+  for (const { name, text } of JOBS)
+    for (const [place, later] of [
+      ['empty', ''],
+      ['before', LATER_TEXT],
+    ] as const)
+      it(`gives ${name} ${later ? 'in front of other text' : 'in an empty file'}`, async () => {
+        const file = `${place}-${name}`;
+        await vscode.open(file);
+        const lists = await typeJob(text, !later);
+        assert.equal(await saved(file), text + later);
+        if (name === AWKWARD.name) assert.ok(lists >= 3, `only ${lists} lines ended in a list of suggestions`);
+      });
+});
