@@ -1,7 +1,8 @@
+import type { Fix } from '../../grammar/syntax.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { listed, nameOf, sentence } from '../wording.ts';
 import { setOnOperators } from './restoreFindings.ts';
-import { spanOf, type Rule } from './rule.ts';
+import { spanOf, type Planned, type Rule } from './rule.ts';
 
 /** The stateful operators of a chain, by the one after which a new chain would free them. */
 function pinnedIn(operators: StreamNode[]): Map<StreamNode, StreamNode[]> {
@@ -16,6 +17,12 @@ function pinnedIn(operators: StreamNode[]): Map<StreamNode, StreamNode[]> {
     else pinned.set(cut, [node]);
   }
   return pinned;
+}
+
+export function chainingFix(planned: Planned, node: StreamNode, chaining: 'head' | 'never', title: string): Fix[] {
+  const changesIds = planned.plan.streamGraph.nodes.some(({ operator }) => operator.stateful && !operator.uid);
+  const edits = setOnOperators(planned, [{ node, option: 'chaining', value: chaining }]);
+  return edits.length ? [{ title: `${title}${changesIds ? ' (changes generated ids)' : ''}`, edits }] : [];
 }
 
 export const maxParallelismPinned: Rule = {
@@ -41,12 +48,7 @@ their state. Start a new chain before the job first runs: afterwards the savepoi
           message: `${sentence(listed(names))} ${is} chained behind ${nameOf(head.operator)}, which cannot run in parallel, so a savepoint records max parallelism 1 and ${its} state can never be rescaled. Start a new chain at ${nameOf(cut.operator)}.`,
           span: spanOf(program, nodes[0]!),
           related: [{ span: spanOf(program, head), message: `${nameOf(head.operator)} fixes max parallelism at 1` }],
-          fixes: () => {
-            const changesIds = plan.streamGraph.nodes.some(({ operator }) => operator.stateful && !operator.uid);
-            const title = `Start a new chain at ${cut.operator.handle}${changesIds ? ' (changes generated ids)' : ''}`;
-            const edits = setOnOperators(context, [{ node: cut, option: 'chaining', value: 'head' }]);
-            return edits.length ? [{ title, edits }] : [];
-          },
+          fixes: () => chainingFix(context, cut, 'head', `Start a new chain at ${cut.operator.handle}`),
         };
       }
     }

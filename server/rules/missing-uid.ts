@@ -2,7 +2,10 @@ import type { Fix } from '../../grammar/syntax.ts';
 import { stepOf } from '../compile/program.ts';
 import { hasEnumerator } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
+import { isFromSql } from '../interop/diff/advice.ts';
+import { isKeyed } from '../interop/diff/reception.ts';
 import { verdictsOf } from '../interop/diff/verdicts.ts';
+import { silencer } from '../suppressions.ts';
 import { listed, nameOf, sentence } from '../wording.ts';
 import { setOnOperators } from './restoreFindings.ts';
 import { isFromPlan, rejectionsOf, spanOf, type Rule, type RuleContext } from './rule.ts';
@@ -37,7 +40,7 @@ function fixesFor(context: RuleContext): Fix[] {
   // A uid changes the generated ids downstream, so whatever may keep state needs one as well.
   const steps = new Set(
     plan.streamGraph.nodes
-      .filter(({ operator }) => operator.stateful && operator.uid === undefined)
+      .filter((node) => node.operator.stateful && node.operator.uid === undefined && !isFromSql(context, node))
       .map((node) => stepOf(program, node.transformation)),
   );
   const nodes = plan.streamGraph.nodes.filter(
@@ -58,14 +61,25 @@ function fixesFor(context: RuleContext): Fix[] {
   return context.baseline ? [keeping, fresh] : [fresh, keeping];
 }
 
+function whoKeepsState(nodes: StreamNode[]): string {
+  const namesWith = (stateful: true | 'unknown') =>
+    nodes
+      .filter(({ operator }) => operator.stateful === stateful)
+      .map(({ operator }, index) => (index < 6 ? nameOf(operator) : ''));
+  const [sure, unsure] = [namesWith(true), namesWith('unknown')];
+  if (!sure.length) return `${listed(unsure)} may keep state`;
+  return `${listed(sure)} ${sure.length > 1 ? 'keep' : 'keeps'} state${unsure.length ? `, as ${listed(unsure)} may,` : ''}`;
+}
+
 export const missingUid: Rule = {
   code: 'missing-uid',
   severity: 'info',
-  summary: 'Stateful operators of a streaming job have no uid.',
+  summary: 'Operators of a streaming job that keep state, or may, have no uid.',
   explanation: `Without a \`uid\`, an operator's id comes from the shape of the job. Adding a step or breaking a chain then changes
 it, and the savepoint no longer restores. Adding a uid changes the id too, so for a job that is already running, choose
 the fix that also writes the old ids as \`uidHash\`. That fix leaves sources alone, because Flink does not restore a
-source's enumerator by \`uidHash\`; in a job that has a \`uidHash\`, sources are not reported.`,
+source's enumerator by \`uidHash\`; in a job that has a \`uidHash\`, sources are not reported. Nor are the operators of a
+SQL query, to which no program can give a uid.`,
   example: `source orders (kafka)
   |> keyBy(customer)
   |> reduce total
@@ -76,16 +90,21 @@ source's enumerator by \`uidHash\`; in a job that has a \`uidHash\`, sources are
     const { mode, nodes } = plan.streamGraph;
     if (mode !== 'streaming' || isFromPlan(plan.job) || rejectionsOf(context, 'uidRequired').length) return;
     const keepsOldIds = nodes.some(({ operator }) => operator.uidHash);
-    const missing = nodes.filter((node) => {
+    // Otherwise a comment on the first operator would hide all the others.
+    const { isSilenced } = silencer(context.text, context.syntax, ['missing-uid'], (offset) => offset);
+    const lacking = nodes.filter((node) => {
       const { stateful, uid, role } = node.operator;
       const isWithWriter = role === 'committer' && node.inEdges[0]!.source.operator.stateful === true;
-      return stateful === true && uid === undefined && !isWithWriter && !(keepsOldIds && hasEnumerator(node));
+      if (!stateful || uid !== undefined || isWithWriter || (keepsOldIds && hasEnumerator(node))) return false;
+      const span = spanOf(program, node);
+      return !isFromSql(context, node) && !isSilenced({ code: 'missing-uid', severity: 'info', message: '', span });
     });
-    const [first, ...others] = missing;
+    // Most functions without a key keep nothing, so in a written file they alone are not worth a finding.
+    const first = lacking.find((node) => node.operator.stateful === true || isKeyed(node) || plan.job.imported);
     if (!first) return;
-    const names = listed(missing.map(({ operator }, index) => (index < 6 ? nameOf(operator) : '')));
+    const others = lacking.filter((node) => node !== first);
     yield {
-      message: `${sentence(names)} ${others.length ? 'keep state but have no uid, so their ids come' : 'keeps state but has no uid, so its id comes'} from the shape of the job. Adding a step or breaking a chain can then stop a savepoint from restoring. Add uids before the job first runs.`,
+      message: `${sentence(whoKeepsState(lacking))} but ${others.length ? 'have no uid, so their ids come' : 'has no uid, so its id comes'} from the shape of the job. Adding a step or breaking a chain can then stop a savepoint from restoring. Add uids before the job first runs.`,
       span: spanOf(program, first),
       related: others
         .slice(0, 10)

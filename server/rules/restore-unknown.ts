@@ -6,7 +6,8 @@ export const restoreUnknown: Rule = {
   severity: 'info',
   summary: "It cannot be told whether an edit keeps the baseline's state.",
   explanation: `The answer depends on something that neither file says: whether a \`process\` keeps state, whether an imported
-operator has a uid, or whether old state still fits an operator whose key or kind has changed. Write \`stateful\` and
+operator has a uid, whether a bounded source had finished, whether another version of Flink reads the savepoint, or
+whether old state still fits an operator whose key, kind, code or connector settings have changed. Write \`stateful\` and
 \`uid\` where you know them, or try the restore before you rely on it.`,
   exampleBaseline: `source orders (kafka, uid: "orders")
   |> process dedupe

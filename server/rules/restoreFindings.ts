@@ -5,11 +5,12 @@ import { setConfig, setOptions } from '../edits.ts';
 import type { Report } from '../findings.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
+import { IGNORE_UNCLAIMED } from '../interop/diff/advice.ts';
 import { operatorChanges } from '../interop/diff/changes.ts';
 import { named } from '../interop/diff/counterparts.ts';
 import type { Place } from '../interop/diff/idChanges.ts';
 import type { Remedy, Trial } from '../interop/diff/judgement.ts';
-import { IGNORE_UNCLAIMED } from '../interop/diff/stateFate.ts';
+import { releaseOf } from '../interop/diff/releases.ts';
 import { verdictsOf, type Row } from '../interop/diff/verdicts.ts';
 import { listed } from '../wording.ts';
 import { spanOf, type Planned, type RuleContext } from './rule.ts';
@@ -102,7 +103,14 @@ export function* restoreFindings(context: RuleContext, verdict: Verdict): Genera
   const { baseline, complete, plan } = context;
   if (!baseline?.complete || !complete || !plan.streamGraph.nodes.length) return;
   const { trial, rows, obstacle } = verdictsOf(baseline, context);
-  const affected = obstacle ? [] : rows.filter((row) => row.verdict === verdict);
+  // A version that an import did not see is no edit.
+  if (verdict === 'unknown' && !obstacle && trial.otherRelease && releaseOf(baseline) && releaseOf(context)) {
+    const header = context.program.header?.node;
+    const span =
+      (header && (optionNode(header, 'flink') ?? header.keyword)) ?? spanOf(context.program, trial.next.nodes[0]!);
+    yield { message: `${trial.otherRelease} Try the restore first.`, span };
+  }
+  const affected = obstacle ? [] : rows.filter((row) => row.verdict === verdict && row.cause);
   const fallback = affected.length && verdict === 'unknown' ? firstEdit(trial, rows) : undefined;
 
   const groups = new Map<number, { place: Place; span: Span; rows: Row[] }>();

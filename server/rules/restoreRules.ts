@@ -1,3 +1,4 @@
+import { chainedOnlyAt1 } from './chained-only-at-1.ts';
 import { maxParallelismPinned } from './max-parallelism-pinned.ts';
 import { missingUid } from './missing-uid.ts';
 import { restoreFails } from './restore-fails.ts';
@@ -5,4 +6,11 @@ import { restoreUnknown } from './restore-unknown.ts';
 import type { Rule } from './rule.ts';
 import { stateLost } from './state-lost.ts';
 
-export const restoreRules: Rule[] = [missingUid, maxParallelismPinned, restoreFails, stateLost, restoreUnknown];
+export const restoreRules: Rule[] = [
+  missingUid,
+  maxParallelismPinned,
+  chainedOnlyAt1,
+  restoreFails,
+  stateLost,
+  restoreUnknown,
+];

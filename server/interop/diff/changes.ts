@@ -3,8 +3,9 @@ import type { JobVertex } from '../../flink/jobGraph.ts';
 import type { TaskChange } from '../../flink/restoreReport.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { code, listed } from '../../wording.ts';
-import { named, keyOf, vertexIn, type Side } from './counterparts.ts';
+import { named, stepIn, vertexIn, type Side } from './counterparts.ts';
 import type { Trial } from './judgement.ts';
+import { stepChanges } from './stepChanges.ts';
 
 type Value = string | number | undefined;
 
@@ -43,7 +44,9 @@ function inputChanges({ old, next, oldOf, isSameImport }: Trial, before: StreamN
 export function operatorChanges(trial: Trial, before: StreamNode, node: StreamNode): string[] {
   const { old, next } = trial;
   const [was, is] = [before.operator, node.operator];
-  const [oldKey, key] = [keyOf(old, before), keyOf(next, node)];
+  const [oldForm, form] = [stepIn(old, before), stepIn(next, node)].map(({ options }) =>
+    options.observedState?.join('\n'),
+  );
   // An import cannot tell "none" from "not seen".
   const areAlike = old.plan.job.imported === next.plan.job.imported;
   return [
@@ -51,14 +54,14 @@ export function operatorChanges(trial: Trial, before: StreamNode, node: StreamNo
       name: [was.name, is.name],
       parallelism: [vertexIn(old, before).parallelism, vertexIn(next, node).parallelism],
       ...(areAlike && {
-        kind: [was.kind, is.kind],
-        key: [oldKey || undefined, key || undefined],
         'max parallelism': [before.maxParallelism, node.maxParallelism],
         'slot sharing group': [before.slotSharingGroup, node.slotSharingGroup],
         uid: [was.uid, is.uid],
         uidHash: [was.uidHash, is.uidHash],
       }),
     }),
+    ...(areAlike ? Array.from(stepChanges(trial, before, node), ({ phrase }) => phrase) : []),
+    ...(oldForm && form && oldForm !== form ? ['other code or state'] : []),
     ...inputChanges(trial, before, node),
     ...(hasOtherId(trial, before, node) ? ['new id'] : []),
   ];

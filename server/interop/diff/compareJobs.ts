@@ -1,12 +1,12 @@
 /** The one way in for the restore check: two versions of a job, to a report. */
+import { isMaxParallelismSet } from '../../flink/restore.ts';
 import type { OperatorChange, RestoreReport, Verdict } from '../../flink/restoreReport.ts';
 import { isFromPlan, type Planned } from '../../rules/rule.ts';
 import { count, listed, nameOf } from '../../wording.ts';
 import { operatorChanges, taskChanges } from './changes.ts';
+import { vertexIn } from './counterparts.ts';
 import type { Trial } from './judgement.ts';
 import { verdictsOf, type CompareOptions, type Row, type Verdicts } from './verdicts.ts';
-
-const SERIALIZERS_NOTE = 'Serializers are not checked: a changed state type can still fail the restore.';
 
 const operatorOf = ({ node, before }: Row) => (node ?? before)!.operator;
 
@@ -41,6 +41,8 @@ function conclude({ trial, rows, obstacle }: Verdicts): Pick<RestoreReport, 'res
     return { restore: 'fails', headline: `The savepoint does not restore, because of ${names('restore-fails')}.` };
   if (having('state-lost').length)
     return { restore: 'fails', headline: `The state of ${names('state-lost')} would be lost.` };
+  if (trial.otherRelease)
+    return { restore: 'unknown', headline: `It is not known whether the savepoint restores. ${trial.otherRelease}` };
   if (having('unknown').length)
     return {
       restore: 'unknown',
@@ -53,26 +55,34 @@ function conclude({ trial, rows, obstacle }: Verdicts): Pick<RestoreReport, 'res
   };
 }
 
-function notesOn({ old, next, isSameImport }: Trial): string[] {
+/** The new job sets a max parallelism where the old one left it to Flink. */
+function restsOnDerivedMax({ old, next, entryOf }: Trial): boolean {
+  return next.nodes.some((node) => {
+    const entry = entryOf[node.index];
+    return (
+      entry && vertexIn(old, entry.node).maxParallelismOrigin === 'derived' && isMaxParallelismSet(vertexIn(next, node))
+    );
+  });
+}
+
+/** Each only where it bears on this answer. */
+function notesOn({ trial, rows }: Verdicts): string[] {
+  const { old, next, isSameProgram, otherRelease } = trial;
   const [was, is] = [old.plan.job, next.plan.job];
-  const isDerived = old.plan.jobGraph.vertices.some((vertex) => vertex.maxParallelismOrigin === 'derived');
-  const isDefaulted = old.nodes.some(({ operator }) => !operator.stateful && /map|filter/i.test(operator.kind));
+  const isBad = ({ verdict }: Row) => verdict === 'restore-fails' || verdict === 'state-lost';
   return [
-    SERIALIZERS_NOTE,
-    isDerived &&
-      !isFromPlan(was) &&
-      'The old job is taken to have started afresh. One that was itself restored kept the max parallelism of that savepoint.',
-    isDefaulted &&
-      !was.imported &&
-      'A `map`, `flatMap` or `filter` without a key counts as stateless unless it has `stateful: true`.',
-    isSameImport && 'Both sides are one import, so the real job is taken to change only as the file does.',
-    !isSameImport &&
+    !isFromPlan(was) &&
+      restsOnDerivedMax(trial) &&
+      'The savepoint is taken to have the max parallelism that the old job derives. If that job was restored from a wider one, give the real value with `--set-old`.',
+    isSameProgram && 'The new side is taken for an edited copy of the old import, so only its edits are judged.',
+    !isSameProgram &&
       isFromPlan(is) &&
-      'A plan does not show `uidHash`, by which the new job may find state under an old id.',
+      rows.some((row) => row.node && row.isUnclaimed) &&
+      'A plan does not show `setUidHash`, by which the new job may find state under an old id.',
     [was, is].some(({ imported }) => imported === 'executionPlan' || imported === 'restPlan') &&
       'A plan does not show slot sharing groups, so the real job may need more slots.',
-    was.version !== is.version &&
-      `Flink's own state formats are not compared between ${was.version} and ${is.version}.`,
+    // Otherwise the headline says it.
+    rows.some(isBad) && otherRelease,
   ].filter((note) => typeof note === 'string');
 }
 
@@ -82,7 +92,7 @@ export function compareJobs(old: Planned, next: Planned, options?: CompareOption
   const { trial, rows, obstacle } = verdicts;
   return {
     ...conclude(verdicts),
-    notes: obstacle ? [] : notesOn(trial),
+    notes: obstacle ? [] : notesOn(verdicts),
     summary: { old: old.plan.summary, new: next.plan.summary },
     operators: rows.map((row) => describe(trial, row)),
     tasks: taskChanges(trial),

@@ -1,13 +1,16 @@
 /** Which operator of the new job its author would call the same as one of the old. Flink itself goes by ids alone. */
+import { keyBysOf } from '../../compile/keys.ts';
 import { stepOf, type StepCall } from '../../compile/program.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { isFromPlan, type Planned } from '../../rules/rule.ts';
 import { nameOf } from '../../wording.ts';
 import { readIds, type Ids } from './ids.ts';
+import { javaReaders, type JavaReader, type OwnJava } from './javaMeaning.ts';
 
 export interface Side extends Planned {
   nodes: StreamNode[];
   ids: Ids;
+  java: JavaReader;
 }
 
 export interface Pairing {
@@ -15,6 +18,8 @@ export interface Pairing {
   next: Side;
   /** The new side is the old import with edits, so what the import could not see is the same in both. */
   isSameImport: boolean;
+  /** So it is, or is taken to be: an import of a jar without `observedState` has only its name to be known by. */
+  isSameProgram: boolean;
   /** By node of the new job, and by node of the old one. */
   oldOf: (StreamNode | undefined)[];
   nextOf: (StreamNode | undefined)[];
@@ -28,18 +33,16 @@ export const stepIn = ({ program }: Side, node: StreamNode): StepCall => stepOf(
 
 export const vertexIn = ({ plan }: Side, node: StreamNode) => plan.jobGraph.vertexOf[node.index]!;
 
-function describeKey({ kind, fields, options, node }: StepCall): string {
-  const selector = fields.join(', ') || (kind === 'keyBy' && node.java?.code.trim().replace(/\s+/g, ' ')) || '';
+function describeKey({ fields, options, node }: StepCall): string {
+  const selector = fields.join(', ') || node.java?.code.trim().replace(/\s+/g, ' ') || '';
   return options.keyType ? `${selector} (${options.keyType})` : selector;
 }
 
 /** The fields or else the Java of each `keyBy` before the operator, as far as they are written. */
 export function keyOf({ program }: Side, node: StreamNode): string {
   if (!node.inEdges.some((edge) => edge.partitioner === 'HASH')) return '';
-  const keys = node.inEdges.flatMap(({ partitioner, partition }) =>
-    partitioner === 'HASH' ? [describeKey(stepOf(program, partition!))] : [],
-  );
-  return [...new Set(keys)].filter(Boolean).sort().join('; ');
+  const keys = node.inEdges.flatMap((edge) => keyBysOf(program, edge)).map(describeKey);
+  return [...new Set(keys)].filter(Boolean).join('; ');
 }
 
 type Key = (node: StreamNode, side: Side) => string | undefined;
@@ -48,7 +51,9 @@ const both = (a: string | undefined, b: string) => a && `${b} ${a}`;
 
 function contents(node: StreamNode, side: Side): string {
   const { variant, options, node: step } = stepIn(side, node);
-  return [node.operator.name, variant, options.topic, options.path, step.java?.code, keyOf(side, node)].join('\n');
+  return [node.operator.name, variant, options.topic, options.path, side.java(step.java?.code), keyOf(side, node)].join(
+    '\n',
+  );
 }
 
 function surroundings(node: StreamNode, side: Side): string {
@@ -120,19 +125,29 @@ function pairBy(pairing: Pairing, key: Key, inOrder: boolean): void {
   }
 }
 
-const sideOf = (planned: Planned): Side => ({
+const sideOf = (planned: Planned, java: JavaReader): Side => ({
   ...planned,
+  java,
   nodes: planned.plan.streamGraph.nodes,
   ids: readIds(planned.plan),
 });
 
-export function pairOperators(before: Planned, after: Planned, mayBeEdited: boolean): Pairing {
-  const [old, next] = [sideOf(before), sideOf(after)];
+const isJarWithoutForms = (side: Side) =>
+  side.plan.job.imported === 'jar' &&
+  side.nodes.some(({ operator }) => operator.stateful) &&
+  side.nodes.every((node) => !stepIn(side, node).options.observedState);
+
+export function pairOperators(before: Planned, after: Planned, mayBeEdited: boolean, ownJava?: OwnJava): Pairing {
+  const [oldJava, java] = javaReaders(before, after, ownJava);
+  const [old, next] = [sideOf(before, oldJava), sideOf(after, java)];
   const jobId = before.program.header?.options.jobId;
+  const isSameImport = mayBeEdited && jobId !== undefined && jobId === after.program.header?.options.jobId;
+  const isSameName = before.plan.job.name === after.plan.job.name;
   const pairing: Pairing = {
     old,
     next,
-    isSameImport: mayBeEdited && jobId !== undefined && jobId === after.program.header?.options.jobId,
+    isSameImport,
+    isSameProgram: isSameImport || (mayBeEdited && isSameName && [old, next].every(isJarWithoutForms)),
     oldOf: next.nodes.map(() => undefined),
     nextOf: old.nodes.map(() => undefined),
     twins: new Set(),

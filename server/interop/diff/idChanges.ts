@@ -1,4 +1,5 @@
 /** Traces a changed operator id back to the edit that changed it. */
+import type { OptionName } from '../../../grammar/catalogue.ts';
 import { explainBreak } from '../../explain.ts';
 import { isChained } from '../../flink/chaining.ts';
 import type { StreamEdge, StreamNode } from '../../flink/streamGraph.ts';
@@ -7,7 +8,7 @@ import { named, type Pairing, type Side } from './counterparts.ts';
 /** Where to point in the new file: at an operator's option if it is written there, else at the operator. */
 export interface Place {
   node: StreamNode;
-  option?: 'parallelism' | 'maxParallelism' | 'uid' | 'uidHash' | 'chaining' | 'slotSharingGroup';
+  option?: OptionName;
 }
 
 export interface Edit extends Place {

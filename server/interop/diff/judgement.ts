@@ -1,5 +1,6 @@
 /** What the checks of one operator share. */
 import type { Assignment, Entry } from '../../flink/restore.ts';
+import type { Ending } from '../../flink/restoreFinished.ts';
 import type { Verdict } from '../../flink/restoreReport.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import type { Pairing } from './counterparts.ts';
@@ -19,6 +20,16 @@ export interface Trial extends Pairing, Assignment {
   hasNewcomer: boolean;
   hasRemoved: boolean;
   idEdits: (Edit | undefined)[];
+  /** By task of the old job. */
+  endings: (Ending | undefined)[];
+  /** Why the two are not known to be for one version of Flink. */
+  otherRelease?: string;
+  /** A key of the configuration that chooses serializers, and changed. */
+  serializerKey?: string;
+  /** Every operator that may keep state has a uid or is a source, so no other one's uid bears on its id. */
+  hasStableIds: boolean;
+  /** The operator of the new job from which `node` may get records of another type than before. */
+  retyped(before: StreamNode, node: StreamNode): StreamNode | undefined;
 }
 
 /** Options to set on an operator of the new job, as source text. */

@@ -3,81 +3,18 @@ import { setting } from '../../flink/configOptions.ts';
 import { hasEnumerator, type Entry } from '../../flink/restore.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { isFromPlan } from '../../rules/rule.ts';
-import { code, sentence } from '../../wording.ts';
-import { sqlNumber } from '../import/operatorNames.ts';
-import { named, keyOf, stepIn } from './counterparts.ts';
+import { sentence } from '../../wording.ts';
+import { IGNORE_UNCLAIMED, isFromSql, KEEP_SQL, toSetUid, toSetUidHash, uidHashIn } from './advice.ts';
+import { named } from './counterparts.ts';
+import { ifNotFinished, isOutlived } from './finishedFate.ts';
 import { possessive, standIn } from './idChanges.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';
+import { whenReceived } from './reception.ts';
 
-export const IGNORE_UNCLAIMED = 'execution.state-recovery.ignore-unclaimed-state';
-
-export const isKeyed = ({ operator, inEdges }: StreamNode) =>
-  operator.keyed || inEdges.some((edge) => edge.partitioner === 'HASH');
+export { IGNORE_UNCLAIMED };
 
 const heirsOf = ({ claimants, entryOf }: Trial, entry: Entry) =>
   claimants.get(entry)!.filter((claimant) => entryOf[claimant.index] === entry);
-
-/** Why the old state may mean nothing to the operator that gets it. */
-function whyForeign(
-  { old, next, isSameImport, twins }: Trial,
-  before: StreamNode,
-  node: StreamNode,
-): string | undefined {
-  if (twins.has(node)) return 'An added operator looks just like it, so either may be the old one';
-  const [was, is] = [stepIn(old, before), stepIn(next, node)];
-  const [oldKey, key] = [keyOf(old, before), keyOf(next, node)];
-  if (oldKey && key && oldKey !== key) return `Its key changed from ${code(oldKey)} to ${code(key)}`;
-  if (isKeyed(node) && !isKeyed(before)) return 'It is now keyed';
-  if (!isSameImport && (old.plan.job.imported || next.plan.job.imported)) {
-    if (sqlNumber(before.operator) >= 0) return 'Its state depends on the SQL query, which is not compared';
-    const isRenamed = before.operator.name !== node.operator.name && node.operator.uid === undefined;
-    if (isRenamed) return `It was called ${code(before.operator.name)}, and may be another operator`;
-    // An import does not see connectors, and only some kinds.
-    if (was.kind === 'operator' || is.kind === 'operator' || was.kind === 'source' || was.kind === 'sink')
-      return undefined;
-  }
-  const form = ({ kind, variant, options }: typeof was) =>
-    kind +
-    (variant && kind !== 'async'
-      ? ` (${variant}${options.legacy ? ', legacy' : ''}${options.time === 'processing' ? ', processing' : ''})`
-      : '');
-  if (form(was) !== form(is)) return `It changed from ${code(form(was))} to ${code(form(is))}`;
-  const [oldTopic, topic] = [was.options.topic, is.options.topic];
-  if (is.kind === 'source' && oldTopic && topic && oldTopic !== topic)
-    return `Its offsets are those of ${code(oldTopic)}`;
-  const hasOtherCode = was.node.java && is.node.java && was.node.java.code !== is.node.java.code;
-  if (hasOtherCode && before.operator.handle !== node.operator.handle && node.operator.uid === undefined)
-    return `It has the place of ${named(before)} but other code`;
-  return undefined;
-}
-
-/** The operator gets its own state back. Can it use it? */
-function whenReceived(trial: Trial, before: StreamNode, node: StreamNode): Judgement {
-  const place = { node };
-  const name = sentence(named(node));
-  if (node.operator.stateful === false || (isKeyed(before) && !isKeyed(node)))
-    return {
-      verdict: 'state-lost',
-      cause: `${name} ${node.operator.stateful === false ? 'no longer keeps state' : 'is no longer keyed'}, so Flink starts and never reads the state that it had.`,
-      wayOut: 'Undo the change, unless that state is no longer needed.',
-      place,
-    };
-  if (hasEnumerator(node) && trial.triedIds[node.index] !== trial.entries[before.index]!.id)
-    return {
-      verdict: 'state-lost',
-      cause: `${name} has a new id, and \`uidHash\` restores only a source's readers. Its enumerator starts afresh and hands out the same splits again, so records can repeat.`,
-      wayOut: "Keep the source's old id, or give it a uid only when it may start afresh.",
-      place: { node, option: 'uidHash' },
-    };
-  const foreign = whyForeign(trial, before, node);
-  if (!foreign) return { verdict: 'restores' };
-  return {
-    verdict: 'unknown',
-    cause: `${name} gets the old state, but may not be able to use it. ${foreign}.`,
-    wayOut: `Try the restore first, or start it empty with a new uid and \`${IGNORE_UNCLAIMED}\`.`,
-    place,
-  };
-}
 
 function whyNewId({ idEdits, old, next }: Trial, before: StreamNode, node: StreamNode): string {
   const edit = idEdits[node.index];
@@ -88,18 +25,26 @@ function whyNewId({ idEdits, old, next }: Trial, before: StreamNode, node: Strea
   return sentence(`${edit.doing} ${edit.effect ? `${edit.effect}, which ` : ''}changed ${id}`);
 }
 
-function wayBack({ old, idEdits }: Trial, before: StreamNode, node: StreamNode): Partial<Judgement> {
+export const UNDO_OR_DROP = `Undo that edit, or drop its state with \`${IGNORE_UNCLAIMED}: true\`.`;
+
+function wayBack({ old, next, idEdits }: Trial, before: StreamNode, node: StreamNode): Partial<Judgement> {
   const { uid, role } = before.operator;
   const place = idEdits[node.index] ?? { node };
   if (uid !== undefined) {
-    const value = JSON.stringify(role === 'committer' ? uid.replace(/^Sink Committer: /, '') : uid);
-    return { place, wayOut: `Give it ${code(`uid: ${value}`)} again.`, remedy: { type: 'uid', node, value } };
+    const written = role === 'committer' ? uid.replace(/^Sink Committer: /, '') : uid;
+    return {
+      place,
+      wayOut: toSetUid(next, node, written),
+      remedy: { type: 'uid', node, value: JSON.stringify(written) },
+    };
   }
+  if (isFromSql(next, node)) return { place, wayOut: KEEP_SQL };
   if (hasEnumerator(node))
-    return { place, wayOut: "Undo that edit: `uidHash` would restore a source's readers, but not its enumerator." };
-  const value = `"${old.ids.known[before.index]}"`;
-  const option = node.operator.role === 'committer' ? 'committerUidHash' : 'uidHash';
-  return { place, wayOut: `Keep the old id with \`${option}: ${value}\`.`, remedy: { type: 'uidHash', node, value } };
+    return { place, wayOut: 'Undo that edit: Flink finds the state of the enumerator of a source only by its own id.' };
+  const id = old.ids.known[before.index]!;
+  const how = toSetUidHash(next, node, id);
+  if (!how) return { place, wayOut: `Flink's API cannot give this part of a sink its old id. ${UNDO_OR_DROP}` };
+  return { place, wayOut: `Keep the old id with ${how}.`, remedy: { type: 'uidHash', node, value: `"${id}"` } };
 }
 
 function whenMissed(trial: Trial, before: StreamNode, node: StreamNode | undefined): Judgement {
@@ -110,8 +55,8 @@ function whenMissed(trial: Trial, before: StreamNode, node: StreamNode | undefin
   if (node && claimants.includes(node) && !heir) {
     const shadowed: Judgement = {
       verdict: 'state-lost',
-      cause: `${sentence(possessive(node, '`uidHash`'))} finds another operator's state, so Flink starts and drops its own.`,
-      wayOut: 'Remove that `uidHash`.',
+      cause: `${sentence(possessive(node, uidHashIn(trial.next)))} finds another operator's state, so Flink starts and drops its own.`,
+      wayOut: `Remove that ${uidHashIn(trial.next)}.`,
       place: { node, option: 'uidHash' },
     };
     const isContested = heirsOf(trial, trial.entryOf[node.index]!).length > 1;
@@ -137,7 +82,7 @@ function whenMissed(trial: Trial, before: StreamNode, node: StreamNode | undefin
   };
   // Two operators with one claim are served in no fixed order.
   if (heir) judgement.remedy = undefined;
-  if (heir && node && !heir.operator.uid)
+  if (heir && node && !heir.operator.uid && !isFromSql(trial.next, heir))
     judgement.wayOut = `Give ${named(heir)} a uid of its own. ${judgement.wayOut}`;
   if (heir?.operator.stateful && heir.operator.uid !== undefined && heir.operator.uid === before.operator.uid)
     return doubted(judgement, 'That is right if only their names changed.');
@@ -146,7 +91,16 @@ function whenMissed(trial: Trial, before: StreamNode, node: StreamNode | undefin
   return judgement;
 }
 
-const UNSEEN_ID_WAY_OUT = 'Write its `uid` into both files, or compare the two jars.';
+const toSeeIds = ({ isSameImport }: Trial) =>
+  isSameImport
+    ? 'Write its `uid` into both files, or compare the two jars.'
+    : 'Compare the two jars, which show every id.';
+
+/** A source that had finished leaves no state, but one that is not known for finished reads everything again. */
+function orReadsAgain(trial: Trial, before: StreamNode, judgement: Judgement): Judgement {
+  if (judgement.verdict !== 'restore-fails' || !isOutlived(trial, before)) return judgement;
+  return { ...judgement, cause: `${judgement.cause} If the source had finished, it reads everything again instead.` };
+}
 
 /** For an operator that has state, or may have. */
 export function fateOfState(trial: Trial, before: StreamNode): Judgement {
@@ -156,7 +110,7 @@ export function fateOfState(trial: Trial, before: StreamNode): Judgement {
     const cause = trial.isSameImport
       ? `The import does not show whether ${named(node)} has a uid. Without one, this edit may change its id.`
       : `The import does not show ${possessive(node, 'id')}, so it is not known whether it finds its state.`;
-    return { verdict: 'unknown', cause, wayOut: UNSEEN_ID_WAY_OUT };
+    return { verdict: 'unknown', cause, wayOut: toSeeIds(trial) };
   }
   const heirs = heirsOf(trial, entry);
   if (heirs.length > 1) {
@@ -164,17 +118,18 @@ export function fateOfState(trial: Trial, before: StreamNode): Judgement {
     return {
       verdict: 'unknown',
       cause: `Both ${named(heirs[0]!)} and ${named(heirs[1]!)} claim ${possessive(before, 'state')}, and Flink gives it to whichever it meets first.`,
-      wayOut: 'Give the other one a uid of its own, and no `uidHash` for this id.',
+      wayOut: `Give the other one a uid of its own, and no ${uidHashIn(trial.next)} for this id.`,
       place: { node: byHash, option: 'uidHash' },
     };
   }
-  const judgement = node && heirs[0] === node ? whenReceived(trial, before, node) : whenMissed(trial, before, node);
+  const isReceived = node && heirs[0] === node;
+  const ifRunning = isReceived ? whenReceived(trial, before, node) : whenMissed(trial, before, node);
+  const isMissedSource = node && !isReceived && before.operator.role === 'source';
+  const judgement = (isMissedSource ? orReadsAgain : ifNotFinished)(trial, before, ifRunning);
   if (before.operator.stateful === true || judgement.verdict === 'restores' || judgement.verdict === 'unknown')
     return judgement;
-  return doubted(
-    judgement,
-    `That matters only if ${named(before)} keeps state, which is not known: the old file can say so with \`stateful\`.`,
-  );
+  const hint = trial.old.plan.job.imported && !trial.isSameProgram ? '' : ': the old file can say so with `stateful`';
+  return doubted(judgement, `That matters only if ${named(before)} keeps state, which is not known${hint}.`);
 }
 
 /** For an operator of the new job that had no state of its own. */
@@ -187,14 +142,14 @@ export function fateOfNewcomer(trial: Trial, node: StreamNode): Judgement {
       ? {
           verdict: 'unknown',
           cause: `${sentence(named(node))} may be a removed operator under a new name: the import does not show its id.`,
-          wayOut: UNSEEN_ID_WAY_OUT,
+          wayOut: toSeeIds(trial),
         }
       : { verdict: 'starts-empty' };
   }
   return {
     verdict: 'unknown',
     cause: `${sentence(named(node))} has the id that ${named(donor)} had, so it gets whatever state that kept.`,
-    wayOut: 'Give it a uid of its own.',
+    wayOut: isFromSql(trial.next, node) ? KEEP_SQL : 'Give it a uid of its own.',
     place: { node },
   };
 }

@@ -4,15 +4,22 @@ import type { Verdict } from '../../flink/restoreReport.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import type { Planned } from '../../rules/rule.ts';
 import { pairOperators, vertexIn, type Pairing } from './counterparts.ts';
+import { endingsOf, fateOfFinished } from './finishedFate.ts';
 import { traceIdChanges } from './idChanges.ts';
 import { idsAfterEdits, SAME_AS_BEFORE } from './ids.ts';
+import type { OwnJava } from './javaMeaning.ts';
 import type { Judgement, Trial } from './judgement.ts';
 import { TaskCheck } from './keyGroupFate.ts';
-import { fateOfNewcomer, fateOfState } from './stateFate.ts';
+import { changedSerializerKey, whenReceived } from './reception.ts';
+import { retypingFinder } from './recordTypes.ts';
+import { otherRelease } from './releases.ts';
+import { fateOfNewcomer, fateOfState, UNDO_OR_DROP } from './stateFate.ts';
 
 export interface CompareOptions {
   /** The new job comes straight from Flink, so its ids are real rather than left over from before an edit. */
   isUnedited?: boolean;
+  /** With these, a change inside a class that a body names counts as a change of the body. */
+  ownJava?: OwnJava;
 }
 
 export interface Row extends Judgement {
@@ -60,6 +67,13 @@ function tryRestore(pairing: Pairing, mayBeEdited: boolean): Trial {
     hasNewcomer: added.length > 0,
     hasRemoved: pairing.nextOf.includes(undefined),
     idEdits: traceIdChanges(pairing),
+    endings: endingsOf(old),
+    otherRelease: otherRelease(pairing),
+    serializerKey: changedSerializerKey(pairing),
+    hasStableIds: next.nodes.every(
+      ({ operator }) => !operator.stateful || operator.uid !== undefined || operator.role === 'source',
+    ),
+    retyped: retypingFinder(pairing),
   };
 }
 
@@ -70,35 +84,68 @@ function obstacleTo({ old, next }: Pairing): string | undefined {
   return undefined;
 }
 
+/** Tries the restore again with the old ids that the rows advise, and takes back the advice that would not help. */
+function withAdviceTried(trial: Trial, rows: Row[]): Row[] {
+  const keepsId = ({ remedy }: Row) => remedy?.type === 'uid' || remedy?.type === 'uidHash';
+  if (!rows.some(keepsId)) return rows;
+  const retrial = { ...trial, entryOf: [...trial.entryOf], triedIds: [...trial.triedIds] };
+  for (const { before, node, remedy } of rows.filter(keepsId)) {
+    const entry = trial.entries[before!.index]!;
+    retrial.entryOf[node!.index] = entry;
+    if (remedy!.type === 'uid') retrial.triedIds[node!.index] = entry.id;
+  }
+  const checks = trial.next.plan.jobGraph.vertices.map((vertex) => new TaskCheck(retrial, vertex));
+  return rows.map((row) => {
+    if (!keepsId(row)) return row;
+    const [before, node] = [row.before!, row.node!];
+    const then = [checks[vertexIn(trial.next, node).index]!.judge(node), whenReceived(retrial, before, node)].find(
+      (judgement) => judgement?.verdict === 'restore-fails' || judgement?.verdict === 'state-lost',
+    );
+    if (!then) return row;
+    if (then.remedy?.type === 'maxParallelism')
+      return { ...row, wayOut: `${row.wayOut} That alone is not enough. ${then.cause} ${then.wayOut}` };
+    return { ...row, remedy: undefined, wayOut: `The old id would not help. ${then.cause} ${UNDO_OR_DROP}` };
+  });
+}
+
 function judge(trial: Trial): Row[] {
   const { old, next, oldOf, nextOf } = trial;
   const checks = next.plan.jobGraph.vertices.map((vertex) => new TaskCheck(trial, vertex));
+  const ifFinished = new Map(
+    next.plan.jobGraph.vertices
+      .flatMap((vertex) => fateOfFinished(trial, vertex) ?? [])
+      .map(({ node, judgement }) => [node, judgement]),
+  );
   const hadState = (before: StreamNode | undefined): before is StreamNode => Boolean(before?.operator.stateful);
   const rows = next.nodes.map((node): Row => {
     const before = oldOf[node.index];
     const ofState = hadState(before) ? fateOfState(trial, before) : fateOfNewcomer(trial, node);
-    const ofTask = checks[vertexIn(next, node).index]!.judge(node);
+    const ofTask = checks[vertexIn(next, node).index]!.judge(node) ?? ifFinished.get(node);
     const worst = ofTask && WORST_FIRST.find((verdict) => verdict === ofState.verdict || verdict === ofTask.verdict);
     return { before, node, ...(ofTask && worst !== ofState.verdict ? ofTask : ofState) };
   });
   for (const before of old.nodes)
     if (!nextOf[before.index])
       rows.push({ ...(before.operator.stateful ? fateOfState(trial, before) : { verdict: 'stateless' }), before });
-  return rows;
+  return withAdviceTried(trial, rows);
 }
 
-const cache = new WeakMap<object, { old: object; isUnedited: boolean; verdicts: Verdicts }>();
+const cache = new WeakMap<object, { old: object; isUnedited: boolean; ownJava?: OwnJava; verdicts: Verdicts }>();
 
 /** Three rules and the panel ask after every edit, so the last answer for a plan is kept. */
-export function verdictsOf(old: Planned, next: Planned, { isUnedited = false }: CompareOptions = {}): Verdicts {
+export function verdictsOf(
+  old: Planned,
+  next: Planned,
+  { isUnedited = false, ownJava }: CompareOptions = {},
+): Verdicts {
   const last = cache.get(next.plan);
-  if (last?.old === old.plan && last.isUnedited === isUnedited) return last.verdicts;
-  const trial = tryRestore(pairOperators(old, next, !isUnedited), !isUnedited);
+  if (last?.old === old.plan && last.isUnedited === isUnedited && last.ownJava === ownJava) return last.verdicts;
+  const trial = tryRestore(pairOperators(old, next, !isUnedited, ownJava), !isUnedited);
   const obstacle = obstacleTo(trial);
   const rows = judge(trial).map((row): Row =>
     obstacle ? { verdict: 'unknown', before: row.before, node: row.node } : row,
   );
   const verdicts = { trial, rows, obstacle };
-  cache.set(next.plan, { old: old.plan, isUnedited, verdicts });
+  cache.set(next.plan, { old: old.plan, isUnedited, ownJava, verdicts });
   return verdicts;
 }

@@ -4,35 +4,22 @@ import { stepOf } from '../../../../server/compile/program.ts';
 import { applyEdits, setOptions } from '../../../../server/edits.ts';
 import type { RestoreReport } from '../../../../server/flink/restoreReport.ts';
 import { importPlan } from '../../../../server/interop/import/importPlan.ts';
+import { CHOSEN } from '../../../support/chosenRestores.ts';
 import { readFixture } from '../../../support/paths.ts';
+import {
+  checkAgreement,
+  checkShare,
+  outcomeOf,
+  recordedRestores,
+  worstOf,
+  type Restore,
+} from '../../../support/restores.ts';
 import { restAnswerOf } from '../import/roundTrip.ts';
 import { compare, planned } from './compare.ts';
 
-/** A restore on real Flink. Each operator's state held its name; `got` has the names that each found, `-` for none. */
-interface Restore {
-  old: string;
-  new: string;
-  got?: Record<string, string[]>;
-  error?: string;
-}
-
-const RESTORES = readFixture('savepoints', 'restores.jsonl')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line) as Restore);
-
-const keptState = ({ got }: Restore, name: string) =>
-  got?.[name]?.join() === name && (got[`${name}/enumerator`] ?? [name]).join() === name;
-
-function outcomeOf(restore: Restore) {
-  if (restore.error !== undefined) return 'restore-fails';
-  const stateful = planned(restore.old).plan.streamGraph.nodes.filter(({ operator }) => operator.stateful);
-  return stateful.every(({ operator }) => keptState(restore, operator.handle)) ? 'ok' : 'state-lost';
-}
-
-const worstOf = ({ operators, restore }: RestoreReport) =>
-  (['restore-fails', 'state-lost'] as const).find((verdict) => operators.some((row) => row.verdict === verdict)) ??
-  restore;
+const VERSIONS = ['1.20', '2.2'];
+const RESTORES = recordedRestores('restores.jsonl');
+const ofTheme = (theme: string) => VERSIONS.flatMap((version) => recordedRestores(`${theme}-${version}.jsonl`));
 
 describe('restores on real Flink', () => {
   const runs = JSON.parse(readFixture('savepoints', 'results.json')) as {
@@ -51,22 +38,39 @@ describe('restores on real Flink', () => {
       assert.deepEqual([worstOf(report), report.restore], [expected, expected === 'ok' ? 'ok' : 'fails']);
     });
 
-  it('get the verdict that Flink gave, for the job and for each operator', () => {
-    let unknown = 0;
-    for (const restore of RESTORES) {
-      const report = compare(restore.old, restore.new);
-      if (report.restore === 'unknown') unknown++;
-      else assert.equal(worstOf(report), outcomeOf(restore), restore.old + restore.new);
-      for (const { name, verdict } of restore.got ? report.operators : [])
-        if (verdict === 'restores' || verdict === 'state-lost')
-          assert.equal(keptState(restore, name), verdict === 'restores', `${name}\n${restore.old}${restore.new}`);
-    }
-    assert.ok(unknown < RESTORES.length / 100);
-  });
+  for (const version of VERSIONS) {
+    const recorded = recordedRestores(`chosen-${version}.jsonl`);
+    for (const [index, [what, { old, new: next, finishing, outcome, isOpen }]] of Object.entries(CHOSEN).entries())
+      it(`${what}, on ${version}`, () => {
+        const restore = recorded[index]!;
+        assert.deepEqual([restore.old, restore.new, restore.finishing], [old, next, finishing], 'record it again');
+        assert.equal(outcomeOf(restore), outcome, restore.error ?? '');
+        const report = compare(old, next);
+        checkAgreement(report, restore);
+        assert.equal(report.restore === 'unknown', Boolean(isOpen), report.headline);
+      });
+  }
+
+  const sets = [
+    ['random edits', RESTORES, 99],
+    ['edits around parallelism 128', ofTheme('wide'), 98],
+    ['edits of jobs with small max parallelisms', ofTheme('narrow'), 100],
+    // Neither file says whether a source had finished, and many of these edits fail only if it had.
+    ['edits of jobs with bounded sources', ofTheme('ending'), 70],
+  ] as const;
+  for (const [what, restores, percent] of sets)
+    it(`${what} get the verdict that Flink gave, for each operator too, and ${percent}% a definite one`, () => {
+      const answers = restores.map((restore) => {
+        const report = compare(restore.old, restore.new);
+        checkAgreement(report, restore);
+        return report.restore;
+      });
+      checkShare(answers, percent);
+    });
 
   it('are mended by every fix that keeps ids or key groups', () => {
     let tried = 0;
-    for (const restore of RESTORES) {
+    for (const restore of [...RESTORES, ...ofTheme('narrow')]) {
       const baseline = planned(restore.old);
       const findingsIn = (text: string) =>
         analyze(text, { baseline }).findings.filter(({ code }) => /^(?:restore-fails|state-lost)/.test(code));
@@ -85,59 +89,82 @@ describe('restores on real Flink', () => {
 });
 
 describe('the same restores, seen only through imports', () => {
-  const importOf = (text: string, digit: string) => importPlan(restAnswerOf(planned(text).plan, digit.repeat(32)));
+  /** With `stateful` on each step, as its author would add it: a plan alone leaves nearly everything unknown. */
+  const importOf = (text: string, digit: string) => {
+    const { plan } = planned(text);
+    const isStateful = (name: string) =>
+      plan.streamGraph.nodes.some(({ operator }) => operator.handle === name && operator.stateful);
+    return importPlan(restAnswerOf(plan, digit.repeat(32))).replace(
+      /^((?: {2}\|> )?(?:source|operator|sink) (\w+))( \(\s*)?/gm,
+      (_, step: string, name: string, open?: string) => `${step} (stateful: ${isStateful(name)}${open ? ', ' : ')'}`,
+    );
+  };
   const some = RESTORES.filter((_, index) => index % Number(process.env.EVERY ?? 12) === 0);
 
-  it('are never said to restore when they did not', () => {
-    for (const restore of some) {
-      const [old, next] = [importOf(restore.old, 'a'), importOf(restore.new, 'b')];
-      const reports = [
-        compare(old, next, { isUnedited: true }),
-        compare(old, next),
-        compare(old, restore.new),
-        compare(restore.old, next),
-      ];
-      for (const { restore: verdict, operators } of reports) {
-        const context = `${restore.old}${restore.new}`;
-        if (verdict === 'ok') assert.equal(outcomeOf(restore), 'ok', context);
-        // A plan does not show `uidHash`, and the report says so.
-        if (restore.new.includes('uidHash')) continue;
-        if (verdict === 'fails') assert.notEqual(outcomeOf(restore), 'ok', context);
-        for (const row of restore.got ? operators : [])
-          if (row.verdict === 'restores' && restore.got![row.name]?.length)
-            assert.ok(keptState(restore, row.name), `${row.name}\n${context}`);
+  const isVisible = (restore: Restore) => !restore.new.includes('uidHash');
+  const answersFor = (restore: Restore) => {
+    const [old, next] = [importOf(restore.old, 'a'), importOf(restore.new, 'b')];
+    return [
+      compare(old, next, { isUnedited: true }),
+      compare(old, next),
+      compare(old, restore.new),
+      compare(restore.old, next),
+    ];
+  };
+
+  it('are not said to restore, since a plan hides the code, nor to fail when they did not', () => {
+    // A plan does not show `uidHash`, and the report says so.
+    for (const restore of some.filter((each) => isVisible(each) && outcomeOf(each) === 'ok'))
+      for (const report of answersFor(restore)) {
+        assert.equal(report.restore, 'unknown', restore.old + restore.new);
+        assert.ok(report.operators.every(({ verdict }) => verdict !== 'restores'));
       }
-    }
   });
 
-  it('agree with the whole program, or say unknown, when a parallelism is edited', () => {
+  it('are said to fail, in 40% of the comparisons, when Flink refused them', () => {
+    const refused = RESTORES.filter((restore) => isVisible(restore) && restore.error !== undefined);
+    const answers = refused.flatMap((restore) => answersFor(restore).map((report) => report.restore));
+    checkShare(answers, 40, ['fails']);
+  });
+
+  it('are judged as files are when they come from jars', () => {
+    const asJar = (text: string) => {
+      const { program, plan } = planned(text);
+      const edits = plan.streamGraph.nodes.flatMap(({ transformation, operator: { stateful } }) =>
+        setOptions(text, stepOf(program, transformation).node, {
+          stateful: String(stateful),
+          observedState: '["name"]',
+        }),
+      );
+      return `job "job" (flink: "2.2", imported: jar)\n${applyEdits(text, edits)}`;
+    };
+    const answers = recordedRestores('narrow-2.2.jsonl').map((restore) => {
+      const report = compare(asJar(restore.old), asJar(restore.new), { isUnedited: true });
+      checkAgreement(report, restore);
+      return report.restore;
+    });
+    checkShare(answers, 100);
+  });
+
+  it('agree with the whole program, or say unknown, when a parallelism is edited: 55% are definite', () => {
     const withParallelism = (text: string, name: string, parallelism: number) => {
       const { program, plan } = planned(text);
       const node = plan.streamGraph.nodes.find(({ operator }) => operator.handle === name)!;
       return applyEdits(text, setOptions(text, stepOf(program, node.transformation).node, { parallelism }));
     };
-    const seen = new Set<string>();
+    const answers: RestoreReport['restore'][] = [];
     for (const old of new Set(some.map((restore) => restore.old))) {
       const { nodes } = planned(old).plan.streamGraph;
-      const isStateful = (name: string) => nodes.some(({ operator }) => operator.handle === name && operator.stateful);
-      const imported = importOf(old, 'a').replace(
-        /(?:source|operator|sink) (\w+)( \(\s*)?/g,
-        (step, name: string, open?: string) =>
-          /^(?:of|can)$/.test(name)
-            ? step
-            : open
-              ? `${step}stateful: ${isStateful(name)}, `
-              : `${step} (stateful: ${isStateful(name)})`,
-      );
+      const imported = importOf(old, 'a');
       for (const { operator } of nodes)
         for (const parallelism of [1, 2, 3]) {
           const [whole, part] = [old, imported].map(
             (text) => compare(text, withParallelism(text, operator.handle, parallelism)).restore,
           );
           if (part !== 'unknown') assert.equal(part, whole, `${operator.handle} at ${parallelism}\n${old}${imported}`);
-          seen.add(part!);
+          answers.push(part!);
         }
     }
-    assert.equal(seen.size, 3);
+    checkShare(answers, 55);
   });
 });

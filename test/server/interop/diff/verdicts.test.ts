@@ -115,7 +115,7 @@ describe('verdicts', () => {
   it('lets a new stateful operator start empty', () => {
     const report = compare(JOB, `${JOB}\ntotal |> keyBy(user) |> window hourly`);
     assert.deepEqual([report.restore, rowOf(report, 'hourly').verdict], ['ok', 'starts-empty']);
-    assert.match(report.notes[0]!, /Serializers are not checked/);
+    assert.deepEqual(report.notes, []);
   });
 
   it('does not vouch for another max parallelism in reactive mode', () => {
@@ -158,12 +158,11 @@ describe('verdicts on imports', () => {
     assert.equal(compare(plan, plan).restore, 'unknown');
   });
 
-  it('know only the heads of chains in two different runs', () => {
-    const report = compare(imported('fraud-detection-1.20/rest-job.json'), fraud, { isUnedited: true });
-    assert.deepEqual(
-      [report.restore, rowOf(report, 'payments').verdict, rowOf(report, 'enrichCustomer').verdict],
-      ['unknown', 'restores', 'unknown'],
-    );
+  it('know only the ids of the heads of chains in two different runs, and nothing of their code', () => {
+    const report = compare(fraud, edited(fraud, /jobId: "\w+"/, `jobId: "${'a'.repeat(32)}"`), { isUnedited: true });
+    assert.equal(report.restore, 'unknown');
+    assert.match(rowOf(report, 'payments').cause!, /gets the old state.*A plan does not show its code/);
+    assert.match(rowOf(report, 'enrichCustomer').cause!, /does not show `enrichCustomer`'s id/);
   });
 
   it('do not take an old id at its word after an edit', () => {
