@@ -2,6 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { drawingStyle } from './drawing/style.ts';
+import { printable } from './drawing/Text.tsx';
 import { EMBEDDED_ID, type Embedded } from './messages.ts';
 
 function page(title: string, nonce: string, styles: ComponentChildren, scripts: ComponentChildren): string {
@@ -13,7 +14,7 @@ function page(title: string, nonce: string, styles: ComponentChildren, scripts: 
         <meta http-equiv="Content-Security-Policy" content={policy} />
         <meta property="csp-nonce" content={nonce} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{title}</title>
+        <title>{printable(title)}</title>
         {styles}
         <style nonce={nonce} dangerouslySetInnerHTML={{ __html: drawingStyle('themed') }} />
       </head>
@@ -43,7 +44,7 @@ export function webviewPage({ script, style }: Assets, nonce: string): string {
 /** One file that needs no other. The assets are Sluice's own code; the job is data, in which no tag can start. */
 export function offlinePage(embedded: Embedded, { script, style }: Assets, nonce: string): string {
   const { name, snapshot } = embedded.file;
-  const data = JSON.stringify(embedded).replaceAll('<', '\\u003c');
+  const data = JSON.stringify(embedded).replace(/[<\x7f-\x9f]/g, (found) => `\\u00${found.charCodeAt(0).toString(16)}`);
   return page(
     snapshot.job?.name ?? name,
     nonce,

@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FIRST_VIEWPOINT } from '../../media/viewpoint.ts';
 import type { Analysis } from '../../server/analyze.ts';
+import { LimitExceeded } from '../../server/flink/limits.ts';
 import type { View } from '../../server/panel/protocol.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
+import { printableLine } from './findingsText.ts';
 import { UsageError } from './usage.ts';
 
 export const DRAWING_FORMATS = ['html', 'svg', 'mermaid'] as const;
@@ -31,7 +33,11 @@ export async function drawPlan(analysis: Analysis, options: DrawingOptions): Pro
     const assets = { script: bundled('panel.js'), style: bundled('offline.css') + bundled('panel.css') };
     return offlinePage({ file, viewpoint }, assets, crypto.randomUUID());
   }
-  const drawing = exportView(file, viewpoint, format);
-  if (drawing === undefined) throw new UsageError(`${title} has no operators to draw.`);
-  return drawing;
+  try {
+    const drawing = exportView(file, viewpoint, format);
+    if (drawing === undefined) throw new UsageError(`${printableLine(title)} has no operators to draw.`);
+    return drawing;
+  } catch (error) {
+    throw error instanceof LimitExceeded ? new UsageError(error.message) : error;
+  }
 }

@@ -3,6 +3,7 @@ import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, join, normalize, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { MAX_TEXT_LENGTH } from '../../server/analyze.ts';
+import { maskedUrl } from '../../server/secrets.ts';
 import { grouped } from '../../server/wording.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
@@ -12,8 +13,14 @@ import { UsageError } from './usage.ts';
 
 const CHUNK_BYTES = 65_536;
 
+/** A cluster's URL is easily given where a file is expected, and may hold a password. */
+export const shownPath = (path: string) => (/^\w{2,}:\/\//.test(path) ? maskedUrl(path) : path);
+
+/** A file cannot be read or written. */
+export class FileError extends UsageError {}
+
 const cannot = (verb: string, path: string, reason: string) =>
-  new UsageError(`cannot ${verb} ${path === '-' ? 'standard input' : printableLine(path)}: ${reason}`);
+  new FileError(`cannot ${verb} ${path === '-' ? 'standard input' : printableLine(shownPath(path))}: ${reason}`);
 
 /** Runs a file operation, turning what the system says into a message about `path`. */
 export function withFile<T>(verb: string, path: string, operation: () => T): T {

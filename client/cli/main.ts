@@ -1,16 +1,19 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { systemMessage } from '../systemErrors.ts';
 import { addCheck } from './commands/check.ts';
 import { addExistingJobCommands } from './commands/existingJobCommands.ts';
 import { addFlinkCommands } from './commands/flinkCommands.ts';
 import { addFmt } from './commands/fmt.ts';
 import { addPlan } from './commands/plan.ts';
-import { BAD_USAGE, reportUsageError, UsageError } from './usage.ts';
+import { guardOutput } from './output.ts';
+import { BAD_USAGE, errorText, reportUsageError, UsageError } from './usage.ts';
 
 const program = new Command('sluice')
   .description('Shows what Apache Flink will do with a job: its chains, tasks, slots, regions and savepoints.')
   .version(manifest.version)
   .showHelpAfterError('(--help shows the usage)')
+  .configureOutput({ outputError: (message, write) => write(errorText(message)) })
   .exitOverride();
 
 addCheck(program);
@@ -26,14 +29,11 @@ program
   .allowExcessArguments()
   .action(async () => (await import('../../server/lsp/server.ts')).startServer());
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
-
+guardOutput();
 program.parseAsync().catch((error: unknown) => {
+  const ofSystem = systemMessage(error);
   if (error instanceof UsageError) reportUsageError(error);
+  else if (ofSystem) reportUsageError(new UsageError(ofSystem));
   else if (error instanceof CommanderError) process.exitCode = error.exitCode && BAD_USAGE;
   else throw error;
 });

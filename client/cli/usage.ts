@@ -1,3 +1,4 @@
+import { maskedUrl } from '../../server/secrets.ts';
 import { printable } from './findingsText.ts';
 
 /** Exit statuses. */
@@ -7,18 +8,26 @@ export const BAD_USAGE = 2;
 /** Bad usage or an unreadable input: the message is printed without a stack trace. */
 export class UsageError extends Error {}
 
+/** A message may repeat an argument, and a cluster's URL in the wrong place may hold a password. */
+export const errorText = (message: string) => printable(message.replace(/[a-z]:\/\/[^\s'"]*/gi, maskedUrl));
+
 export function reportUsageError(error: UsageError): void {
-  process.stderr.write(`sluice: ${printable(error.message)}\n`);
+  process.stderr.write(`sluice: ${errorText(error.message)}\n`);
   process.exitCode = BAD_USAGE;
 }
 
 /** One unreadable file does not keep the others from being handled. */
-export function forEachFile(paths: string[], handle: (path: string) => void): void {
+export function forEachFile(
+  paths: string[],
+  handle: (path: string) => void,
+  onError?: (path: string, error: UsageError) => void,
+): void {
   for (const path of paths)
     try {
       handle(path);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
+      onError?.(path, error);
       reportUsageError(error);
     }
 }

@@ -3,11 +3,12 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { SOURCE_FOLDER, type Project } from '../../server/interop/java/project.ts';
 import { listed } from '../../server/wording.ts';
+import { realPath } from '../realPath.ts';
 import { replaceFile } from '../safeWrite.ts';
 import { systemReason } from '../systemErrors.ts';
 import { fingerprint, fingerprintOf, MANIFEST, readManifest, writeManifest, type Manifest } from './exportManifest.ts';
 import { JvmError } from './host.ts';
-import { javaFilesBelow, realPath, type FoundFile } from './javaFiles.ts';
+import { javaFilesBelow, type FoundFile } from './javaFiles.ts';
 import { javaFilesBeside, projectOf, type JobFile } from './projectOf.ts';
 
 export interface Exported {

@@ -1,18 +1,11 @@
-/** Where builds happen and what is kept between them. Nothing is written beside the user's files. */
+/** Where builds happen. Nothing is written beside the user's files. */
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { cacheRoot } from '../cacheRoot.ts';
 
 export const digest = (text: string) => createHash('sha256').update(text).digest('hex');
-
-export async function cacheFolder(): Promise<string> {
-  const folder = join(cacheRoot(), 'jvm');
-  await mkdir(folder, { recursive: true });
-  return folder;
-}
 
 export async function withTempFolder<T>(work: (folder: string) => Promise<T>, parent = tmpdir()): Promise<T> {
   const folder = await mkdtemp(join(parent, 'sluice-'));

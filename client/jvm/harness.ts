@@ -1,11 +1,11 @@
 /** Sluice's own Java programs (in `java/`), compiled once for each Flink release, and how they are spoken to. */
-import { existsSync } from 'node:fs';
-import { readdir, readFile, rename } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CORE_LIBRARIES, providedByFlink } from '../../server/interop/java/pom.ts';
 import type { Release } from '../../server/interop/java/releases.ts';
 import { stubsClass } from '../../server/interop/java/stubsClass.ts';
-import { cacheFolder, digest, withTempFolder, writeFiles } from './folders.ts';
+import { cached } from './cache.ts';
+import { digest, withTempFolder, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { classPathOf, compile, UTF8, type Jdk } from './jdk.ts';
 import { resolveClassPath } from './maven.ts';
@@ -51,22 +51,17 @@ export async function harnessClassPath(
   const own = join(javaFolderOf(host), 'sluice');
   const sources = new Map([['Stubs.java', stubsClass('sluice', 'Stubs', release)]]);
   for (const name of (await readdir(own)).sort()) sources.set(name, await readFile(join(own, name), 'utf8'));
-  const cache = await cacheFolder();
-  const classes = join(cache, `flink-${release.flink}-${digest([...sources.values()].join()).slice(0, 16)}`);
-  if (!existsSync(classes))
-    await withTempFolder(async (folder) => {
-      host.progress?.(`Preparing Flink ${release.flink}`);
-      await writeFiles(folder, sources);
-      const [error] = await compile(jdk, folder, [...sources.keys()], jars, host);
-      if (error)
-        throw new JvmError(
-          `Sluice cannot work with Flink ${release.flink}: ${error.file}:${error.line}: ${error.message}`,
-        );
-      await rename(join(folder, 'classes'), classes).catch((cause: unknown) => {
-        // Another run was quicker.
-        if (!existsSync(classes)) throw cause;
-      });
-    }, cache);
+  const name = `harness-${release.flink}-${digest([...sources.values()].join()).slice(0, 16)}`;
+  const classes = await cached(name, async (folder) => {
+    host.progress?.(`Preparing Flink ${release.flink}`);
+    await writeFiles(folder, sources);
+    const [error] = await compile(jdk, folder, [...sources.keys()], jars, host);
+    if (error)
+      throw new JvmError(
+        `Sluice cannot work with Flink ${release.flink}: ${error.file}:${error.line}: ${error.message}`,
+      );
+    return join(folder, 'classes');
+  });
   return [classes, ...jars];
 }
 

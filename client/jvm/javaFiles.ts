@@ -1,5 +1,5 @@
 /** The user's Java files on disk. */
-import { readFileSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { JavaFile } from '../../server/interop/java/ownSources.ts';
@@ -16,16 +16,7 @@ export interface FoundFile extends JavaFile {
   problem?: string;
 }
 
-/** The path without links, or as it is if nothing is there. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
-
-export function readJava(path: string): FoundFile {
+function readJava(path: string): FoundFile {
   let bytes = Buffer.alloc(0);
   try {
     return { path, text: decode((bytes = readFileSync(path))) };

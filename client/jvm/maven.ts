@@ -1,11 +1,11 @@
 /** Maven fetches Flink and the job's libraries, and packages a job for a cluster. */
-import { existsSync } from 'node:fs';
-import { readFile, rename } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { pomXml, type Dependency } from '../../server/interop/java/pom.ts';
 import { count } from '../../server/wording.ts';
-import { cacheFolder, digest, withTempFolder, writeFiles } from './folders.ts';
+import { cached } from './cache.ts';
+import { digest, withTempFolder, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import type { Jdk } from './jdk.ts';
 import { runTool } from './processes.ts';
@@ -42,17 +42,15 @@ export async function resolveClassPath(
   host: JvmHost,
 ): Promise<string[]> {
   const pom = pomXml({ groupId: 'sluice', artifactId: 'job', name: 'Libraries', flinkRelease, dependencies });
-  const cache = await cacheFolder();
-  const remembered = join(cache, `${digest(pom).slice(0, 16)}.classpath`);
-  const read = async () => (await readFile(remembered, 'utf8')).trim().split(delimiter);
+  const jarsIn = (folder: string) => readFileSync(join(folder, 'classpath'), 'utf8').trim().split(delimiter);
   const canChange = dependencies.some(({ version }) => /SNAPSHOT|LATEST|RELEASE|^[[(]/.test(version));
-  if (!canChange && existsSync(remembered) && (await read()).every((jar) => existsSync(jar))) return read();
-
-  await withTempFolder(async (folder) => {
+  const ask = async (folder: string) => {
     await writeFiles(folder, [['pom.xml', pom]]);
     const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath';
-    await maven(jdk, folder, [goal, '-Dmdep.outputFile=classpath', '-DoutputEncoding=UTF-8'], step, host);
-    await rename(join(folder, 'classpath'), remembered);
-  }, cache);
-  return read();
+    await maven(jdk, folder, [goal, '-Dmdep.outputFile=answer/classpath', '-DoutputEncoding=UTF-8'], step, host);
+    return join(folder, 'answer');
+  };
+  if (canChange) return withTempFolder(async (folder) => jarsIn(await ask(folder)));
+  const holds = (folder: string) => jarsIn(folder).every((jar) => existsSync(jar));
+  return jarsIn(await cached(`libraries-${digest(pom).slice(0, 16)}`, ask, holds));
 }

@@ -4,8 +4,9 @@ import type { Analysis } from '../../server/analyze.ts';
 import { allJava } from '../../server/interop/java/bodies.ts';
 import { qualifiedNames } from '../../server/interop/java/javaText.ts';
 import { exportProject, type Project } from '../../server/interop/java/project.ts';
+import { realPath } from '../realPath.ts';
 import { JobError, JvmError } from './host.ts';
-import { javaFilesBelow, realPath, type FoundFile } from './javaFiles.ts';
+import { javaFilesBelow, type FoundFile } from './javaFiles.ts';
 
 export interface JobFile {
   path: string;

@@ -4,6 +4,7 @@ import type { Layer } from '../../server/panel/protocol.ts';
 import type { SceneContext } from '../drawing/scene.ts';
 import { shortName } from '../labels.ts';
 import { selectSubtask } from '../selection.ts';
+import { isLayer } from '../viewpoint.ts';
 import { failureOf } from '../views/failover.tsx';
 import { canDraw } from '../views/index.ts';
 import { phaseOf } from '../views/slots.tsx';
@@ -50,6 +51,9 @@ function FailurePicker({ context, set }: ToolbarProps) {
 
 export function Toolbar({ view, context, set }: ToolbarProps & Pick<PanelState, 'view'>) {
   const { model, step, phase } = context;
+  // Where one layer is too large to draw, another may not be.
+  if (isLayer(view))
+    return <Radios label="Layer" choices={LAYERS} value={view} onPick={(layer) => set({ view: layer, layer })} />;
   if (!canDraw(model.plan, view)) return null;
   if (view === 'failover') return <FailurePicker context={context} set={set} />;
   if (view === 'schedule')
@@ -63,8 +67,6 @@ export function Toolbar({ view, context, set }: ToolbarProps & Pick<PanelState, 
         onReset={step === undefined ? undefined : () => set({ step: undefined })}
       />
     );
-  if (view !== 'slots')
-    return <Radios label="Layer" choices={LAYERS} value={view} onPick={(layer) => set({ view: layer, layer })} />;
   if (model.plan.streamGraph.mode === 'streaming')
     return <span class="muted">One likely placement. Real runs vary.</span>;
   return (

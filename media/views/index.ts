@@ -2,6 +2,7 @@ import { NOT_SIMULATED_NOTE } from '../../server/explain.ts';
 import type { Plan } from '../../server/flink/plan.ts';
 import { canSimulate } from '../../server/flink/schedule.ts';
 import type { View } from '../../server/panel/protocol.ts';
+import { grouped } from '../../server/wording.ts';
 import type { Scene, SceneContext } from '../drawing/scene.ts';
 import { failoverScene } from './failover.tsx';
 import { operatorsScene } from './operators.tsx';
@@ -9,6 +10,9 @@ import { scheduleScene } from './schedule.tsx';
 import { slotsScene } from './slots.tsx';
 import { subtasksScene } from './subtasks.tsx';
 import { tasksScene } from './tasks.tsx';
+
+/** Of the boxes of a graph, and of its edges. */
+const MOST_DRAWN = 20_000;
 
 const SCENES: Record<View, { title: string; draw(context: SceneContext): Scene }> = {
   operators: { title: 'Stream graph', draw: operatorsScene },
@@ -21,14 +25,34 @@ const SCENES: Record<View, { title: string; draw(context: SceneContext): Scene }
 
 export const titleOf = (view: View) => SCENES[view].title;
 
-/** Not if it takes a simulation of a job that is too large for one. */
-export function canDraw(plan: Plan, view: View): boolean {
-  const simulates =
-    view === 'schedule' || view === 'failover' || (view === 'slots' && plan.streamGraph.mode === 'batch');
-  return !simulates || canSimulate(plan);
+/** Why the view's graph is not drawn, if it is too large. Slots and the schedule have no edges, and fold what is alike. */
+export function sizeRefusal({ streamGraph, jobGraph }: Plan, view: View): string | undefined {
+  if (view === 'slots' || view === 'schedule') return undefined;
+  const counts: [what: string, amount: number][] =
+    view === 'operators'
+      ? [
+          ['edges', streamGraph.edges.length],
+          ['operators', streamGraph.nodes.length],
+        ]
+      : [
+          ['edges between tasks', jobGraph.edges.length],
+          ['tasks', jobGraph.vertices.length],
+        ];
+  const [what, amount] = counts.find(([, each]) => each > MOST_DRAWN) ?? [];
+  return amount === undefined
+    ? undefined
+    : `This job has ${grouped(amount)} ${what}, and Sluice's limit for a drawing is ${grouped(MOST_DRAWN)}.`;
 }
 
+function refusalOf(plan: Plan, view: View): string | undefined {
+  const simulates =
+    view === 'schedule' || view === 'failover' || (view === 'slots' && plan.streamGraph.mode === 'batch');
+  return simulates && !canSimulate(plan) ? NOT_SIMULATED_NOTE : sizeRefusal(plan, view);
+}
+
+export const canDraw = (plan: Plan, view: View) => refusalOf(plan, view) === undefined;
+
 export function drawScene(view: View, context: SceneContext): Scene {
-  if (canDraw(context.model.plan, view)) return SCENES[view].draw(context);
-  return { width: 0, height: 0, items: [], headline: NOT_SIMULATED_NOTE };
+  const headline = refusalOf(context.model.plan, view);
+  return headline ? { width: 0, height: 0, items: [], headline } : SCENES[view].draw(context);
 }

@@ -3,7 +3,7 @@ import { exportView, offlinePage, webviewPage } from '../../media/export/index.t
 import type { Embedded } from '../../media/messages.ts';
 import { FIRST_VIEWPOINT } from '../../media/viewpoint.ts';
 import { VIEWS } from '../../server/panel/protocol.ts';
-import { modelOf, named } from './support.ts';
+import { modelOf, named, sceneOf } from './support.ts';
 
 const NAME = '</script><b a="1">&`x`]-->|%%$$\u0001';
 const quoted = JSON.stringify(NAME);
@@ -23,6 +23,13 @@ describe('SVG', () => {
       );
       assert.match(svg, /&lt;\/script>/);
       assert.doesNotMatch(svg.replaceAll('\n', ''), /\p{Cc}|&(?!lt;|amp;|quot;)/u);
+    }
+  });
+
+  it('has no `]]>`, which XML forbids in text', () => {
+    for (const view of VIEWS) {
+      const svg = exportView(fileOf('job "a]]>"\nsource (label: "b]]>")'), { ...FIRST_VIEWPOINT, view }, 'svg')!;
+      assert.deepEqual([svg.includes(']]>'), svg.includes('a]]&gt;')], [false, true], view);
     }
   });
 
@@ -66,12 +73,35 @@ describe('Mermaid', () => {
   });
 });
 
+describe('a drawing that is too large', () => {
+  const lines = (length: number, line: (index: number) => string) => Array.from({ length }, (_, index) => line(index));
+
+  it('is refused as a file, and replaced by a note in the panel', () => {
+    const names = lines(150, (index) => `s${index}`);
+    const text = [...names.map((name) => `source ${name}`), `union u(${names.join()})`, ...names.map(() => 'u |> map')];
+    const model = modelOf(text.join('\n'));
+    const file = { uri: '', name: '', snapshot: model.snapshot };
+    const refusal = /This job has 22,500 edges.*, and Sluice's limit for a drawing is 20,000\./;
+    for (const view of ['operators', 'tasks', 'subtasks', 'failover'] as const) {
+      assert.throws(() => exportView(file, { ...FIRST_VIEWPOINT, view }, 'svg'), refusal);
+      assert.match(sceneOf(model, view).headline!, refusal);
+    }
+    assert.throws(() => exportView(file, FIRST_VIEWPOINT, 'mermaid'), refusal);
+    assert.match(exportView(file, { ...FIRST_VIEWPOINT, view: 'slots' }, 'svg')!, /TaskManager/);
+  });
+
+  it('is refused as an SVG file if it has too many parts', () => {
+    const file = fileOf(['config { parallelism.default: 8 }', 'source', ...lines(6000, () => '|> shuffle |> map')].join('\n'));
+    assert.throws(() => exportView(file, { ...FIRST_VIEWPOINT, view: 'subtasks' }, 'svg'), /SVG file is 75,000/);
+  });
+});
+
 describe('the page', () => {
   it('holds the job as data that cannot end its element', () => {
     const embedded: Embedded = { file: fileOf(AWKWARD), viewpoint: FIRST_VIEWPOINT };
     const page = offlinePage(embedded, { script: 'start()', style: 'b{}' }, 'n0nce');
     assert.equal(page.match(/<\/script>/g)!.length, 2);
-    assert.doesNotMatch(page, /<b /);
+    assert.doesNotMatch(page, /<b |[^\P{Cc}\n]/u);
     assert.deepEqual(JSON.parse(/id="job">(.*?)<\/script>/.exec(page)![1]!), embedded);
   });
 

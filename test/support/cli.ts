@@ -2,7 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { CLI } from './paths.ts';
 
 /** Runs the built command line. */
-export function sluice(args: string[], options: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv } = {}) {
+export function sluice(
+  args: string[],
+  options: { cwd?: string; input?: string | Uint8Array; env?: NodeJS.ProcessEnv } = {},
+) {
   const env = { ...process.env, NO_COLOR: '1', ...options.env };
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
     ...options,
@@ -11,4 +14,10 @@ export function sluice(args: string[], options: { cwd?: string; input?: string; 
     maxBuffer: 1 << 28,
   });
   return { status, stdout, stderr };
+}
+
+/** Runs a script of `sh`, in which `sluice` is the built command line, for what takes a pipe or a limit. */
+export function sluiceInShell(script: string, cwd?: string) {
+  const env = { ...process.env, NO_COLOR: '1', NODE: process.execPath, CLI };
+  return spawnSync('sh', ['-c', `sluice() { "$NODE" "$CLI" "$@"; }; ${script}`], { cwd, env, encoding: 'utf8' });
 }

@@ -2,8 +2,9 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { analyze } from '../../../server/analyze.ts';
 import { count } from '../../../server/wording.ts';
 import { analysisOptions, withAnalysisFlags, type AnalysisFlags } from '../analysisFlags.ts';
-import { expandFolders, readText } from '../files.ts';
-import { countOf, REPORTS, type Checked } from '../reports.ts';
+import { countOf, unreadable, type Checked } from '../checked.ts';
+import { expandFolders, readText, shownPath } from '../files.ts';
+import { REPORTS } from '../reports.ts';
 import { fail, forEachFile } from '../usage.ts';
 
 interface Flags extends AnalysisFlags {
@@ -21,16 +22,20 @@ export function addCheck(program: Command): void {
     program
       .command('check')
       .description('report what Flink would reject, ignore or run badly')
-      .argument('<path...>', '.sluice files, folders, or - for standard input')
+      .argument('<path...>', '.sluice files, folders, patterns, or - for standard input')
       .addOption(new Option('--format <format>', 'how to report').choices(Object.keys(REPORTS)).default('text'))
       .option('--max-warnings <count>', 'fail when there are more warnings than this', wholeNumber),
   ).action((paths: string[], flags: Flags) => {
     const options = analysisOptions(flags);
     const files: Checked[] = [];
-    forEachFile(expandFolders(paths), (path) => {
+    const check = (path: string) => {
       const { text, findings } = analyze(readText(path), options);
       // A finding's fixes hold on to the whole analysis.
       files.push({ path, text, findings: findings.map(({ fixes, ...finding }) => finding) });
+    };
+    forEachFile(expandFolders(paths), check, (path, { message }) => {
+      // In a terminal, the message on standard error is enough.
+      if (flags.format !== 'text') files.push(unreadable(shownPath(path), message));
     });
     if (files.length) process.stdout.write(REPORTS[flags.format](files));
     const warnings = countOf(files, 'warning');

@@ -32,7 +32,7 @@ export function addFmt(program: Command): void {
   program
     .command('fmt')
     .description('format files in place')
-    .argument('<path...>', '.sluice files, folders, or - for standard input and output')
+    .argument('<path...>', '.sluice files, folders, patterns, or - for standard input and output')
     .option('--check', 'change nothing, and fail if a file is not formatted')
     .action((paths: string[], { check = false }: { check?: boolean }) =>
       forEachFile(expandFolders(paths), (path) => formatFile(path, check)),

@@ -7,21 +7,24 @@ import { JobError } from '../../jvm/host.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { readText } from '../files.ts';
-import { findingsText, printable } from '../findingsText.ts';
+import { findingsText, printable, printableLine } from '../findingsText.ts';
 import { withTerminalHost, type TerminalHost } from '../jvmHost.ts';
 import { fail, UsageError } from '../usage.ts';
 
 export function errorsText(path: string, { text, findings }: Analysis): string {
   const errors = findings.filter((finding) => finding.severity === 'error');
-  return findingsText(path, { text, findings: errors }) || `${printable(path)}: it has an error that is silenced.\n`;
+  return (
+    findingsText(path, { text, findings: errors }) || `${printableLine(path)}: it has an error that is silenced.\n`
+  );
 }
 
 function faultsText({ path, analysis: { text } }: JobFile, { message, code, reports, elsewhere }: JobError): string {
   const findings = reports.map((report): Finding => ({ ...report, code, severity: 'error' }));
   const others = elsewhere.map(
-    (fault) => `${relative('.', fault.path)}:${fault.line}:${fault.column} error ${code}: ${fault.message}\n\n`,
+    (fault) =>
+      `${printableLine(relative('.', fault.path))}:${fault.line}:${fault.column} error ${code}: ${fault.message}\n\n`,
   );
-  return `${findingsText(path, { text, findings })}${printable(others.join(''))}${message}\n`;
+  return `${findingsText(path, { text, findings })}${printable(others.join(''))}${printable(message)}\n`;
 }
 
 export async function withJobFile(

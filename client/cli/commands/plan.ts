@@ -14,7 +14,7 @@ export function addPlan(program: Command): void {
     program
       .command('plan')
       .description('show tasks, slots, regions and the schedule')
-      .argument('<path...>', '.sluice files, folders, or - for standard input')
+      .argument('<path...>', '.sluice files, folders, patterns, or - for standard input')
       .addOption(
         new Option('--format <format>', 'how to show it').choices(['text', 'json', ...DRAWING_FORMATS]).default('text'),
       )

@@ -7,9 +7,10 @@ import { canSimulate } from '../../../server/flink/schedule.ts';
 import { planJson } from '../../../server/interop/planJson.ts';
 import type { View } from '../../../server/panel/protocol.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
+import { UNREADABLE } from '../checked.ts';
 import { drawPlan, type DrawingOptions } from '../drawings.ts';
-import { expandFolders, readText } from '../files.ts';
-import { findingsText } from '../findingsText.ts';
+import { expandFolders, FileError, readText } from '../files.ts';
+import { findingsText, printableJson } from '../findingsText.ts';
 import { fail, forEachFile, UsageError } from '../usage.ts';
 import { checkTaskManager, findSubtask } from './failure.ts';
 import { planText } from './planText.ts';
@@ -35,7 +36,7 @@ function report(path: string, analysis: Analysis, flags: PlanFlags): string {
   const plan = analysis.valid ? analysis.plan : undefined;
   const failure = plan && failureOf(plan, flags);
   const failover = failure && failOver(plan, failure, { events });
-  if (flags.format === 'json') return `${JSON.stringify(planJson(analysis, { failover, events }))}\n`;
+  if (flags.format === 'json') return `${printableJson(planJson(analysis, { failover, events }))}\n`;
   return (plan ? planText(path, plan, { failover, events }) : '') + findingsText(path, analysis);
 }
 
@@ -65,16 +66,18 @@ export async function printPlans(paths: string[], flags: PlanFlags): Promise<voi
     return draw(files[0]!, analyzeFile(files[0]!), format, flags);
   }
   if (flags.view) throw new UsageError('--view goes with --format html, svg or mermaid');
-  forEachFile(files, (path) => {
-    try {
-      process.stdout.write(report(path, analyzeFile(path), flags));
-    } catch (error) {
+  forEachFile(
+    files,
+    (path) => process.stdout.write(report(path, analyzeFile(path), flags)),
+    (_path, error) => {
       // Readers match lines to files by their order, so a file that cannot be planned gets its line too.
-      if (format === 'json' && files.length > 1 && error instanceof UsageError) {
-        const diagnostic = { code: 'usage', severity: 'error', message: error.message, line: 1, column: 1 };
-        process.stdout.write(`${JSON.stringify({ diagnostics: [diagnostic] })}\n`);
-      }
-      throw error;
-    }
-  });
+      const isUnread = error instanceof FileError;
+      if (format !== 'json' || !(isUnread || files.length > 1)) return;
+      const code = isUnread ? UNREADABLE.code : 'usage';
+      const diagnostics = [
+        { code, severity: 'error', message: error.message, line: 1, column: 1, endLine: 1, endColumn: 1 },
+      ];
+      process.stdout.write(`${printableJson({ diagnostics })}\n`);
+    },
+  );
 }

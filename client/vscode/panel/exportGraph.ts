@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { commands, env, Uri, window, workspace, type TextDocument } from 'vscode';
 import type { ExportFormat } from '../../../media/messages.ts';
 import type { Viewpoint } from '../../../media/viewpoint.ts';
+import { systemReason } from '../../systemErrors.ts';
+import { plain } from '../existingJobs/messages.ts';
 import type { Server } from '../server.ts';
 import { fetchFile, nameOf } from './snapshots.ts';
 
@@ -10,7 +12,18 @@ const FILE_TYPES: Record<ExportFormat, [label: string, extension: string]> = {
   mermaid: ['Mermaid', 'mmd'],
 };
 
-export async function exportGraph(server: Server, document: TextDocument, viewpoint: Viewpoint, format: ExportFormat) {
+/** A file on this machine is replaced whole or not at all. Other file systems are VS Code's to write. */
+async function save(target: Uri, text: string): Promise<void> {
+  if (target.scheme !== 'file') return workspace.fs.writeFile(target, Buffer.from(text));
+  const { replaceFile } = await import('../../safeWrite.ts');
+  try {
+    replaceFile(target.fsPath, text);
+  } catch (error) {
+    throw new Error(`Cannot write ${target.fsPath}: ${systemReason(error) ?? String(error)}.`, { cause: error });
+  }
+}
+
+async function drawAndSave(server: Server, document: TextDocument, viewpoint: Viewpoint, format: ExportFormat) {
   const { exportView } = await import('../../../media/export/index.ts');
   const file = await fetchFile(server, document);
   const drawing = file && exportView(file, viewpoint, format);
@@ -25,9 +38,12 @@ export async function exportGraph(server: Server, document: TextDocument, viewpo
     filters: { [label]: [extension] },
   });
   if (!target) return;
-  await workspace.fs.writeFile(target, Buffer.from(drawing));
+  await save(target, drawing);
   void window.showInformationMessage(`Saved the graph as ${label}.`, 'Open', 'Copy').then((choice) => {
     if (choice === 'Open') void commands.executeCommand('vscode.open', target);
     if (choice === 'Copy') void env.clipboard.writeText(drawing);
   });
 }
+
+export const exportGraph: typeof drawAndSave = (...given) =>
+  drawAndSave(...given).catch((error: Error) => void window.showErrorMessage(plain(error.message)));

@@ -58,7 +58,7 @@ describe('sluice check', () => {
     const [{ ruleId, ruleIndex, level, locations }] = runs[0].results;
     assert.deepEqual([version, runs[0].tool.driver.rules[ruleIndex].id, level], ['2.1.0', ruleId, 'warning']);
     assert.deepEqual(locations[0].physicalLocation, {
-      artifactLocation: { uri: 'my%20jobs/deep/a%2Cb.sluice' },
+      artifactLocation: { uri: 'my%20jobs/deep/a%2Cb.sluice', uriBaseId: '%SRCROOT%' },
       region: { startLine: 2, startColumn: 10, endLine: 2, endColumn: 11 },
     });
   });

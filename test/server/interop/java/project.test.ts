@@ -122,6 +122,43 @@ describe('exported Java', () => {
     assert.match(mainClass, /^[\w.]+$/);
   });
 
+  it('keeps the blank lines of a block in `config`', () => {
+    const text = `config {\n  a.b: |\n    one\n\n\n    two\n\n  c.d: >-\n    three\n\n    four\n}\n${NUMBERS} |> sink (print)`;
+    for (const each of [text, text.replaceAll('\n', '\r\n')])
+      checkJava(each, String.raw`setString("a.b", "one\n\n\ntwo\n")`, String.raw`setString("c.d", "three\nfour")`);
+  });
+
+  it('reads the secrets of connectors and constants from the configuration, and tells them apart from the rest', () => {
+    const { java, flat, secrets, secretSettings } = exported(`
+      config { security.delegation.tokens.enabled: false, s3.secret-key: hunter1 }
+      const apiToken = "hunter2"
+      const token = ","
+      const tokenPattern = "[a-z]+"
+      const k = "hunter3"
+      source in (kafka, servers: "b:1", topic: "t", "ssl.key.password": k, "group.id": "g")
+        |> map \`s -> s + apiToken + token + tokenPattern + k\`
+        |> sink (file, path: "ftp://me:hunter4@host/a")`);
+    assert.doesNotMatch(java, /hunter/);
+    assert.deepEqual(secretSettings, ['s3.secret-key']);
+    assert.deepEqual(secrets, {
+      'sluice.secret.apiToken': 'hunter2',
+      'sluice.secret.k': 'hunter3',
+      'sluice.secret.in.ssl.key.password': 'hunter3',
+      'sluice.secret.sink.path': 'ftp://me:hunter4@host/a',
+    });
+    const kept = ['enabled", "false")', 'token = ","', 'tokenPattern = "[a-z]+"', '("group.id", "g")'];
+    for (const part of [...kept, 'String apiToken = secret(env, "sluice.secret.apiToken");', 'inSource(env)'])
+      assert.ok(flat.includes(part), part);
+  });
+
+  it('is refused where it would not fit a Java class', () => {
+    const problemOf = (steps: string) => exported(`${NUMBERS}${steps}`).problems[0]?.message ?? '';
+    assert.match(problemOf('\n|> map `new M()`'.repeat(7000)), /too large to be written in Java/);
+    assert.match(problemOf('\n|> map `n -> n`'.repeat(600)), /has 600 lambdas/);
+    assert.match(problemOf(`|> map (uid: "${'é'.repeat(33_000)}")`), /string of the job has 65,535 bytes/);
+    assert.equal(problemOf('\n|> map `n -> { return f(a -> a, b); }`'.repeat(400)), '');
+  });
+
   it('is the same for a file with CRLF, and leads back to its text', () => {
     const text = `${NUMBERS}\n  |> map \`\`\`\n    x -> {\n      return größe(x); // why\n    }\n  \`\`\`\n  |> sink (print)\n`;
     const crlf = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
