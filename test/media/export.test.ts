@@ -28,7 +28,7 @@ describe('SVG', () => {
 
   it('has no `]]>`, which XML forbids in text', () => {
     for (const view of VIEWS) {
-      const svg = exportView(fileOf('job "a]]>"\nsource (label: "b]]>")'), { ...FIRST_VIEWPOINT, view }, 'svg')!;
+      const svg = exportView(fileOf('job "a]]>"\nsource (label: "b]]>") |> map'), { ...FIRST_VIEWPOINT, view }, 'svg')!;
       assert.deepEqual([svg.includes(']]>'), svg.includes('a]]&gt;')], [false, true], view);
     }
   });

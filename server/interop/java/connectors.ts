@@ -140,10 +140,7 @@ function builtInSink(w: Writer, call: StepCall): string {
   const lines = [
     `${w.class('KafkaSink')}.<T>builder()`,
     `.setBootstrapServers(${setting(w, call, 'servers')})`,
-    `.setRecordSerializer(${w.class('KafkaRecordSerializationSchema')}.<T>builder()`,
-    `        .setTopic(${setting(w, call, 'topic')})`,
-    `        .setValueSerializationSchema(${w.helper('asText')}())`,
-    '        .build())',
+    `.setRecordSerializer(${w.helper('asText')}(${setting(w, call, 'topic')}))`,
     ...delivery(w, call),
     ...propertiesOf(w, call),
     '.build()',

@@ -38,13 +38,15 @@ private static <T, K> ${c('KeyedStream')}<T, K> ${name}(${c('KeyedStream')}<T, K
     return strategy.withIdleness(timeout);
 }`,
 
-  asText: (name, c) => `/** No lambda, since the Kafka sink reads the class's type arguments. */
-private static <T> ${c('SerializationSchema')}<T> ${name}() {
-    return new ${c('SerializationSchema')}<T>() {
-        @Override
-        public byte[] serialize(T value) {
-            return value.toString().getBytes(${c('StandardCharsets')}.UTF_8);
-        }
+  asText: (name, c) => `/**
+ * A record keeps its timestamp unless that lies far ahead, as a count window's does: by default, a broker from
+ * Kafka 4 on refuses one that is an hour ahead.
+ */
+private static <T> ${c('KafkaRecordSerializationSchema')}<T> ${name}(String topic) {
+    return (value, context, timestamp) -> {
+        boolean isUsable = timestamp != null && timestamp >= 0 && timestamp < System.currentTimeMillis() + 30 * 60_000;
+        byte[] text = value.toString().getBytes(${c('StandardCharsets')}.UTF_8);
+        return new ${c('ProducerRecord')}<>(topic, null, isUsable ? timestamp : null, null, text);
     };
 }`,
 
