@@ -86,10 +86,10 @@ describe('code actions', () => {
 
   it('list the fixes, then the ways to silence the finding', () =>
     assert.deepEqual(titlesAt('source a (kafka, parallelism: 2, uid: "a") |> map wide (parallelism: 3)', 'wide'), [
-      'Set the parallelism of wide to 2',
       'Set the parallelism of a to 3',
       'Write rebalance',
       'Write rescale',
+      'Set the parallelism of wide to 2',
       'Ignore chain-broken-by-parallelism here',
       'Ignore chain-broken-by-parallelism in this file',
       'Ignore single-failover-region here',
