@@ -64,8 +64,9 @@ const UNLESS = " Unless the cluster's configuration does (give it with `--config
 function withoutCheckpoints(context: Planned, sink: StreamNode, ending: boolean | undefined): Report | undefined {
   const { program, plan } = context;
   const { version, imported } = program.job;
-  // A Committer that expects no checkpoint commits when its input ends.
-  const commitsAtEnd = VERSIONS[version].checkpointsAfterTasksFinish && !expectsCheckpoints(plan);
+  // A Committer that expects no checkpoint commits when its input ends. A `SinkFunction` does not.
+  const commitsAtEnd =
+    sink.operator.role === 'writer' && VERSIONS[version].checkpointsAfterTasksFinish && !expectsCheckpoints(plan);
   if (commitsAtEnd && ending !== false) return undefined;
   const { lack, isGuess } = lackOfCheckpoints(context);
   return {
@@ -162,7 +163,7 @@ export const neverCommits: Rule = {
   explanation: `A \`file\` sink, a sink with \`delivery: exactlyOnce\` and a sink of your own with a \`committer\` show what
 they write only when a checkpoint commits it. In a streaming job, these keep that from happening:
 
-- No \`execution.checkpointing.interval\`, unless the sink's input ends (in 1.12, even then). The cluster's configuration
+- No \`execution.checkpointing.interval\`, unless the sink's input ends (in 1.12, or for a legacy sink, even then). The cluster's configuration
   may set one, so give it with \`--config\`; without it, an imported jar gets only info.
 - An interval of \`Long.MAX_VALUE\` ms, which Flink takes for "never" while its sinks go on waiting.
 - A source that ends, in 1.12 or with \`execution.checkpointing.checkpoints-after-tasks-finish: false\`. Checkpoints stop

@@ -1,8 +1,8 @@
 /** Which operators have a subtask that no record ever reaches. */
-import { stepOf } from '../compile/program.ts';
+import { stepOf, type StepCall } from '../compile/program.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import type { Planned } from './rule.ts';
-import { ends } from './stepFacts.ts';
+import { ends, isCallChain, javaOf, outerCalls } from './stepFacts.ts';
 
 /** The subtasks that get records, where those are not all. */
 export interface SomeFed {
@@ -60,6 +60,15 @@ function together(inputs: Fed[], parallelism: number): Fed {
   return inputs.includes('unknown') || mostFed(fed) >= parallelism ? 'unknown' : fed;
 }
 
+const REROUTES =
+  /\.(?:rebalance|rescale|shuffle|broadcast|global|keyBy|partitionCustom|union|connect|setParallelism)\(/;
+
+/** The step's Java sends records another way than the plan shows. */
+function reroutes(step: StepCall): boolean {
+  const java = javaOf(step);
+  return isCallChain(java) && REROUTES.test(outerCalls(java));
+}
+
 /** By node. `ofSource` says which subtasks of a source have something to read. */
 export function findFed(context: Planned, ofSource: (source: StreamNode) => Fed): Fed[] {
   const { program, plan } = context;
@@ -68,14 +77,14 @@ export function findFed(context: Planned, ofSource: (source: StreamNode) => Fed)
   for (const node of plan.streamGraph.nodes) {
     const { index, inEdges } = node;
     const [first] = inEdges;
-    ending[index] = first
-      ? inEdges.every(({ source }) => ending[source.index])
-      : ends(program.job, stepOf(program, node.transformation)) === true;
+    const step = stepOf(program, node.transformation);
+    ending[index] = first ? inEdges.every(({ source }) => ending[source.index]) : ends(program.job, step) === true;
     // An input that ends feeds its subtasks for a while only.
     const inputs = inEdges.map((edge) =>
       ending[edge.source.index] ? 'unknown' : across(context, edge, fed[edge.source.index]!),
     );
-    if (!first) fed[index] = ofSource(node);
+    if (reroutes(step)) fed[index] = 'unknown';
+    else if (!first) fed[index] = ofSource(node);
     else if (inputs.length === 1 && first.partitioner === 'FORWARD') fed[index] = inputs[0]!;
     else fed[index] = together(inputs, subtasksOf(context, node));
   }

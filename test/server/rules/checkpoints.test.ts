@@ -100,6 +100,8 @@ describe('never-commits', () => {
       checkNoFinding(code, ON + plain(to(sink)));
     }
   });
+  it('knows that a legacy sink does not commit at the end of its input', () =>
+    checkFinding(code, 'source (file) |> sink «out» (legacy: true) `StreamingFileSink.forRowFormat(p, e).build()`'));
   it('is quiet about the others, and about those that it cannot read', () => {
     for (const sink of [
       '(print)',

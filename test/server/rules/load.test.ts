@@ -118,6 +118,8 @@ describe('idle-source-subtasks', () => {
       assert.deepEqual(verdicts(`${job('kafka, partitions: 4', 'map m')}\nunion(a, m) |> watermarks |> ${WINDOW}`), [
         'never',
       ]));
+    it('doubts a path that a body reroutes', () =>
+      assert.deepEqual(verdicts(idle('', `map \`.rebalance().map(f)\` |> watermarks |> ${WINDOW}`)), ['perhaps']));
     it('follows rescale', () => {
       const after = (parallelism: number) =>
         verdicts(idle('', `rescale |> map (parallelism: ${parallelism}) |> watermarks |> ${WINDOW}`));
