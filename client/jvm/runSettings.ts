@@ -5,10 +5,9 @@ import { planJob, type Plan } from '../../server/flink/plan.ts';
 import { VERSIONS } from '../../server/flink/versions.ts';
 import { settingText } from '../../server/interop/java/jobClass.ts';
 import type { Project } from '../../server/interop/java/project.ts';
+import { OVERRIDES, settingsInOne } from '../../server/interop/java/replay.ts';
 import { secretsAmong } from '../../server/secrets.ts';
 import type { JobFile } from './projectOf.ts';
-
-const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';
 
 /** Where checkpoints go. Some settings need such a place, so a local run gets one of its own for the cluster's. */
 const STORAGE = /^(?:execution\.checkpointing|state\.checkpoints)\.dir$|\.dstl\.dfs\.base-path$/;
@@ -26,7 +25,7 @@ export const secretsOf = (settings: Settings) => secretsAmong(Object.entries(set
 
 /** The local cluster is the job's cluster, so it gets every setting. It leaves the real cluster's storage alone. */
 export function localSettings({ analysis }: JobFile, project: Project, folder: string): Settings {
-  const settings = [...analysis.program.settings.values()].flatMap((setting) => {
+  const settings = settingsInOne(analysis.program).flatMap((setting) => {
     const { key, origin } = setting;
     if (origin !== 'cluster') return setting;
     // Flink's paths take no percent escapes.

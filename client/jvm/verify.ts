@@ -3,6 +3,7 @@ import type { Analysis } from '../../server/analyze.ts';
 import type { FlinkAnswer } from '../../server/interop/java/comparison.ts';
 import { releaseOf, type Release } from '../../server/interop/java/releases.ts';
 import { replayOf } from '../../server/interop/java/replay.ts';
+import { masked, secretsAmong } from '../../server/secrets.ts';
 import { harnessClassPath, runProgram } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
@@ -26,7 +27,7 @@ export async function askPlanner<Answer>(release: Release, requests: object[], h
     },
   });
   if (answers.length < requests.length)
-    throw new JvmError(`Flink's planner ended without an answer:\n${said.slice(0, 20).join('\n')}`);
+    throw new JvmError(`Flink's planner ended without an answer:\n${masked(said.slice(0, 20).join('\n'))}`);
   return answers;
 }
 
@@ -45,5 +46,11 @@ export async function askFlink(
     const jobs = analyses.filter((_, index) => releases[index]!.flink === release.flink);
     answers.set(release.flink, await askPlanner(release, jobs.map(replayOf), host));
   }
-  return releases.map((release) => ({ release, answer: answers.get(release.flink)!.shift()! }));
+  return releases.map((release, index) => {
+    const answer = answers.get(release.flink)!.shift()!;
+    if (!('rejected' in answer)) return { release, answer };
+    // Flink repeats a value that it cannot read.
+    const secrets = secretsAmong(Object.entries(replayOf(analyses[index]!).config));
+    return { release, answer: { rejected: masked(answer.rejected, secrets) } };
+  });
 }

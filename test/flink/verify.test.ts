@@ -6,7 +6,8 @@ import { everyForm, TESTED_VERSIONS } from './host.ts';
 
 interface Result {
   file: string;
-  agrees?: boolean;
+  agrees?: boolean | null;
+  notCompared?: string[];
   differences?: object[];
   answer?: Record<string, unknown>;
 }
@@ -21,7 +22,21 @@ function verify(folder: string, ...flags: string[]): Result[] {
 }
 
 const notAgreeing = (results: Result[]) =>
-  results.flatMap(({ file, agrees, differences }) => (agrees ? [] : [[file, differences?.[0] ?? 'not asked']]));
+  results.flatMap(({ file, agrees, differences, answer }) =>
+    agrees === (answer?.adaptive ? null : true) ? [] : [[file, differences?.[0] ?? 'not asked']],
+  );
+
+const withConfig = (...lines: string[]) =>
+  `config {\n${lines.map((line) => `  ${line}\n`).join('')}}\nsource a (kafka) |> sink (print)`;
+const hash = (digit: string) => `"${digit.repeat(32)}"`;
+
+/** What random jobs do not have. Flink rejects those that start with `no-`. */
+const RARE_JOBS = {
+  'no-operators.sluice': 'source a (kafka)',
+  'hashes.sluice': `config { pipeline.auto-generate-uids: false }
+    source a (kafka, uid: "a") |> map (uidHash: ${hash('A')}) |> sink (print, legacy: true, uidHash: ${hash('b')})`,
+  'sink-hashes.sluice': `source a |> sink (file, uidHash: ${hash('c')}, committerUidHash: ${hash('d')})`,
+};
 
 const SEEDS = 300;
 
@@ -42,11 +57,14 @@ describe('sluice verify', () => {
       const folder = tempFolder({
         ...Object.fromEntries(jobs),
         ...everyForm(version),
+        ...RARE_JOBS,
         'stubs.sluice': readFixture('java', 'every-stub.sluice'),
       });
       const results = verify(folder, '--flink', version);
       assert.deepEqual(notAgreeing(results), []);
       assert.ok(results.filter(({ answer }) => answer?.tasks).length > SEEDS / 2);
+      for (const { file, answer } of results.filter(({ file }) => file in RARE_JOBS))
+        assert.equal('rejected' in answer!, file.startsWith('no-'), file);
     });
   }
 
@@ -82,6 +100,21 @@ describe('sluice verify', () => {
       stdout,
       /differs from the prediction in 1 place\.\n {2}verdict\n {4}Flink: {2}rejected: .*sometimes.*\n {4}Sluice: accepted/,
     );
+    assert.equal(status, 1);
+  });
+
+  it("tells two rejections apart, and takes the cluster's file under the job's own settings", () => {
+    const cwd = tempFolder({
+      'config.yaml':
+        'parallelism:\n  default: 3\nexecution.checkpointing.dir: s3://bucket/state\ns3.secret-key: hush-hush',
+      'inherits.sluice': 'source a |> sink (print)',
+      'own.sluice': withConfig('parallelism.default: 2'),
+      'two-reasons.sluice': `${withConfig('pipeline.object-reuse: sometimes')}\na |> forward |> sink (parallelism: 2)`,
+    });
+    const { stdout, status } = sluice(['verify', '.', '--config', 'config.yaml', '--flink', 'v1.20'], { cwd });
+    assert.match(stdout, /^inherits\.sluice: Flink 1\.20\.\d+ agrees: 1 task, 3 subtasks/m);
+    assert.match(stdout, /^own\.sluice: Flink 1\.20\.\d+ agrees: 1 task, 2 subtasks/m);
+    assert.match(stdout, /^two-reasons\.sluice: .* differs .*\n {2}reason\n.*sometimes.*\n.*forward/m);
     assert.equal(status, 1);
   });
 });

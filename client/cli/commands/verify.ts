@@ -1,13 +1,13 @@
-import { analyze } from '../../../server/analyze.ts';
-import { differencesFrom, verdictText } from '../../../server/interop/java/comparison.ts';
+import { analyze, type Analysis } from '../../../server/analyze.ts';
+import { verdictOn, verdictText } from '../../../server/interop/java/comparison.ts';
 import { isReplayable } from '../../../server/interop/java/replay.ts';
 import { diagnosticsJson } from '../../../server/interop/planJson.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { expandFolders, readText } from '../files.ts';
-import { printable } from '../findingsText.ts';
+import { printable, printableJson, printableLine } from '../findingsText.ts';
 import { withTerminalHost } from '../jvmHost.ts';
-import { fail } from '../usage.ts';
+import { fail, forEachFile } from '../usage.ts';
 import { errorsText } from './jobFile.ts';
 
 export interface VerifyFlags extends AnalysisFlags {
@@ -16,22 +16,24 @@ export interface VerifyFlags extends AnalysisFlags {
 
 export async function verify(paths: string[], flags: VerifyFlags): Promise<void> {
   const options = analysisOptions(flags);
-  const jobs = expandFolders(paths).map((file) => ({ file, analysis: analyze(readText(file), options) }));
+  const jobs: { file: string; analysis: Analysis }[] = [];
+  forEachFile(expandFolders(paths), (file) => void jobs.push({ file, analysis: analyze(readText(file), options) }));
   const replayable = jobs.map(({ analysis }) => analysis).filter(isReplayable);
   const results = await withTerminalHost((host) => askFlink(replayable, flags.flink, host));
 
   for (const { file, analysis } of jobs) {
     const result = results[replayable.indexOf(analysis)];
-    const differences = result ? differencesFrom(result.answer, analysis) : [];
-    if (differences.length || !analysis.valid) fail();
-    if (flags.format === 'json') {
-      const found = result
-        ? { flink: result.release.flink, agrees: !differences.length, differences, answer: result.answer }
-        : { diagnostics: diagnosticsJson(analysis) };
-      console.log(JSON.stringify({ file, ...found }));
-    } else if (result)
-      console.log(printable(`${file}: ${verdictText(result.release.flink, result.answer, differences)}`));
-    else
-      console.log(`${errorsText(file, analysis)}${printable(file)}: Flink was not asked, since the file has errors.`);
+    const isJson = flags.format === 'json';
+    if (!analysis.valid) fail();
+    if (!result) {
+      const text = `${errorsText(file, analysis)}${printableLine(file)}: Flink was not asked, since the file has errors.`;
+      console.log(isJson ? printableJson({ file, diagnostics: diagnosticsJson(analysis) }) : text);
+      continue;
+    }
+    const { release, answer } = result;
+    const verdict = verdictOn(answer, analysis);
+    if (verdict.agrees === false) fail();
+    if (isJson) console.log(printableJson({ file, flink: release.flink, ...verdict, answer }));
+    else console.log(`${printableLine(file)}: ${printable(verdictText(release.flink, answer, verdict))}`);
   }
 }

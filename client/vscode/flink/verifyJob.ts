@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { window, workspace } from 'vscode';
-import { differencesFrom, verdictText } from '../../../server/interop/java/comparison.ts';
+import { verdictOn, verdictText } from '../../../server/interop/java/comparison.ts';
 import { isReplayable } from '../../../server/interop/java/replay.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { plain } from '../existingJobs/messages.ts';
@@ -12,8 +12,9 @@ export async function verifyJob({ path, analysis }: OpenJob): Promise<void> {
   const [result] =
     (await withJvm(`Verifying ${basename(path)}`, (host) => askFlink([analysis], undefined, host))) ?? [];
   if (!result) return;
-  const differences = differencesFrom(result.answer, analysis);
-  const verdict = verdictText(result.release.flink, result.answer, differences);
-  if (!differences.length) return void window.showInformationMessage(plain(verdict));
-  await window.showTextDocument(await workspace.openTextDocument({ content: `${basename(path)}: ${verdict}\n` }));
+  const verdict = verdictOn(result.answer, analysis);
+  const text = verdictText(result.release.flink, result.answer, verdict);
+  // A notification shows one line.
+  if (!text.includes('\n')) return void window.showInformationMessage(plain(text));
+  await window.showTextDocument(await workspace.openTextDocument({ content: `${basename(path)}: ${text}\n` }));
 }

@@ -1,13 +1,19 @@
 /** Flink's own answer about a job, held against the prediction. */
 import type { Analysis } from '../../analyze.ts';
+import { runsAdaptiveBatch } from '../../flink/cluster.ts';
 import { planJob, type Plan, type Summary } from '../../flink/plan.ts';
+import { VERSIONS } from '../../flink/versions.ts';
 import { code, count, grouped, listed } from '../../wording.ts';
 import { tasksJson } from '../planJson.ts';
+import { isChain, stepBody } from './bodies.ts';
+import { reasonsMatching } from './sameReason.ts';
 
 export interface FlinkTask {
   id: string;
   name: string;
   operatorIds: string[];
+  /** Of those operators that have one. */
+  uidHashes?: string[];
   inputs: { task: string; partitioner: string; exchange: string }[];
   parallelism: number;
   maxParallelism: number;
@@ -23,6 +29,14 @@ export interface Difference {
   what: string;
   flink: string;
   sluice: string;
+}
+
+export interface Verdict {
+  /** `null`: nothing differs, but no task was compared. */
+  agrees: boolean | null;
+  differences: Difference[];
+  /** What Sluice shows of the job and Flink's answer cannot confirm. Each completes "Not compared: ". */
+  notCompared: string[];
 }
 
 const COUNTS = {
@@ -44,6 +58,15 @@ function predicted(plan: Plan): Plan {
   return planJob({ ...plan.job, imported: undefined, transformations });
 }
 
+function tasksOf(plan: Plan): FlinkTask[] {
+  return tasksJson(plan).map((task, index) => ({
+    ...task,
+    uidHashes: plan.jobGraph.vertices[index]!.operators.flatMap(
+      ({ operator }) => operator.uidHash?.toLowerCase() ?? [],
+    ),
+  }));
+}
+
 function taskDifferences(flink: FlinkTask, sluice: FlinkTask): Difference[] {
   const about = (what: string) => `${what} of ${code(flink.name)}`;
   const inputs = (task: FlinkTask) =>
@@ -52,6 +75,7 @@ function taskDifferences(flink: FlinkTask, sluice: FlinkTask): Difference[] {
     ['name', (task) => task.name],
     ['id', (task) => task.id],
     ['operator ids', (task) => task.operatorIds.toSorted().join(', ')],
+    ['uid hashes', (task) => task.uidHashes?.toSorted().join(', ') || 'none'],
     ['inputs', inputs],
     ['parallelism', (task) => task.parallelism],
     ['max parallelism', (task) => task.maxParallelism],
@@ -73,7 +97,7 @@ function planDifferences({ summary, tasks }: Extract<FlinkAnswer, { tasks: unkno
     flink: String(summary[key]),
     sluice: String(plan.summary[key]),
   }));
-  const own = tasksJson(plan);
+  const own = tasksOf(plan);
   if (own.length === tasks.length)
     return [...counts, ...tasks.flatMap((task, index) => taskDifferences(task, own[index]!))];
   const only = (these: FlinkTask[], others: FlinkTask[]) => {
@@ -83,15 +107,17 @@ function planDifferences({ summary, tasks }: Extract<FlinkAnswer, { tasks: unkno
   return [...counts, { what: 'tasks that only one has', flink: only(tasks, own), sluice: only(own, tasks) }];
 }
 
-/** None: they agree. */
+function verdictDifferences(answer: FlinkAnswer, analysis: Analysis): Difference[] {
+  const errors = analysis.findings.filter(({ severity }) => severity === 'error');
+  const sluice = analysis.valid ? 'accepted' : `rejected: ${errors[0]?.message ?? 'for an error that is silenced'}`;
+  if (!('rejected' in answer)) return [{ what: 'verdict', flink: 'accepted', sluice }];
+  if (reasonsMatching(answer.rejected, analysis).includes(true)) return [];
+  return [{ what: analysis.valid ? 'verdict' : 'reason', flink: `rejected: ${answer.rejected}`, sluice }];
+}
+
+/** Among what can be compared. */
 export function differencesFrom(answer: FlinkAnswer, analysis: Analysis): Difference[] {
-  const isRejected = 'rejected' in answer;
-  if (isRejected || !analysis.valid) {
-    const error = analysis.findings.find((finding) => finding.severity === 'error');
-    const flink = isRejected ? `rejected: ${answer.rejected}` : 'accepted';
-    const sluice = analysis.valid ? 'accepted' : `rejected${error ? `: ${error.message}` : ''}`;
-    return isRejected === analysis.valid ? [{ what: 'verdict', flink, sluice }] : [];
-  }
+  if ('rejected' in answer || !analysis.valid) return verdictDifferences(answer, analysis);
   const plan = predicted(analysis.plan!);
   const scheduler = (adaptive: boolean) => (adaptive ? 'adaptive batch' : 'not adaptive batch');
   const found =
@@ -101,10 +127,66 @@ export function differencesFrom(answer: FlinkAnswer, analysis: Analysis): Differ
   return found.filter(({ flink, sluice }) => flink !== sluice);
 }
 
+const IMPORTED_IDS = 'the ids that the import recorded, which come from a program that Flink was not given';
+
+/** Where the plan that the user sees is not the one that was held against Flink. */
+function* ofImport(shown: Plan): Generator<string> {
+  const [seen, compared] = [shown, predicted(shown)].map(tasksOf) as [FlinkTask[], FlinkTask[]];
+  const differ = (read: (task: FlinkTask) => unknown) => String(seen.map(read)) !== String(compared.map(read));
+  if (differ((task) => task.name)) yield 'the sources that nothing reads, which only an import keeps';
+  else if (differ((task) => task.parallelism)) yield 'the parallelism that overrides give to recorded ids';
+  else if (differ((task) => task.maxParallelism)) yield 'the max parallelism that the import recorded';
+  if (differ((task) => task.operatorIds)) yield IMPORTED_IDS;
+}
+
+function* notCompared(answer: FlinkAnswer, analysis: Analysis): Generator<string> {
+  const { program, plan } = analysis;
+  const { version, config } = program.job;
+  if (program.problems.some((problem) => problem.code === 'unsupported-version'))
+    yield `the release that the job is for, in whose place ${version} was asked`;
+  if ('rejected' in answer) {
+    if (reasonsMatching(answer.rejected, analysis).length > 1) yield 'the other errors, since Flink stops at its first';
+    return;
+  }
+  if ('adaptive' in answer) return yield 'its tasks, ids, parallelism, regions and slots, which are decided as it runs';
+  if (!plan) return;
+  yield* ofImport(plan);
+  if (plan.jobGraph.vertices.some(({ parallelismSetBy }) => parallelismSetBy === 'override'))
+    yield VERSIONS[version].submitsStreamGraph
+      ? `whether the parallelism overrides apply: Sluice applied them for Flink, which in ${version} ignores them for a job that \`execute()\` submits`
+      : "whether the parallelism overrides apply: Sluice applied them for Flink, as a cluster's Dispatcher would";
+  if (runsAdaptiveBatch(plan) || 'scheduler-mode' in config || config['jobmanager.scheduler']?.startsWith('Adaptive'))
+    yield "what the configured scheduler makes of the job: the regions and slots are the default scheduler's";
+  if (plan.jobGraph.edges.some(({ result }) => result.type === 'hybrid'))
+    yield 'whether an exchange is hybrid or blocking';
+  if (program.calls.some((call) => call.type === 'step' && (call.node.block || isChain(stepBody(call)))))
+    yield 'the operators that a call chain or a sink with a block really adds, since no body is run';
+}
+
+export function verdictOn(answer: FlinkAnswer, analysis: Analysis): Verdict {
+  const differences = differencesFrom(answer, analysis);
+  if (differences.length) return { agrees: false, differences, notCompared: [] };
+  return { agrees: 'adaptive' in answer ? null : true, differences, notCompared: [...notCompared(answer, analysis)] };
+}
+
 const MOST_SHOWN = 20;
 
-/** One line if they agree, else a heading and the differences. */
-export function verdictText(release: string, answer: FlinkAnswer, differences: Difference[]): string {
+function headline(release: string, answer: FlinkAnswer, comparedIds: boolean): string {
+  if ('rejected' in answer) return `Flink ${release} agrees that the job cannot run, and why: ${answer.rejected}`;
+  if ('adaptive' in answer)
+    return `Flink ${release} cannot confirm the prediction, beyond that this is an adaptive batch job.`;
+  const { tasks, subtasks, regions, slots } = answer.summary;
+  const counts = [
+    count(tasks, 'task'),
+    count(subtasks, 'subtask'),
+    count(regions, 'region'),
+    count(slots, 'shared slot'),
+  ];
+  return `Flink ${release} agrees: ${listed(counts)}${comparedIds ? ', with the same ids' : ''}.`;
+}
+
+/** A heading, then the differences or what was not compared. */
+export function verdictText(release: string, answer: FlinkAnswer, { differences, notCompared }: Verdict): string {
   if (differences.length)
     return [
       `Flink ${release} differs from the prediction in ${count(differences.length, 'place')}.`,
@@ -113,15 +195,6 @@ export function verdictText(release: string, answer: FlinkAnswer, differences: D
         .map(({ what, flink, sluice }) => `  ${what}\n    Flink:  ${flink}\n    Sluice: ${sluice}`),
       ...(differences.length > MOST_SHOWN ? [`  and ${grouped(differences.length - MOST_SHOWN)} more`] : []),
     ].join('\n');
-  if ('rejected' in answer) return `Flink ${release} agrees that the job cannot run: ${answer.rejected}`;
-  if ('adaptive' in answer)
-    return `Flink ${release} agrees that it is an adaptive batch job. Its tasks are decided as it runs, so they were not compared.`;
-  const { tasks, subtasks, regions, slots } = answer.summary;
-  const counts = [
-    count(tasks, 'task'),
-    count(subtasks, 'subtask'),
-    count(regions, 'region'),
-    count(slots, 'shared slot'),
-  ];
-  return `Flink ${release} agrees: ${listed(counts)}, with the same ids.`;
+  const heading = headline(release, answer, !notCompared.includes(IMPORTED_IDS));
+  return [heading, ...notCompared.map((what) => `  Not compared: ${what}.`)].join('\n');
 }

@@ -1,11 +1,11 @@
 /** A file's calls without their bodies, as the Java side of `verify` reads them. Nothing of the model goes in. */
 import type { Analysis } from '../../analyze.ts';
-import type { Call, JoinCall } from '../../compile/program.ts';
+import type { Call, ConfigSetting, JoinCall, Problem, Program } from '../../compile/program.ts';
 import { hasCommitter, isBounded, isLegacy, labelOf } from '../../compile/transformations.ts';
 import { settingText } from './jobClass.ts';
+import { RAISED_BY_FLINK } from './sameReason.ts';
 
-/** Errors that Flink's API raises itself, so that it can be asked about them. */
-const RAISED_BY_FLINK = new Set(['non-parallel-operator', 'repartitioned-key', 'unsupported-version']);
+export const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';
 
 /** Keys that make Flink load classes or files. They say nothing about the plan. */
 const NEEDS_CLASSES =
@@ -13,7 +13,19 @@ const NEEDS_CLASSES =
 
 /** Every call can be made as it is written, whether Flink then accepts it or not. */
 export function isReplayable({ program, complete, plan }: Analysis): boolean {
-  return plan !== undefined && (complete || program.problems.every((problem) => RAISED_BY_FLINK.has(problem.code)));
+  const isNoObstacle = ({ code }: Problem) => code in RAISED_BY_FLINK || code === 'unsupported-version';
+  return plan !== undefined && (complete || program.problems.every(isNoObstacle));
+}
+
+/** For a Flink that is both the program and its cluster. A real one adds the job's parallelism overrides to its own. */
+export function settingsInOne({ settings, job }: Program): ConfigSetting[] {
+  const overrides = Object.entries(job.config[OVERRIDES] ?? {}).map((pair) => pair.join(':'));
+  const all: ConfigSetting[] = [...settings.values()];
+  if (!overrides.length) return all;
+  return [
+    ...all.filter(({ key }) => !key.startsWith(OVERRIDES)),
+    { key: OVERRIDES, value: overrides.join(), origin: 'set' },
+  ];
 }
 
 export function replayOf({ program }: Analysis) {
@@ -26,6 +38,8 @@ export function replayOf({ program }: Analysis) {
       parallelism,
       maxParallelism,
       uid,
+      uidHash,
+      committerUidHash,
       slotSharingGroup,
       coLocationGroup,
       chaining,
@@ -42,9 +56,10 @@ export function replayOf({ program }: Analysis) {
       bounded: call.kind === 'source' && isBounded(call),
       broadcastState: state !== undefined,
       ...{ parallelism, maxParallelism, uid, slotSharingGroup, coLocationGroup, chaining, exchange, nonParallel },
+      ...{ uidHash, committerUidHash },
     };
   };
-  const settings = [...program.settings.values()].filter(({ key }) => !NEEDS_CLASSES.test(key));
+  const settings = settingsInOne(program).filter(({ key }) => !NEEDS_CLASSES.test(key));
   return {
     config: Object.fromEntries(settings.map((setting) => [setting.key, settingText(setting)])),
     calls: calls.map((call) => ({ ...describe(call), inputs: call.inputs.map((input) => indexOf.get(input)) })),

@@ -92,7 +92,7 @@ public final class Planner {
                 regionOf.add(region);
             }
             operators += vertex.getOperatorIDs().size();
-            tasks.add(Json.object(
+            Map<String, Object> described = Json.object(
                     "id", vertex.getID().toString(),
                     "name", vertex.getName(),
                     "operatorIds", vertex.getOperatorIDs().stream().map(ids -> ids.getGeneratedOperatorID().toString()).sorted().toList(),
@@ -100,7 +100,11 @@ public final class Planner {
                     "parallelism", task.getParallelism(),
                     "maxParallelism", task.getMaxParallelism(),
                     "slotOf", slotOf,
-                    "regionOf", regionOf));
+                    "regionOf", regionOf);
+            List<String> hashes = vertex.getOperatorIDs().stream()
+                    .flatMap(ids -> ids.getUserDefinedOperatorID().stream()).map(Object::toString).sorted().toList();
+            if (!hashes.isEmpty()) described.put("uidHashes", hashes);
+            tasks.add(described);
         }
         Map<String, Object> summary = Json.object(
                 "operators", operators,

@@ -111,9 +111,13 @@ final class Replay {
 
     private static DataStreamSink<String> sink(JsonNode call, DataStream<String> in) {
         if (call.get("legacy").asBoolean()) return in.addSink(Stubs.legacySink(STEP));
+        CustomSinkOperatorUidHashes hashes = CustomSinkOperatorUidHashes.builder()
+                .setWriterUidHash(call.path("uidHash").textValue())
+                .setCommitterUidHash(call.path("committerUidHash").textValue())
+                .build();
         if (call.get("variant").asText().equals("file"))
-            return in.sinkTo(FileSink.forRowFormat(new Path("out"), new SimpleStringEncoder<String>()).build());
-        return in.sinkTo(call.get("committer").asBoolean() ? Stubs.<String>committingSink(STEP) : Stubs.<String>sink(STEP));
+            return in.sinkTo(FileSink.forRowFormat(new Path("out"), new SimpleStringEncoder<String>()).build(), hashes);
+        return in.sinkTo(call.get("committer").asBoolean() ? Stubs.<String>committingSink(STEP) : Stubs.<String>sink(STEP), hashes);
     }
 
     private SingleOutputStreamOperator<String> operator(JsonNode call, List<Input> inputs) {
@@ -181,6 +185,8 @@ final class Replay {
     private static void configure(Transformation<?> transformation, JsonNode call) {
         transformation.setName(call.get("label").asText());
         if (call.has("uid")) transformation.setUid(call.get("uid").asText());
+        // The newer kind of sink has got its hashes with the call that made it.
+        if (call.has("uidHash") && !(transformation instanceof SinkTransformation)) transformation.setUidHash(call.get("uidHash").asText());
         if (call.has("slotSharingGroup")) transformation.setSlotSharingGroup(call.get("slotSharingGroup").asText());
         if (call.has("coLocationGroup")) transformation.setCoLocationGroupKey(call.get("coLocationGroup").asText());
         if (call.has("chaining"))
