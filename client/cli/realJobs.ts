@@ -63,7 +63,7 @@ async function chooseJob(client: RestClient, wanted: string | undefined): Promis
   const { base } = client.address;
   if (!jobs.length) throw new UsageError(`${base} has no jobs`);
   const isWanted = ({ jid, name }: ListedJob) =>
-    name === wanted || (wanted!.length > 3 && jid.startsWith(wanted!.toLowerCase()));
+    name === masked(wanted!) || (wanted!.length > 3 && jid.startsWith(wanted!.toLowerCase()));
   const matching = wanted === undefined ? jobs : jobs.filter(isWanted);
   const [job, ...others] = matching.some(isActive) ? matching.filter(isActive) : matching;
   if (!job) throw new UsageError(`${base} has no job ${wanted}. It has:\n${jobLines(jobs)}`);

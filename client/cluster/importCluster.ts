@@ -83,9 +83,8 @@ async function surroundingsOf(client: RestClient, jobId: string): Promise<Surrou
     client.tryRead('/jobmanager/config', Entries),
   ]);
   const saysHistory = dashboard.answer?.features['web-history'];
+  if (saysHistory) return fromArchive(client, jobId);
   // An old history server does not say what it is. Only a JobManager has the other two paths.
-  if (saysHistory ?? (managers.failure?.status === 404 && entries.failure?.status === 404))
-    return fromArchive(client, jobId);
   const isJobManager = saysHistory === false || managers.answer || entries.answer;
   return {
     version: isJobManager ? dashboard.answer?.['flink-version'] : undefined,
@@ -130,5 +129,12 @@ export async function importFromCluster(
   if (isUniform) config['taskmanager.numberOfTaskSlots'] = String(slots[0]);
   if (slots) notes.push(slotsNote(slots, isUniform));
   const taskManagers = isUniform ? slots.length : undefined;
-  return { ...job, notes, version, taskManagers, config: { ...config, ...job.config } };
+  return {
+    ...job,
+    name: job.name && masked(job.name),
+    notes,
+    version,
+    taskManagers,
+    config: { ...config, ...job.config },
+  };
 }

@@ -1,8 +1,8 @@
 /** Reads the files of mutual TLS, in the forms that Flink's own setup leaves: PKCS12, PEM and a DER certificate. */
 import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
-import { getSystemErrorMap } from 'node:util';
-import { decode } from '../encodings.ts';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { systemReason } from '../systemErrors.ts';
 import { ClusterError } from './clusterError.ts';
 
 const MOST_BYTES = 10_000_000;
@@ -43,8 +43,7 @@ async function bytesOf(role: Role, path: string): Promise<Buffer> {
   try {
     if ((await stat(path)).size <= MOST_BYTES) return await readFile(path);
   } catch (error) {
-    const { errno = 0, code } = error as NodeJS.ErrnoException;
-    throw unfit(role, path, `cannot be read: ${getSystemErrorMap().get(errno)?.[1] ?? code}.`);
+    throw unfit(role, path, `cannot be read: ${systemReason(error) ?? 'that is no path'}.`);
   }
   throw unfit(role, path, 'is too large to be one.');
 }
@@ -70,7 +69,7 @@ async function open(bytes: Buffer, password: string, wantsKeys: boolean): Promis
   if (/^30(?:80|81..|82....|83......)020103/.test(bytes.toString('hex', 0, 8)))
     return (await import('./pkcs12.ts')).readPkcs12(bytes, password);
   if (bytes.toString('hex', 0, 2) === '3082') return { keys: [], certificates: [new X509Certificate(bytes)] };
-  return readPem(decode(bytes), password, wantsKeys);
+  return readPem(legacyHookDecode(bytes, 'utf-8'), password, wantsKeys);
 }
 
 async function readStore(role: Role, path: string, password = ''): Promise<Store> {

@@ -209,14 +209,16 @@ export class RestClient {
         if (timeout.aborted)
           throw new ClusterError(`${who}${elsewhere ? ',' : ''} did not answer ${target} within ${seconds} s.`);
         const [why, need] = whyUnreachable(error, url, request.keys);
-        throw new ClusterError(`Cannot read from ${who}: ${why}.`, { need: elsewhere ? undefined : need });
+        if (elsewhere && need) throw new ClusterError(`${base} redirects to ${elsewhere}. Use that address.`);
+        throw new ClusterError(`Cannot read from ${who}: ${why}.`, { need });
       });
       const { status, location } = answer;
       if (!location || ![301, 302, 303, 307, 308].includes(status)) return { ...answer, elsewhere };
 
       const refuse = (what: string) => new ClusterError(`${base} redirects ${what}`, { status });
       const next = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
-      if (!next || !/^https?:$/.test(next.protocol) || /@/.test(next.pathname + next.hash))
+      // With such an `@`, what passes for the host may be the start of a password.
+      if (!next || !/^https?:$/.test(next.protocol) || /\/\/[^/?#]*(?:[?#].*|\/[^?]*)@/.test(location))
         throw refuse(`${target} to something that is not a cluster's address.`);
       if (redirects === MOST_REDIRECTS) throw refuse(`${target} more than ${MOST_REDIRECTS} times.`);
       const leavesTls = url.protocol === 'https:' && next.protocol === 'http:';

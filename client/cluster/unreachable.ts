@@ -25,20 +25,14 @@ const UNTRUSTED = /^(?:UNABLE_TO_|CERT_|INVALID_CA|\w*SELF_SIGNED)/;
 const REFUSED_CERTIFICATE = /ALERT_(?:\w*CERTIFICATE|UNKNOWN_CA|ACCESS_DENIED|DECRYPT_ERROR)/;
 const BROKEN_OFF = /ECONNRESET|EPIPE|^HPE_/;
 
-function aboutClientCertificate({ identity }: Keys, isCertain: boolean): Cause {
+/** `doubt` says what was seen, when the server gave no reason. */
+function aboutClientCertificate({ identity }: Keys, doubt?: string): Cause {
   const need = { type: 'keystore' } as const;
   const [own] = identity?.chain ?? [];
-  if (own && Date.parse(own.validTo) < Date.now()) return [`the client certificate expired on ${own.validTo}`, need];
-  const truststore = 'which its `security.ssl.rest.truststore` must hold, or hold the issuer of';
-  if (isCertain)
-    return [own ? `it refused the client certificate, ${truststore}` : 'it asks for a client certificate', need];
-  const likely = own
-    ? `It may have refused the client certificate, ${truststore}`
-    : 'It may ask for a client certificate';
-  return [
-    `it broke off the TLS handshake. ${likely}. Or its \`security.ssl.algorithms\` has no cipher of Node's`,
-    need,
-  ];
+  if (!own) return [doubt ? `${doubt}. It may ask for a client certificate` : 'it asks for a client certificate', need];
+  if (Date.parse(own.validTo) < Date.now()) return [`the client certificate expired on ${own.validTo}`, need];
+  const refused = 'refused the client certificate. Its `security.ssl.rest.truststore` must have that, or its issuer';
+  return [doubt ? `${doubt}. It may have ${refused}` : `it ${refused}`, need];
 }
 
 export function whyUnreachable({ code, message }: NodeJS.ErrnoException, url: URL, keys: Keys): Cause {
@@ -53,10 +47,15 @@ export function whyUnreachable({ code, message }: NodeJS.ErrnoException, url: UR
         : 'its certificate is not trusted',
       { type: 'truststore' },
     ];
-  if (REFUSED_CERTIFICATE.test(reason)) return aboutClientCertificate(keys, true);
+  if (REFUSED_CERTIFICATE.test(reason)) return aboutClientCertificate(keys);
   if (/ALERT_/.test(reason) || message.includes('before secure TLS connection'))
-    return aboutClientCertificate(keys, false);
+    return aboutClientCertificate(
+      keys,
+      'it broke off the TLS handshake, as it does when `security.ssl.algorithms` has no cipher in common with Node',
+    );
   if (!BROKEN_OFF.test(reason)) return [message];
+  // In TLS 1.3 a server checks the client's certificate after the handshake, and some then just hang up.
+  if (keys.identity) return aboutClientCertificate(keys, 'it broke off the connection');
   const hint = url.protocol === 'http:' ? 'It may expect https://, or not be' : 'It may not be';
   return [`it broke off the connection. ${hint} the REST port`];
 }

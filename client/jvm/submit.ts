@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { setting } from '../../server/flink/configOptions.ts';
 import type { Project } from '../../server/interop/java/project.ts';
+import { isSecret } from '../../server/secretsInFile.ts';
 import { ClusterError, type RestClient } from '../cluster/restClient.ts';
 import { build, refuseStubs } from './build.ts';
 import { fitTo, type Fit } from './clusterFit.ts';
@@ -47,6 +48,18 @@ async function upload({ job, java }: Fit, project: Project, rest: RestClient, ho
   });
 }
 
+/** Gives what became of it, in words. */
+async function cancelJob(rest: RestClient, jobId: string): Promise<string> {
+  try {
+    await rest.request('PATCH', `/jobs/${jobId}?mode=cancel`);
+    return `Job ${jobId} had started, and is cancelled.`;
+  } catch (error) {
+    const { status, message } = error as ClusterError;
+    if (status === 409) return `Job ${jobId} had started, and ended before it could be cancelled.`;
+    return `The job may be running, since it could not be cancelled. ${message} See ${jobPage(rest.address.base, jobId)}`;
+  }
+}
+
 /** Flink goes on with a request whose sender has left. So a cancelled one is seen through, and its job cancelled. */
 export async function startJob(rest: RestClient, jar: string, request: object, host: SubmitHost): Promise<string> {
   const { signal, say } = host;
@@ -61,19 +74,18 @@ export async function startJob(rest: RestClient, jar: string, request: object, h
     const answer = await rest.request('POST', `${jar}/run`, { ...request, jobId }, SECONDS_TO_SUBMIT);
     rest.expect(`${jar}/run`, v.object({ jobid: v.string() }), answer);
   } catch (error) {
-    // A lost connection or a gateway's error says nothing of what Flink did.
-    const isRefused = error instanceof ClusterError && error.status !== undefined && error.status <= 500;
+    // A lost connection or a server's error says nothing of what Flink did.
+    const isRefused = error instanceof ClusterError && error.status !== undefined && error.status < 500;
     if (isRefused) throw error;
     if (!signal?.aborted)
       throw new ClusterError(`${(error as Error).message} The job may have started all the same: see ${page}`);
   } finally {
     signal?.removeEventListener('abort', warn);
   }
-  if (signal?.aborted)
-    await rest.request('PATCH', `/jobs/${jobId}?mode=cancel`).then(
-      () => say?.(`Job ${jobId} had started, and is cancelled.`),
-      (error: Error) => say?.(`The job may be running, since it could not be cancelled. ${error.message} See ${page}`),
-    );
+  if (signal?.aborted) {
+    const outcome = await cancelJob(rest, jobId);
+    say?.(outcome);
+  }
   signal?.throwIfAborted();
   return jobId;
 }
@@ -84,8 +96,8 @@ export async function submit(file: JobFile, rest: RestClient, checksSlots: boole
   const fit = await fitTo(rest.until(host.signal), file, checksSlots, (line) => host.say?.(line));
   const project = projectOf(fit.job);
   const flinkConfiguration = settingsOf([...fit.job.analysis.program.settings.values()], project);
-  const secrets = secretsOf(flinkConfiguration);
-  if (secrets.length) rest.entrust(secrets, "The job's passwords and keys");
+  if (Object.entries(flinkConfiguration).some(([key, value]) => isSecret(key, value)))
+    rest.entrust(secretsOf(flinkConfiguration), "The job's passwords and keys");
 
   const jar = await upload(fit, project, rest, host);
   try {

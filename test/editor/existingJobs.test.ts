@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { startCluster } from '../flink/cluster.ts';
+import { makeKeys, STORE_PASSWORD } from '../flink/keys.ts';
 import { commitAll } from '../support/git.ts';
-import { startMockCluster, type MockCluster } from '../support/mockCluster.ts';
+import { asOtherHost, SECRET, startMockCluster, status, type MockCluster } from '../support/mockCluster.ts';
 import { readFixture, tempFolder } from '../support/paths.ts';
 import { VsCode } from './vscode.ts';
 
@@ -26,12 +28,14 @@ describe('existing jobs in VS Code', () => {
       'totals.sluice': JOB,
       'empty.sluice': '',
       'rest-job.json': readFixture('plans', 'fraud-detection-2.2', 'rest-job.json'),
+      'secured.sluice':
+        'job "Secured"\nconfig { slot.idle.timeout: 1s }\nsource (sequence, from: 1, to: 9) |> sink (discard)',
       'notes.txt': 'No plan here.',
     });
     commitAll(folder);
     cluster = await startMockCluster(['order-joins-2.2', 'etl-chaining-2.2'], 'Bearer open-sesame');
     const context = { permissions: ['clipboard-read', 'clipboard-write'] };
-    vscode = await VsCode.launch({ folder, file: 'totals.sluice', context });
+    vscode = await VsCode.launch({ folder, file: 'totals.sluice', context, settings: { 'http.noProxy': ['0.0.0.0'] } });
   });
   after(async () => {
     cluster.stop();
@@ -49,6 +53,10 @@ describe('existing jobs in VS Code', () => {
     await asked(title);
     await vscode.page.locator('.quick-input-box input.input').fill(text);
     await vscode.page.keyboard.press('Enter');
+  }
+
+  async function press(message: string, button: string): Promise<void> {
+    await vscode.page.locator('.monaco-dialog-box', { hasText: message }).getByRole('button', { name: button }).click();
   }
 
   async function importFromExplorer(file: string): Promise<void> {
@@ -146,5 +154,64 @@ describe('existing jobs in VS Code', () => {
     await toast('Forgot the credentials of 1 cluster');
     await start();
     await asked('asks for credentials');
+    await vscode.page.keyboard.press('Escape');
+  });
+
+  it('asks before a token goes over http:// to another host, and neither shows nor remembers it', async () => {
+    const open = await startMockCluster(['order-joins-2.2']);
+    open.answers['/taskmanagers'] = status(500, {}, JSON.stringify({ errors: [`No luck with ${SECRET}`] }));
+    const base = asOtherHost(open.url);
+    const start = async () => {
+      await vscode.command('Sluice: Import Job from a Cluster');
+      await answer('Flink Cluster', `${base}/jobs/${open.jobIds[0]}?t=${SECRET}`);
+    };
+    try {
+      await start();
+      await press('would travel unencrypted to 0.0.0.0', 'Cancel');
+      await start();
+      await vscode.page.locator('.monaco-dialog-box').waitFor();
+      assert.equal(open.requests.length, 0);
+      await press('would travel unencrypted', 'Send Unencrypted');
+      await toast(/TaskManagers is unknown.*No luck with \*{6}/);
+      await vscode.line(/TaskManagers.is.unknown/);
+      assert.ok(!(await vscode.page.locator('body').innerText()).includes(SECRET));
+
+      await vscode.command('Sluice: Import Job from a Cluster');
+      await asked('Flink Cluster');
+      assert.equal(await vscode.page.locator('.quick-input-box input.input').inputValue(), base);
+      await vscode.page.keyboard.press('Escape');
+    } finally {
+      open.stop();
+    }
+  });
+
+  it('submits to a cluster with mutual TLS, and imports from it, asking for its stores once', async () => {
+    const { config, access } = await makeKeys();
+    const secured = await startCluster({ version: '2.2', config, access });
+    const choose = async (message: string, store: 'Keystore' | 'Truststore', path: string) => {
+      await press(message, `Choose ${store}`);
+      await asked('secured.sluice');
+      await answer(`${store}:`, path);
+      await answer('needs its password', STORE_PASSWORD);
+    };
+    try {
+      await vscode.open('secured.sluice');
+      await vscode.command('Sluice: Submit to a Cluster');
+      await answer('Flink Cluster', secured.url);
+      await choose('asks for a client certificate', 'Keystore', access.keystore);
+      await choose('is not trusted', 'Truststore', access.truststore);
+      await toast(/slot.idle.timeout: 1s does not count/);
+      await vscode.page
+        .locator('.notification-list-item-message', { hasText: 'Submitted as job' })
+        .waitFor({ timeout: 150_000 });
+
+      await vscode.command('Sluice: Import Job from a Cluster');
+      await answer('Flink Cluster', secured.url);
+      await asked('Flink Job');
+      await vscode.pick('Secured');
+      await vscode.line(/job."Secured".*imported/);
+    } finally {
+      await secured.stop();
+    }
   });
 });

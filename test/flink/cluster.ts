@@ -29,22 +29,33 @@ export async function eventually<T>(what: string, ask: () => Promise<T | undefin
   throw new Error(`Gave up waiting for ${what}.`);
 }
 
-export async function startCluster({ version, taskManagers = 1, slots = 4, config, access }: ClusterOptions) {
+/** Starts a program of `java/` that answers with its address. */
+export async function startServer(program: string, version: FlinkVersion, request: object) {
   const jdk = await findJdk(HOST);
   const classPath = await harnessClassPath(jdk, releaseOf(version), HOST, ['flink-runtime-web']);
   const stopped = new AbortController();
   const said: string[] = [];
   let ended!: Promise<unknown>;
   const url = await new Promise<string>((onAnswer, reject) => {
-    ended = runProgram(jdk, classPath, testProgram('Cluster'), {
-      requests: [{ taskManagers, slots, config: { 'web.submit.enable': 'true', ...config } }],
+    ended = runProgram(jdk, classPath, testProgram(program), {
+      requests: [request],
       jvmFlags: ['-Xmx768m'],
       signal: stopped.signal,
       stopsAtEndOfInput: true,
       onLine: (line) => said.push(line),
       onAnswer,
-    }).then(() => reject(new Error(`The cluster ended:\n${said.join('\n')}`)), reject);
+    }).then(() => reject(new Error(`${program} ended:\n${said.join('\n')}`)), reject);
   });
+  const stop = async () => {
+    stopped.abort();
+    await ended;
+  };
+  return { url, stop };
+}
+
+export async function startCluster({ version, taskManagers = 1, slots = 4, config, access }: ClusterOptions) {
+  const request = { taskManagers, slots, config: { 'web.submit.enable': 'true', ...config } };
+  const { url, stop } = await startServer('Cluster', version, request);
   const rest = new RestClient(url, access);
   await eventually('the TaskManagers', async () => {
     // Until it has elected a leader, a new cluster answers with HTTP 503.
@@ -60,10 +71,7 @@ export async function startCluster({ version, taskManagers = 1, slots = 4, confi
       assert.equal(status, 0, stderr);
       return stdout.trim();
     },
-    async stop(): Promise<void> {
-      stopped.abort();
-      await ended;
-    },
+    stop,
   };
 }
 

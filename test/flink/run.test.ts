@@ -87,6 +87,24 @@ describe('sluice run', () => {
       assert.equal(new Set(printed(stdout)).size, 100);
     });
 
+  it("takes the cluster's file under the job's own settings, without its storage, and prints no secret", () => {
+    const files = {
+      'config.yaml': `parallelism.default: 3
+execution.checkpointing: { interval: 1s, storage: filesystem, dir: "s3://production/state" }
+rest.port: 1
+taskmanager.memory.process.size: 1728m
+db.password: do-not-print-me`,
+      'job.sluice': `config { parallelism.default: 2 }
+source (sequence, from: 1, to: 2) |> map (parallelism: 1) \`n -> n\` |> sink (print)
+source (sequence, from: 1, to: 1) |> map \`n -> { System.err.println("do-not-" + "print-me"); return n; }\` |> sink (discard)`,
+    };
+    const { status, stdout, stderr } = run(files, '--config', 'config.yaml', '--flink', 'v1.20');
+    assert.equal(status, 0, stderr);
+    assert.match(stderr, /Starting Flink 1\.20.*Running in \d slots/s);
+    assert.match(stderr, /^\*{6}$/m);
+    assert.deepEqual(stdout.match(/^\d+>/gm)?.sort(), ['1>', '2>']);
+  });
+
   it('tells compiler errors at their lines, in the job and in its sources', () => {
     const { status, stderr } = run({
       'job.sluice':

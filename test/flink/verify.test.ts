@@ -34,7 +34,7 @@ const hash = (digit: string) => `"${digit.repeat(32)}"`;
 const RARE_JOBS = {
   'no-operators.sluice': 'source a (kafka)',
   'hashes.sluice': `config { pipeline.auto-generate-uids: false }
-    source a (kafka, uid: "a") |> map (uidHash: ${hash('A')}) |> sink (print, legacy: true, uidHash: ${hash('b')})`,
+    source a (kafka, uid: "a") |> map (uidHash: ${hash('A')}) |> sink (print, uidHash: ${hash('b')})`,
   'sink-hashes.sluice': `source a |> sink (file, uidHash: ${hash('c')}, committerUidHash: ${hash('d')})`,
 };
 

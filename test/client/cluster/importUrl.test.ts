@@ -73,10 +73,10 @@ describe('sluice import URL', () => {
     const { answers, url, jobIds } = cluster;
     delete answers['/taskmanagers'];
     delete answers['/jobmanager/config'];
-    for (const features of [{ 'web-history': true }, undefined]) {
+    for (const features of [undefined, { 'web-history': true }]) {
       answers['/config'] = { 'flink-version': '2.2.0', features };
       const { stdout } = await sluice(['import', url]);
-      assert.match(stdout, /Flink version is unknown: this history server/);
+      assert.match(stdout, /Flink version is unknown: this (may be a )?history server/);
       assert.doesNotMatch(stdout, /flink: "/);
     }
     const classpath = ['/opt/flink/lib/flink-cep-2.0.0.jar', '/opt/flink/lib/flink-dist-1.20.1.jar'];

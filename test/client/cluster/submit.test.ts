@@ -1,0 +1,158 @@
+import assert from 'node:assert/strict';
+import type { RequestListener } from 'node:http';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { RestClient } from '../../../client/cluster/restClient.ts';
+import { fitTo } from '../../../client/jvm/clusterFit.ts';
+import { projectOf } from '../../../client/jvm/projectOf.ts';
+import { localSettings } from '../../../client/jvm/runSettings.ts';
+import { startJob, submit } from '../../../client/jvm/submit.ts';
+import { analyze, type AnalysisOptions } from '../../../server/analyze.ts';
+import { asOtherHost, SECRET, startMockCluster, status, type MockCluster } from '../../support/mockCluster.ts';
+import { tempFolder } from '../../support/paths.ts';
+
+const entries = (config: Record<string, string>) => Object.entries(config).map(([key, value]) => ({ key, value }));
+
+function jobWith(config: string[], options?: AnalysisOptions) {
+  const text = `config {\n${config.join('\n')}\n}\nsource (sequence, from: 1, to: 2) |> sink (print)`;
+  return { path: join(tempFolder(), 'job.sluice'), analysis: analyze(text, options) };
+}
+
+describe('submitting', () => {
+  let cluster: MockCluster;
+  let said: string[];
+  const say = (line: string) => void said.push(line);
+  beforeEach(async () => {
+    said = [];
+    cluster = await startMockCluster([]);
+    Object.assign(cluster.answers, {
+      '/overview': { 'slots-available': 4, 'slots-total': 4, 'flink-version': '2.2.0' },
+      '/jobmanager/environment': { jvm: { version: 'OpenJDK 64-Bit Server VM - Debian - 11/11.0.2' } },
+      '/jobmanager/config': entries({ 'parallelism.default': '3', 'taskmanager.numberOfTaskSlots': '2' }),
+    });
+  });
+  afterEach(() => cluster.stop());
+
+  async function fit(config: string[], options?: AnalysisOptions) {
+    const { job, plan, java } = await fitTo(new RestClient(cluster.url), jobWith(config, options), true, say);
+    return { sent: [...job.analysis.program.settings.keys()], slots: plan.summary.slotsNeeded, plan, java };
+  }
+
+  it("plans under the cluster's own configuration, and says what the job takes from it", async () => {
+    const { sent, slots, java } = await fit([], { cluster: entries({ 'parallelism.default': '9' }) });
+    assert.deepEqual([sent, slots, java], [[], 3, 11]);
+    assert.deepEqual(said, [
+      "The cluster's own configuration counts, not the file of --config.",
+      'The job takes `parallelism.default: 3` from the cluster.',
+    ]);
+    cluster.answers['/jobmanager/config'] = entries({ 'parallelism.default': '5' });
+    await assert.rejects(fit([]), /needs 5 slots/);
+    cluster.answers['/jobmanager/config'] = entries({ 'pipeline.max-parallelism': '2' });
+    await assert.rejects(fit(['parallelism.default: 3']), /Under the cluster's configuration.*max parallelism/);
+  });
+
+  it('sends no key that only a cluster reads, and names those on which the cluster differs', async () => {
+    const own = [
+      'parallelism.default: 2',
+      'taskmanager.numberOfTaskSlots: 8',
+      'taskmanager.load-balance.mode: none',
+      'jobmanager.scheduler: Adaptive',
+    ];
+    const { sent, plan } = await fit(own, { overrides: entries({ 'security.ssl.key-password': SECRET }) });
+    assert.deepEqual(sent, ['parallelism.default']);
+    assert.deepEqual(plan.job.config, { 'parallelism.default': 2, 'taskmanager.numberOfTaskSlots': 2 });
+    assert.deepEqual(
+      said.map((line) => line.replace('does not count: only a cluster reads that key, and this one', '/')),
+      [
+        '`taskmanager.numberOfTaskSlots: 8` / has `2`.',
+        '`jobmanager.scheduler: Adaptive` / does not set it.',
+        '`security.ssl.key-password: ******` / does not set it.',
+      ],
+    );
+  });
+
+  it('lets a batch job choose its scheduler only where the cluster has not', async () => {
+    const batch = ['execution.runtime-mode: BATCH', 'jobmanager.scheduler: Default'];
+    assert.ok((await fit(batch)).sent.includes('jobmanager.scheduler'));
+    cluster.answers['/jobmanager/config'] = entries({ 'jobmanager.scheduler': 'AdaptiveBatch' });
+    const { sent, plan } = await fit(batch);
+    assert.deepEqual([sent, plan.streamGraph.adaptive], [['execution.runtime-mode'], true]);
+  });
+
+  it('counts slots without the overrides that Flink 2 ignores', async () => {
+    const { id } = jobWith([]).analysis.plan!.jobGraph.vertices[0]!;
+    assert.equal((await fit([`pipeline.jobvertex-parallelism-overrides: ${id}:9`])).slots, 3);
+  });
+
+  it('goes on without what the cluster does not tell, and says so', async () => {
+    for (const path of ['/config', '/jobmanager/config', '/jobmanager/environment'])
+      cluster.answers[path] = status(403);
+    const { slots, java } = await fit([], { cluster: entries({ 'parallelism.default': '2' }) });
+    assert.deepEqual([slots, java], [2, undefined]);
+    assert.equal(said.filter((line) => /unknown.*HTTP 403/.test(line)).length, 3);
+  });
+
+  it("sends the job's secrets over http:// to another host only once the user has agreed", async function () {
+    if (process.platform === 'win32') this.skip();
+    const rest = new RestClient(asOtherHost(cluster.url));
+    await assert.rejects(submit(jobWith([`db.password: ${SECRET}`]), rest, true, {}), /job's passwords.*unencrypted/);
+    assert.ok(cluster.requests.every(({ method }) => method === 'GET'));
+  });
+
+  describe('when the user cancels', () => {
+    const start = (stopped: AbortController) =>
+      startJob(new RestClient(cluster.url), '/jars/a', {}, { signal: stopped.signal, say });
+    const seen = () => cluster.requests.map(({ method, url }) => `${method} ${url!.replace(/[\da-f]{32}/, 'ID')}`);
+    const acceptingAfter =
+      (event: () => void): RequestListener =>
+      async (request, response) => {
+        const { jobId } = (await json(request)) as { jobId: string };
+        event();
+        response.end(JSON.stringify({ jobid: jobId }));
+      };
+
+    it('starts nothing after that', async () => {
+      const stopped = new AbortController();
+      stopped.abort();
+      await assert.rejects(start(stopped), { name: 'AbortError' });
+      assert.deepEqual(seen(), []);
+    });
+
+    it('cancels the job that the cluster was already starting, or says that it may be running', async () => {
+      for (const [answer, outcome] of [
+        [{}, /had started, and is cancelled/],
+        [status(409), /ended before it could be cancelled/],
+        [status(403), /may be running.*HTTP 403.*See http/],
+      ] as const) {
+        const stopped = new AbortController();
+        Object.assign(cluster.answers, { '/jars/a/run': acceptingAfter(() => stopped.abort()), '*': answer });
+        await assert.rejects(start(stopped), { name: 'AbortError' });
+        assert.deepEqual(seen().slice(-2), ['POST /jars/a/run', 'PATCH /jobs/ID?mode=cancel']);
+        assert.match(said.at(-1)!, outcome);
+      }
+    });
+
+    it('does not take a lost answer for a refusal', async () => {
+      cluster.answers['/jars/a/run'] = status(504);
+      await assert.rejects(start(new AbortController()), /HTTP 504.*may have started all the same: see .*[\da-f]{32}/);
+    });
+  });
+});
+
+describe('a local run', () => {
+  it("gets the cluster's file under the job's settings, but not the cluster's storage", () => {
+    const cluster = entries({
+      'parallelism.default': '9',
+      'pipeline.object-reuse': 'true',
+      'execution.checkpointing.dir': 's3://production/checkpoints',
+      'execution.state-recovery.path': 's3://production/savepoint',
+    });
+    const job = jobWith(['parallelism.default: 2', `db.password: ${SECRET}`], { cluster });
+    assert.deepEqual(localSettings(job, projectOf(job), '/build'), {
+      'parallelism.default': '2',
+      'pipeline.object-reuse': 'true',
+      'execution.checkpointing.dir': 'file:///build/state',
+      'db.password': SECRET,
+    });
+  });
+});
