@@ -1,6 +1,7 @@
 /** Whether the exception with which Flink refuses a job is one of those that Sluice predicts. */
 import type { Analysis } from '../../analyze.ts';
 import type { Problem } from '../../compile/program.ts';
+import type { RefusedCheckpointing } from '../../flink/checkpointing.ts';
 import type { Rejection } from '../../flink/rejections.ts';
 
 /** The compiler's errors that Flink's API raises itself, so that it can be asked about them. */
@@ -8,6 +9,13 @@ export const RAISED_BY_FLINK: Partial<Record<Problem['code'], RegExp>> = {
   'non-parallel-operator': /parallelism of non parallel operator must be 1/,
   'repartitioned-key': /^Cannot override partitioning for KeyedStream/,
 };
+
+function isAboutCheckpointing({ key, why }: RefusedCheckpointing, said: string): boolean {
+  if (why === 'concurrentUnaligned') return said.startsWith("maxConcurrentCheckpoints can't be > 1");
+  if (key.endsWith('timeout')) return said.startsWith('Checkpoint timeout must be larger');
+  if (why !== 'tooShort') return said.startsWith('Checkpoint interval during backlog must be larger');
+  return said.startsWith(`Checkpoint interval must be ${key.endsWith('backlog') ? 'zero or ' : ''}larger`);
+}
 
 /** Where Flink names the operator or the numbers, they must be the same too. Only its first line is known. */
 function explains(rejection: Rejection, said: string): boolean {
@@ -48,6 +56,8 @@ function explains(rejection: Rejection, said: string): boolean {
       return has('Unaligned checkpoints are currently not supported for custom partitioners');
     case 'hybridSlotSharingGroup':
       return has('hybrid shuffle mode currently does not support setting non-default slot sharing group');
+    case 'checkpointing':
+      return isAboutCheckpointing(rejection, said);
   }
 }
 
