@@ -1,6 +1,7 @@
 /** Phrases that findings, hovers and the command line share. */
 import { distance } from 'fastest-levenshtein';
 import type { Operator } from './flink/job.ts';
+import { masked } from './secrets.ts';
 
 export function grouped(value: number): string {
   return String(value).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
@@ -18,7 +19,8 @@ export function listed(items: readonly string[], conjunction = 'and', most = 6):
 
 /** On one line and without backticks of its own, so that it cannot end the quotation. */
 export function code(text: string): string {
-  const plain = text.replace(/\p{Cc}/gu, ' ').replaceAll('`', "'");
+  // Before it is cut short, which could hide that the text is a URL with a password.
+  const plain = (/[:=]/.test(text) ? masked(text) : text).replace(/\p{Cc}/gu, ' ').replaceAll('`', "'");
   return `\`${plain.length > 80 ? `${[...plain.slice(0, 160)].slice(0, 79).join('')}…` : plain || '""'}\``;
 }
 

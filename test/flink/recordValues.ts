@@ -1,0 +1,78 @@
+/** Records which values each Flink version refuses, in test/fixtures/observed/values.jsonl. */
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
+import { findJdk } from '../../client/jvm/jdk.ts';
+import { resolveClassPath } from '../../client/jvm/maven.ts';
+import { SUPPORTED_VERSIONS } from '../../server/flink/versions.ts';
+import { releaseOf } from '../../server/interop/java/releases.ts';
+import { fixture } from '../support/paths.ts';
+import { HOST, testProgram } from './host.ts';
+
+const VALUES = {
+  'execution.checkpointing.interval': ['1 min', '1m', '90', 'PT1M', 'pt1m30s', 'PT', 'P1DT', 'PT0,5S', '1.5 s', '-1'],
+  'slot.idle.timeout': ['5000', '5 s'],
+  'pipeline.max-parallelism': ['1', '0', '-1', '32768', '32769'],
+  'parallelism.default': ['0', '-1', '-2'],
+  'restart-strategy': ['fixed-delay', 'exponential-delay'],
+  'taskmanager.numberOfTaskSlots': ['2', '0', '-1', '-2'],
+  'taskmanager.memory.segment-size': ['4kb', '2kb', '48kb', '1mb', '2gb'],
+  'taskmanager.memory.network.fraction': ['0', '1'],
+  'taskmanager.memory.managed.fraction': ['0', '1'],
+  'taskmanager.memory.jvm-overhead.fraction': ['0', '1'],
+  'taskmanager.memory.network.min': ['128mb', '1100mb', '1.5gb'],
+  'taskmanager.memory.network.max': ['64mb', '32mb', '9999999tb'],
+  'taskmanager.memory.jvm-overhead.min': ['1gb', '2gb'],
+  'taskmanager.memory.jvm-overhead.max': ['2gb', '128mb'],
+};
+
+const windowStep = (options: string) => `source a |> keyBy(id) |> window w (${options})`;
+
+/** Each file with the call that it stands for. */
+const CALLS = [
+  ...[0, 1].flatMap((ms) => [
+    { text: windowStep(`tumbling, size: ${ms}ms`), call: 'TumblingEventTimeWindows', args: [ms] },
+    { text: windowStep(`session, gap: ${ms}ms`), call: 'EventTimeSessionWindows', args: [ms] },
+    { text: `source a (idleness: ${ms}ms) |> map b`, call: 'idleness', args: [ms] },
+    { text: `source a (sequence, from: 1, to: ${ms}) |> map b`, call: 'sequence', args: [1, ms] },
+  ]),
+  ...[
+    [0, 1],
+    [1, 0],
+    [1, 2],
+    [20_000_001, 2],
+    [20_000_002, 2],
+  ].flatMap((args) =>
+    ['Event', 'Processing'].map((time) => ({
+      text: windowStep(`sliding, size: ${args[0]}ms, slide: ${args[1]}ms, time: ${time.toLowerCase()}`),
+      call: `Sliding${time}TimeWindows`,
+      args,
+    })),
+  ),
+];
+
+const trials = [
+  ...Object.entries(VALUES).flatMap(([key, values]) =>
+    values.map((value) => ({ text: `config {\n  ${key}: ${value}\n}\nsource a |> map b`, config: { [key]: value } })),
+  ),
+  ...CALLS,
+];
+
+const jdk = await findJdk(HOST);
+const CLIENTS_1_12 = [{ groupId: 'org.apache.flink', artifactId: 'flink-clients_2.12', version: '1.12.7' }];
+const lines: string[] = [];
+for (const flink of SUPPORTED_VERSIONS) {
+  const classPath = await (flink === '1.12'
+    ? resolveClassPath(jdk, '1.12.7', CLIENTS_1_12, 'Fetching Flink 1.12.7', HOST)
+    : harnessClassPath(jdk, releaseOf(flink), HOST));
+  const answers: { refused?: string }[] = [];
+  await runProgram<{ refused?: string }>(jdk, classPath, testProgram('Values'), {
+    requests: trials,
+    jvmFlags: ['-Xmx1g', '-XX:MaxDirectMemorySize=3g', '-XX:TieredStopAtLevel=1'],
+    onLine: () => {},
+    onAnswer: (answer) => console.log(flink, answers.push(answer), answer.refused ?? 'runs'),
+  });
+  assert.equal(answers.length, trials.length);
+  lines.push(...trials.map(({ text }, index) => `${JSON.stringify({ flink, text, ...answers[index] })}\n`));
+}
+writeFileSync(fixture('observed', 'values.jsonl'), lines.join(''));
