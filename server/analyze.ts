@@ -10,6 +10,7 @@ import type { Finding, Report, Severity } from './findings.ts';
 import { LimitExceeded } from './flink/limits.ts';
 import { planJob, type Plan } from './flink/plan.ts';
 import { findRejections } from './flink/rejections.ts';
+import { withoutMistypedSecret } from './mistypedSecrets.ts';
 import { RULES, ruleOf } from './rules/index.ts';
 import type { Planned, Rule, RuleContext } from './rules/rule.ts';
 import { silencer } from './suppressions.ts';
@@ -105,7 +106,7 @@ export function analyze(text: string, options: AnalysisOptions = {}): Analysis {
   const plan = planWithinLimits(text, program);
   const rejections = plan ? findRejections(plan) : [];
   const compiled = program.problems.map((problem): Finding => {
-    const finding = withCode(problem.code, problem);
+    const finding = withCode(problem.code, withoutMistypedSecret(text, problem));
     return { ...finding, stopsCompiling: finding.severity === 'error' };
   });
   const complete = !compiled.some((finding) => finding.stopsCompiling);

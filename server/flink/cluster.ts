@@ -59,6 +59,8 @@ export function strategiesOf(plan: Plan): Strategies {
   const mode = clusterOf(plan.job).loadBalanceMode;
   const scalesDown = streaming && asksForAdaptive(config);
   const restartStrategy = setting(config, 'restart-strategy.type');
+  // A plan shows neither the restart strategy nor the checkpoints, so their absence there says nothing.
+  const mayBeSetUnseen = plan.job.imported !== undefined && plan.job.imported !== 'jar';
   const legacy = setting(config, 'jobmanager.scheduler.scheduling-strategy') === 'legacy';
   const inBatch = legacy ? 'LazyFromSources' : runsAdaptiveBatch(plan) ? 'Vertexwise' : 'PipelinedRegion';
   return {
@@ -70,6 +72,8 @@ export function strategiesOf(plan: Plan): Strategies {
       setting(config, 'execution.state-recovery.from-local'),
     failover: scalesDown ? 'full' : setting(config, 'jobmanager.execution.failover-strategy'),
     scalesDown,
-    restarts: restartStrategy ? !NO_RESTARTS.some((name) => name === restartStrategy) : hasCheckpoints(plan),
+    restarts: restartStrategy
+      ? !NO_RESTARTS.some((name) => name === restartStrategy)
+      : mayBeSetUnseen || hasCheckpoints(plan),
   };
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyze } from '../../../server/analyze.ts';
-import { checkFinding, checkFix, planOf } from '../../support/check.ts';
+import { checkFinding, checkFix, findingsOf, planOf } from '../../support/check.ts';
 
 const configOf = (yaml: string, options = {}) => planOf(`config {${yaml}}\nsource a |> map`, options).job.config;
 
@@ -52,6 +52,26 @@ const unread = [n]
 const list = [n]
 source a (parallelism: [n], "x": [n]) |> keyBy(keys: list) |> map (n) |> keyBy(keys: list) |> sink (uid: n) { map }`;
     assert.equal(analyze(text).program.definitions.get('n')?.uses.length, 6);
+  });
+  it('quotes no password that was mistyped', () => {
+    const options = [
+      ': hunter2',
+      ' "hunter2"',
+      ': 2hunter2',
+      ": 'hunter2'",
+      ': “hunter2”',
+      ': "hunter\\2"',
+      ': my hunter2',
+    ];
+    for (const text of [
+      ...options.map((rest) => `source a ("ssl.password"${rest}) |> map`),
+      'config { s3.secret-key: “hunter2” }',
+    ]) {
+      const errors = findingsOf(text).filter(({ stopsCompiling }) => stopsCompiling);
+      const shown = errors.flatMap(({ message, fixes }) => [message, ...(fixes?.() ?? []).map(({ title }) => title)]);
+      assert.ok(errors.length, text);
+      assert.doesNotMatch(shown.join(), /hunter/);
+    }
   });
   it('takes no built-in property for a name', () => {
     checkFinding('unknown-step', 'source a |> «constructor»');

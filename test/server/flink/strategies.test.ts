@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { strategiesOf } from '../../../server/flink/cluster.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
 import { failOver } from '../../../server/flink/failover.ts';
 import { simulate } from '../../../server/flink/schedule.ts';
+import { planOf } from '../../support/check.ts';
 import { BATCH, planOn, subtaskOf } from './support.ts';
 
 const MODE = 'taskmanager.load-balance.mode';
@@ -142,4 +144,15 @@ describe('each strategy answers differently from the others', () => {
     assert.deepEqual(restarts({ 'jobmanager.execution.failover-strategy': 'full' }), [0, 1, 2, 3]);
     assert.deepEqual(restarts({ 'jobmanager.scheduler': 'Adaptive' }), [0, 1, 2, 3]);
   });
+});
+
+describe('a job with neither checkpoints nor a restart strategy', () => {
+  const restarts = (header: string) => strategiesOf(planOf(`${header}\nsource a |> map b`)).restarts;
+
+  it('ends at its first failure, unless it comes from a plan, which shows neither', () =>
+    assert.deepEqual(['', 'job "J" (imported: jar)', 'job "J" (imported: restPlan)'].map(restarts), [
+      false,
+      false,
+      true,
+    ]));
 });
