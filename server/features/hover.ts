@@ -6,12 +6,13 @@ import { isPlanned, type Analysis } from '../analyze.ts';
 import { describeConfigKey } from '../compile/configKeys.ts';
 import type { Call } from '../compile/program.ts';
 import { resolved } from '../interop/java/bodies.ts';
+import { masked } from '../secrets.ts';
 import { code } from '../wording.ts';
 import { describeEdges, describeExchange } from './exchangeHover.ts';
 import { describeJob } from './jobHover.ts';
 import { symbolAt } from './names.ts';
 import { describeOperator } from './operatorHover.ts';
-import { constantShower } from './secrets.ts';
+import { constantShower } from './constantText.ts';
 
 export interface Hover {
   span: Span;
@@ -73,7 +74,7 @@ function onPipe(analysis: Analysis, offset: number): Hover | undefined {
   return markdown === undefined ? undefined : { span: call.node.pipe!, markdown };
 }
 
-export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
+function findHover(analysis: Analysis, offset: number): Hover | undefined {
   const { syntax, program } = analysis;
   const hover = (span: Span, markdown: string | undefined) => (markdown ? { span, markdown } : undefined);
   const callOf = (node: object) => program.calls.find((call) => call.node === node);
@@ -94,6 +95,13 @@ export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
     if (found) return found;
   }
   return onPipe(analysis, offset);
+}
+
+/** A label can hold a secret too, as Flink's own names for SQL operators do. */
+export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
+  const hover = findHover(analysis, offset);
+  const markdown = hover?.markdown.replace(/`([^`]*)`/g, (_, quoted: string) => `\`${masked(quoted)}\``);
+  return hover && { span: hover.span, markdown: markdown! };
 }
 
 function onHeading(analysis: Analysis, node: JobHeader | Config, offset: number): Hover | undefined {

@@ -1,7 +1,7 @@
 import type * as S from '../../grammar/syntax.ts';
 import type { Analysis } from '../analyze.ts';
 import { SPELLINGS } from '../compile/configKeys.ts';
-import { constantShower } from './secrets.ts';
+import { constantShower } from './constantText.ts';
 
 /** Any other key may hold a secret, so its value is not shown. */
 const ANALYSED_KEYS = new Set(SPELLINGS.map(({ spelling }) => spelling));

@@ -6,7 +6,7 @@ import { Scope } from '../compile/scope.ts';
 import { ValueReader } from '../compile/values.ts';
 import { SUPPORTED_VERSIONS } from '../flink/versions.ts';
 import { resolved } from '../interop/java/bodies.ts';
-import { constantShower } from './secrets.ts';
+import { constantShower } from './constantText.ts';
 import type { Probe } from './stepCompletion.ts';
 import { choices, type Occasion, type Suggestion } from './suggestion.ts';
 
@@ -21,8 +21,8 @@ function constantsBefore(probe: Probe, fits: (value: S.Value) => boolean): Sugge
     const value = target.type === 'const' && target.end < at ? resolved(program, target.value) : undefined;
     return value && fits(value) ? { name, value } : [];
   });
-  const show = constants.length ? constantShower(probe) : undefined;
-  return constants.map(({ name, value }) => ({ label: name.text, kind: 'constant', detail: show?.(value) }));
+  const show = constantShower(probe);
+  return constants.map(({ name, value }) => ({ label: name.text, kind: 'constant', detail: show(value) }));
 }
 
 /** A string is matched without its quotes, so typing the opening one closes the list, and the closing one finds none. */

@@ -13,8 +13,9 @@ const PAUSE_MILLISECONDS = 300;
 
 const JOBS = [...EXAMPLES, AWKWARD];
 
-/** The lines whose indent an editor cannot foresee, which the typist sets with Space or Backspace. */
-const UNFORESEEN = /^(?:```|`\(String line|\|> filter nonEmpty|jobmanager\.scheduler|\|> window$)/;
+/** The lines whose indent an editor cannot foresee: Java indented by four, a body on its own line, the end of a map. */
+const UNFORESEEN =
+  /^(?:```|String\[\] fields|for \(String|if \(!word|`\(String line|\|> filter nonEmpty|jobmanager\.scheduler|\|> window$)/;
 
 describe('typing in VS Code', () => {
   let vscode: VsCode;
@@ -24,15 +25,30 @@ describe('typing in VS Code', () => {
   const list = () => vscode.page.locator('.suggest-widget.visible .monaco-list-row');
   const offers = (text: string | RegExp) => list().filter({ hasText: text }).first().waitFor();
 
+  /** A key that is typed while VS Code still waits for an earlier list opens none, so the last one may need repeating. */
+  async function typeUntilOffered(text: string, wanted: string): Promise<void> {
+    await type(text);
+    for (let tries = 0; tries < 5; tries++) {
+      const row = list().filter({ hasText: wanted }).first();
+      if (await row.waitFor({ timeout: 3000 }).then(() => true, () => false)) return;
+      await press('Backspace');
+      await type(text.at(-1)!);
+    }
+    assert.fail(`${wanted} is not offered after ${text}`);
+  }
+
   before(async () => {
     const files = JOBS.flatMap(({ name }) => [
       [`empty-${name}`, ''],
       [`before-${name}`, LATER_TEXT],
     ]);
-    const first = { 'first.sluice': 'source orders (kafka, partitions: 12)\n' };
+    const first = { 'first.sluice': 'source orders (kafka, partitions: 12) |> sink\n' };
     folder = tempFolder({ ...first, 'second.sluice': '', ...Object.fromEntries(files) });
     vscode = await VsCode.launch({ folder, file: 'first.sluice' });
     await vscode.page.locator('.statusbar-item', { hasText: '1 task' }).waitFor();
+  });
+  afterEach(async function () {
+    if (this.currentTest?.isFailed()) await vscode.screenshot(`typing-failed-${this.currentTest.title}`);
   });
   after(() => vscode?.close());
 
@@ -64,8 +80,9 @@ describe('typing in VS Code', () => {
         else await press('Enter');
       }
       const given = await indentOf(index + 1);
-      if (words && !isCloser && given !== indent) {
-        assert.match(words, UNFORESEEN, `Enter indented line ${index + 1} by ${given}`);
+      // VS Code clears the indent of a blank line only if no text follows the cursor.
+      if ((words || !closesBrackets) && !isCloser && given !== indent) {
+        if (words) assert.match(words, UNFORESEEN, `Enter indented line ${index + 1} by ${given}`);
         for (let width = given; width > indent; width -= 2) await press('Backspace');
         await type(' '.repeat(Math.max(0, indent - given)));
       }
@@ -80,32 +97,29 @@ describe('typing in VS Code', () => {
 
   it('keeps the word after the cursor, and goes on to the values', async () => {
     await vscode.goTo(1, 23);
-    await type('paral');
+    await typeUntilOffered('p', 'parallelism');
+    await type('aral');
     await offers('parallelism');
     await press('Enter');
     await offers('one subtask for each partition');
     await vscode.screenshot('typing-values');
     await type('4, ');
-    assert.equal(await saved('first.sluice'), 'source orders (kafka, parallelism: 4, partitions: 12)\n');
+    assert.equal(await saved('first.sluice'), 'source orders (kafka, parallelism: 4, partitions: 12) |> sink\n');
   });
 
   it('completes a snippet, a second pipeline and a code', async () => {
     await vscode.open('second.sluice');
-    await type('source a\n|> keyed');
-    await offers('keyedWindow');
+    await typeUntilOffered('source a\n|> keyed', 'keyedWindow');
     await vscode.screenshot('typing-snippet');
     for (const key of ['Enter', 'Escape', 'Control+End', 'Enter']) await press(key);
-    await type('s');
-    await offers('|> sink');
+    await typeUntilOffered('s', '|> sink');
     await offers('source');
     await vscode.screenshot('typing-second-pipeline');
     for (const key of ['Backspace', 'Enter']) await press(key);
-    await type('// sluice-ignore few');
-    await offers('few-keys');
+    await typeUntilOffered('// sluice-ignore few', 'few-keys');
     await vscode.screenshot('typing-codes');
     for (const key of ['Enter', 'Enter']) await press(key);
-    await type('tot');
-    await offers('totals');
+    await typeUntilOffered('tot', 'totals');
     await press('Enter');
     assert.equal(
       await saved('second.sluice'),

@@ -135,7 +135,7 @@ const e = \`login("me", "password=hunter2")\`
 const pin = 4711
 const topic = "orders"
 source s (kafka, topic: topic, "sasl.jaas.config": b, "ssl.key.password": pin, "ssl.keystore.password": "hunter2")
-  |> sink \`Db.builder().withPassword(d)\`
+  |> sink out (label: "jdbc:mysql://db?password=hunter2") \`Db.builder().withPassword(d)\`
 const last = `;
     const analysis = analyze(text);
     const rowsOf = (items: OutlineItem[]): unknown[] => items.map((it) => [it.name, it.detail, rowsOf(it.children)]);

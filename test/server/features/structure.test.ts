@@ -6,6 +6,7 @@ import { folds } from '../../../server/features/folding.ts';
 import { inlayHints } from '../../../server/features/inlayHints.ts';
 import { outline, type OutlineItem } from '../../../server/features/outline.ts';
 import { semanticTokens } from '../../../server/features/semanticTokens.ts';
+import { findingsOf } from '../../support/check.ts';
 import { EVERYTHING } from '../../support/texts.ts';
 
 describe('the outline', () => {
@@ -95,6 +96,13 @@ describe('code actions', () => {
       'Ignore single-failover-region here',
       'Ignore single-failover-region in this file',
     ]));
+  it('ignore missing-uid for one operator only', () => {
+    const text = 'source a (kafka)\n  |> keyBy |> reduce b\n  |> keyBy |> reduce c\n  |> sink (print)';
+    const at = text.indexOf('a (');
+    const here = codeActions(analyze(text), { start: at, end: at }).find(({ title }) => /missing-uid here/.test(title))!;
+    const [finding] = findingsOf(applyEdits(text, here.edits), 'missing-uid');
+    assert.match(finding!.message, /^`b` and `c` keep state/);
+  });
   it('put no comment into Java', () =>
     assert.ok(
       !titlesAt('source a `new\nA()` |> map wide (parallelism: 3)', 'wide').some((title) => title.endsWith('here')),
