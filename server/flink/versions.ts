@@ -41,6 +41,8 @@ export interface Behaviour {
   checksUnusedUnaligned: boolean;
   /** `filesystem` and `jobmanager` are state backends, and the program itself checks the checkpoint directory. */
   legacyStateBackends: boolean;
+  /** Without partition discovery, a `KafkaSource`'s subtask that has no partition finishes. */
+  idleKafkaReadersFinish: boolean;
   /** A duration may be written as ISO 8601 has it: `PT1M`. */
   isoDurations: boolean;
   /** In a duration, `m` stands for minutes, as `min` does. */
@@ -83,6 +85,7 @@ const V1_20: Behaviour = {
   watermarksHideIdleness: true,
   checksUnusedUnaligned: false,
   legacyStateBackends: true,
+  idleKafkaReadersFinish: false,
   isoDurations: false,
   shortMinutes: true,
   slotTimeoutUnits: true,
@@ -112,6 +115,7 @@ const V1_12: Behaviour = {
   initializingState: false,
   checkpointsAfterTasksFinish: false,
   watermarksHideIdleness: false,
+  idleKafkaReadersFinish: true,
   shortMinutes: false,
   slotTimeoutUnits: false,
   exponentialDelay: false,
