@@ -50,7 +50,9 @@ async function bytesOf(role: Role, path: string): Promise<Buffer> {
 
 /** Unset if the password does not open a key. */
 function readPem(text: string, passphrase: string, wantsKeys: boolean): Store | undefined {
-  const blocks = text.match(/-----BEGIN ([A-Z ]+)-----[^]*?-----END \1-----/g) ?? [];
+  // A block that was copied out of YAML is indented.
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+  const blocks = lines.join('\n').match(/-----BEGIN ([A-Z ]+)-----[^]*?-----END \1-----/g) ?? [];
   const certificates = blocks.filter((pem) => pem.endsWith('CERTIFICATE-----')).map((pem) => new X509Certificate(pem));
   const keys: KeyObject[] = [];
   for (const key of blocks.filter((pem) => wantsKeys && pem.endsWith('PRIVATE KEY-----')))

@@ -28,11 +28,18 @@ const notAgreeing = (results: Result[]) =>
 
 const withConfig = (...lines: string[]) =>
   `config {\n${lines.map((line) => `  ${line}\n`).join('')}}\nsource a (kafka) |> sink (print)`;
+const checkpointing = (...lines: string[]) => withConfig(...lines.map((line) => `execution.checkpointing.${line}`));
 const hash = (digit: string) => `"${digit.repeat(32)}"`;
 
 /** What random jobs do not have. Flink rejects those that start with `no-`. */
 const RARE_JOBS = {
   'no-operators.sluice': 'source a (kafka)',
+  'no-short-interval.sluice': checkpointing('interval: 5ms'),
+  'no-short-timeout.sluice': checkpointing('interval: 1s', 'timeout: 5ms'),
+  'no-short-backlog.sluice': checkpointing('interval: 1s', 'interval-during-backlog: 5ms'),
+  'no-low-backlog.sluice': checkpointing('interval: 1s', 'interval-during-backlog: 500ms'),
+  'no-lone-backlog.sluice': checkpointing('interval-during-backlog: 500ms'),
+  'no-concurrent.sluice': checkpointing('interval: 1s', 'unaligned.enabled: true', 'max-concurrent-checkpoints: 2'),
   'hashes.sluice': `config { pipeline.auto-generate-uids: false }
     source a (kafka, uid: "a") |> map (uidHash: ${hash('A')}) |> sink (print, uidHash: ${hash('b')})`,
   'sink-hashes.sluice': `source a |> sink (file, uidHash: ${hash('c')}, committerUidHash: ${hash('d')})`,
