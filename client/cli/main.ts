@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { masked } from '../../server/secrets.ts';
 import { systemMessage } from '../systemErrors.ts';
 import { addCheck } from './commands/check.ts';
 import { addExistingJobCommands } from './commands/existingJobCommands.ts';
@@ -13,7 +14,7 @@ const program = new Command('sluice')
   .description('Shows what Apache Flink will do with a job: its chains, tasks, slots, regions and savepoints.')
   .version(manifest.version)
   .showHelpAfterError('(--help shows the usage)')
-  .configureOutput({ outputError: (message, write) => write(errorText(message)) })
+  .configureOutput({ outputError: (message, write) => write(masked(errorText(message))) })
   .exitOverride();
 
 addCheck(program);

@@ -7,7 +7,7 @@ const MOST_BYTES = 65_535;
 /** For what the estimate cannot see, such as casts and boxing. */
 const SPARE_BYTES = 2000;
 /** Flink's functions are serializable, and the compiler makes one method that can rebuild each lambda of a class. */
-const MOST_LAMBDAS = 500;
+const BYTES_TO_REBUILD = { lambda: 148, capture: 8 };
 /** Each takes two of a class's 65,535 constants. */
 const MOST_STRINGS = 10_000;
 /** Reading or setting a later local variable takes a longer instruction. */
@@ -15,36 +15,46 @@ const SHORT_LOCALS = 255;
 
 const TOKEN = /->|::\s*[\w$]+|"+|[\p{L}\p{M}\p{N}_$]+(?:\s*[(.])?|[()[\]{},;+]/gu;
 
-/** The bytes of the instruction that a token stands for. Names of packages and classes cost nothing, or as a variable. */
-function costOf(token: string, locals: number): number {
-  const variable = locals > SHORT_LOCALS ? 4 : 2;
-  if (token === 'new') return 4;
+/** The calls whose last arguments are put into an array one by one. */
+const TAKES_ARRAY = /^(?:union|transformAll(?:Keyed)?\d*)\($/;
+
+/** The bytes of the instruction that a token stands for. The name of a class costs nothing. */
+function costOf(token: string, variable: number): number {
+  if (token === 'new') return 7;
   if (token === ';') return 1;
-  if (token === 'var' || /^[A-Z].*\.$|^[()[\]{},]$/s.test(token)) return 0;
-  return /^["\d+A-Z]|\($/.test(token) ? 3 : variable;
+  if (/^["\d+]|^[^A-Z].*\($|^[A-Z][A-Z\d_]*$/s.test(token)) return 3;
+  return token === 'var' || /^[A-Z()[\]{},]/.test(token) ? 0 : variable;
 }
 
-/** The bodies of lambdas and of anonymous classes are methods of their own, so they are left out. */
-function measure(statements: string): { bytes: number; lambdas: number } {
-  let [bytes, lambdas, locals, depth] = [0, 0, 0, 0];
-  let [skippedFrom, unionDepth] = [Infinity, -1];
-  for (const [token] of masked(statements).matchAll(TOKEN)) {
+/** The bodies of lambdas and of anonymous classes are methods of their own: only the variables that they take count. */
+function measure(statements: string): { bytes: number; lambdas: number; lambdaBytes: number } {
+  const code = masked(statements);
+  const locals = new Map(Array.from(code.matchAll(/^(?:var|String) (\S+) =/gm), (found, index) => [found[1]!, index + 1]));
+  let [bytes, lambdas, captures, depth] = [0, 0, 0, 0];
+  let body: { depth: number; isLambda: boolean; taken: Set<string> } | undefined;
+  let arrayDepth = -1;
+  for (const [token] of code.matchAll(TOKEN)) {
     if (/^[)\]}]$/.test(token)) depth--;
-    if (depth < skippedFrom || (token === ',' && depth === skippedFrom)) skippedFrom = Infinity;
-    if (depth < unionDepth) unionDepth = -1;
-    const isSkipped = skippedFrom !== Infinity;
+    if (body && (depth < body.depth || (body.isLambda && token === ',' && depth === body.depth))) body = undefined;
+    if (depth < arrayDepth) arrayDepth = -1;
     if (/[([{]$/.test(token)) depth++;
-    if (isSkipped) continue;
-    if (token === '->' || token === '{') skippedFrom = depth;
-    if (token === 'var') locals++;
-    if (token === 'union(') unionDepth = depth;
+    const name = token.replace(/\s*\.$/, '');
+    const variable = (locals.get(name) ?? 0) > SHORT_LOCALS ? 4 : 2;
+    if (body) {
+      if (!locals.has(name) || body.taken.has(name)) continue;
+      body.taken.add(name);
+      bytes += variable;
+      if (body.isLambda) captures++;
+      continue;
+    }
     const isLambda = /^(?:->|::)/.test(token);
     if (isLambda) lambdas++;
-    // The inputs of a union are put into an array one by one.
-    const isElement = token === 'union(' || (token === ',' && depth === unionDepth);
-    bytes += (isLambda ? 5 : costOf(token, locals)) + (isElement ? 5 : 0);
+    if (token === '->' || token === '{') body = { depth, isLambda, taken: new Set() };
+    if (TAKES_ARRAY.test(token)) arrayDepth = depth;
+    const isElement = TAKES_ARRAY.test(token) || (token === ',' && depth === arrayDepth);
+    bytes += (isLambda ? 5 : costOf(token, variable)) + (isElement ? 5 : 0);
   }
-  return { bytes, lambdas };
+  return { bytes, lambdas, lambdaBytes: lambdas * BYTES_TO_REBUILD.lambda + captures * BYTES_TO_REBUILD.capture };
 }
 
 function longestString(literals: string[]): number {
@@ -61,8 +71,8 @@ export function exceededLimit(java: string, methods: string[]): string | undefin
   if (bytes > MOST_BYTES)
     return `The job is too large to be written in Java: the method that builds it would have about ${grouped(Math.ceil(bytes / 1000) * 1000)} bytes of code, and Java allows ${grouped(MOST_BYTES)}. Split the job, or move steps into a method of your own that a body calls.`;
   const lambdas = sizes.reduce((sum, size) => sum + size.lambdas, 0);
-  if (lambdas > MOST_LAMBDAS)
-    return `The job has ${grouped(lambdas)} lambdas and method references, and one Java class holds about ${MOST_LAMBDAS} of those that Flink takes. Write some of them as classes.`;
+  if (sizes.some(({ lambdaBytes }) => lambdaBytes + SPARE_BYTES > MOST_BYTES))
+    return `The job has ${grouped(lambdas)} lambdas and method references, and one Java class holds about 400 of those that Flink takes. Write some of them as classes.`;
   const literals = [...masked(java).matchAll(/"+/g)].map(({ 0: found, index }) =>
     java.slice(index, index + found.length),
   );

@@ -193,6 +193,9 @@ describe('messages', () => {
     }
   });
 
+  it('repeat no secret of an unknown flag', () =>
+    assert.match(sluice(['import', 'app.jar', '--password=hunter2']).stderr, /unknown option '--password=\*{6}/));
+
   it("repeat no URL's password", () => {
     const url = 'http://me:hunter2@127.0.0.1/?token=hunter2';
     for (const args of [
