@@ -55,7 +55,6 @@ function suggest(probe: Probe, occasion: Occasion): Suggestion[] {
   if (!node || nodes.at(-1)?.type === 'java') return [];
   if (node.type === 'const') return node.value?.start === at ? valuesOfConstant(probe) : [];
   if (node.type === 'job' || (node.type === 'step' && node.start !== at)) return completeOptions(probe, node, occasion);
-  if (occasion === 'space') return [];
   if (node.type === 'step') return stepsAfter(probe, program.calls.find((call) => call.node === node)?.inputs[0]);
   if (node.type !== 'reference') return [];
   if (node.start !== at) return sideOutputs(probe, node.name.text, occasion === 'request');
@@ -67,38 +66,37 @@ function unquoted(suggestions: Suggestion[]): Suggestion[] {
   return suggestions.flatMap(({ label, kind }) => (label.startsWith('"') ? { label: label.slice(1, -1), kind } : []));
 }
 
-/** `trigger` is the key that opened the list by itself, if one did. */
-export function completeAt(analysis: Analysis, offset: number, trigger?: string): Completions {
+/** `byDot`: the editor asks by itself, because a dot was typed. */
+export function completeAt(analysis: Analysis, offset: number, byDot = false): Completions {
   const { text, syntax, plan } = analysis;
   const occasionOf = ({ start }: S.Span): Occasion =>
-    trigger === ' ' ? 'space' : trigger === '.' ? 'dot' : start < offset ? 'word' : 'request';
+    byDot ? 'dot' : start < offset ? 'word' : 'request';
   const comment = syntax.comments.find(
     ({ start, end, text }) => start < offset && offset <= end - (text.startsWith('/*') && text.endsWith('*/') ? 1 : 0),
   );
   if (comment) {
     const word = wordAt(text, offset, /[\w-]/);
-    const isReason = text[word.span.start] === '-' || trigger === '.';
+    const isReason = text[word.span.start] === '-' || byDot;
     return { ...word, suggestions: isReason ? [] : codesIn(text, comment, word.span.start, occasionOf(word.span)) };
   }
 
   const word = wordAt(text, offset, NAME_PART);
   const nothing = { ...word, suggestions: [] };
-  // Most spaces and dots open nothing, and must not cost a second analysis.
-  if (!plan || (trigger === ' ' && text[offset - 2] !== ':') || isInOpenJava(analysis, offset)) return nothing;
+  if (!plan || isInOpenJava(analysis, offset)) return nothing;
   const config = syntax.statements.findLast((statement) => statement.start < offset);
   if (config?.type === 'config' && config.body.start <= offset) {
     // A block that is still open also holds the indented line that is begun below it.
     const isBelow = !config.closed && !text.slice(config.end, offset).trim() && lineStart(text, offset) < offset;
     const key = wordAt(text, offset, /[\w.-]/);
     if (offset <= config.body.end || isBelow)
-      return { ...key, suggestions: completeConfig(analysis, config, key.span, occasionOf(key.span)) };
+      return { ...key, suggestions: completeConfig(analysis, config, key.span) };
   }
 
   const string = nodesAt(syntax, offset).find(({ type, start, end }) => {
     const isOpen = end === lineEnd(text, end) && (end === start + 1 || text[end - 1] !== '"');
     return type === 'string' && start < offset && (offset < end || isOpen);
   });
-  if (string ? trigger === ' ' : /\d/.test(text.slice(word.span.start, offset).charAt(0))) return nothing;
+  if (!string && /\d/.test(text.slice(word.span.start, offset).charAt(0))) return nothing;
   const { start, end } = string ?? word.span;
   // What stands after the cursor is a word of its own, which the user is typing in front of.
   const marked = `${text.slice(0, start)}${MARK} ${text.slice(end)}`;

@@ -4,7 +4,7 @@ import type { Config, Span } from '../../grammar/syntax.ts';
 import type { Analysis } from '../analyze.ts';
 import { choicesOf, describeConfigKey, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../compile/configKeys.ts';
 import type { ConfigOption } from '../flink/configOptions.ts';
-import { choices, type Occasion, type Suggestion } from './suggestion.ts';
+import { choices, type Suggestion } from './suggestion.ts';
 
 /** The keys of the maps around the line that holds `at`, each with its dot. Unset where no key can start. */
 function outerKeys(text: string, { body }: Config, at: number): string | undefined {
@@ -29,11 +29,9 @@ export function completeConfig(
   { text, program }: Analysis,
   config: Config,
   span: Span,
-  occasion: Occasion,
 ): Suggestion[] {
   const prefix = outerKeys(text, config, span.start);
-  // A key such as `restart-strategy` takes a value or opens a map, so Enter may follow its space.
-  if (occasion === 'space' || prefix === undefined) return [];
+  if (prefix === undefined) return [];
   const { version } = program.job;
   const known = SPELLINGS.filter(({ option }) => isReadBy(version, option));
   const valuesOf = (option: ConfigOption | undefined) =>

@@ -48,7 +48,7 @@ export function completeOptions(probe: Probe, node: S.Step | S.JobHeader, occasi
   const valued = written.named.find(({ value }) => value?.start === at);
   const name = names.find((candidate) => candidate === valued?.key.text);
   if (name) return valuesOfOption(probe, name, call, occasion);
-  if (occasion === 'space' || occasion === 'dot') return [];
+  if (occasion === 'dot') return [];
 
   const isKey = written.named.some(({ key }) => key.start === at);
   if (!isKey && !written.positional.some((value) => value.start === at)) return [];

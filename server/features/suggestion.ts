@@ -24,8 +24,8 @@ export interface Completions {
   suggestions: Suggestion[];
 }
 
-/** How suggestions came to be asked for: by a key that opens them, while a word is typed, or by the user's own wish. */
-export type Occasion = 'space' | 'dot' | 'word' | 'request';
+/** How suggestions came to be asked for: by a dot, while a word is typed, or by the user's own wish. */
+export type Occasion = 'dot' | 'word' | 'request';
 
 export const choices = (labels: Iterable<string>) =>
   [...labels].map((label): Suggestion => ({ label, kind: 'choice' }));

@@ -4,8 +4,11 @@ import { replacedBy, type Suggestion } from '../features/suggestion.ts';
 import type { Editor } from './editor.ts';
 import type { OpenFile } from './workspace.ts';
 
-/** Not `(` or `,`: Enter often follows those, and would accept the first suggestion. */
-export const TRIGGERS = ['.', ' '];
+/**
+ * Not `(` or `,`: Enter often follows those, and would accept the first suggestion. Nor a space: VS Code opens no list
+ * for the letters that are typed while it waits for the answer to a trigger.
+ */
+export const TRIGGERS = ['.'];
 
 const { CompletionItemKind: Kind } = L;
 
@@ -32,7 +35,7 @@ export function toCompletions(
   { commands, can }: Editor,
 ): L.CompletionItem[] {
   const isTriggered = context?.triggerKind === L.CompletionTriggerKind.TriggerCharacter;
-  const completions = completeAt(analysis, offset, isTriggered ? context.triggerCharacter : undefined);
+  const completions = completeAt(analysis, offset, isTriggered);
   const range = rangeOf(completions.span);
   return completions.suggestions
     .filter(({ kind }) => kind !== 'snippet' || can.snippets)

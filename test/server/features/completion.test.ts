@@ -14,9 +14,9 @@ function expanded({ kind, label, insert = label }: Suggestion): string {
     .replace(/\$(\d+)/g, (_, stop: string) => stops.get(stop)!);
 }
 
-function complete(marked: string, trigger?: string) {
+function complete(marked: string) {
   const { text, cursor } = unmark(marked);
-  const completions = completeAt(analyze(text), cursor, trigger);
+  const completions = completeAt(analyze(text), cursor);
   const { span, suggestions } = completions;
   const accept = (wanted: string, replacing = false) => {
     const suggestion = suggestions.find(({ label }) => label === wanted)!;
@@ -155,22 +155,11 @@ describe('completion', () => {
     assert.equal(complete('job "J" (flink: "1.¦")').accept('1.20'), 'job "J" (flink: "1.20")');
   });
 
-  it("offers the job's own numbers after `parallelism: `, as soon as the space is typed", () => {
+  it("offers the job's own numbers after `parallelism: `", () => {
     const job =
       'config { parallelism.default: 4 }\nsource a (parallelism: 6)\nsource b (partitions: 12, parallelism: ¦)';
-    assert.deepEqual(complete(job, ' ').labels, ['12', '4', '6', '1']);
+    assert.deepEqual(complete(job).labels, ['12', '4', '6', '1']);
     assert.deepEqual(complete('source a (parallelism: ¦uid: "a")').labels, ['1']);
-  });
-
-  it('opens no list at any other space', () => {
-    for (const marked of [
-      'source ¦',
-      'source a |> ¦',
-      'source a (kafka, ¦)',
-      '  ¦',
-      'config {\n  restart-strategy: ¦\n}',
-    ])
-      assert.deepEqual(complete(marked, ' ').labels, [], marked);
   });
 
   it("offers Flink's keys with a line of explanation, flat or nested, and their values", () => {
@@ -196,7 +185,7 @@ describe('completion', () => {
   it('offers codes after sluice-ignore, but not for the reason', () => {
     checkOffers('// sluice-ignore few-¦', ['few-keys'], ['map', 'syntax-error']);
     checkOffers('config {\n  # sluice-ignore-file few-keys, m¦\n}', ['missing-uid'], ['few-keys']);
-    assert.ok(complete('/* sluice-ignore ¦ */', ' ').labels.includes('few-keys'));
+    assert.ok(complete('/* sluice-ignore ¦ */').labels.includes('few-keys'));
     for (const rest of ['few-keys -- f¦', 'few-keys f¦', '-¦', '-- f¦', ': we know f¦'])
       assert.deepEqual(complete(`// sluice-ignore ${rest}`).labels, [], rest);
   });

@@ -32,16 +32,16 @@ function matches(typed: string, { label, filter = label }: Suggestion): boolean 
 }
 
 function checkTyping(text: string, after: (offset: number) => string): number {
-  const ask = (offset: number, trigger?: string) =>
-    completeAt(analyze(text.slice(0, offset) + after(offset), { rules: [] }), offset, trigger);
+  const ask = (offset: number, byDot = false) =>
+    completeAt(analyze(text.slice(0, offset) + after(offset), { rules: [] }), offset, byDot);
   let lists = 0;
   for (const { index: end } of text.matchAll(/\n/g)) {
-    // The list may have opened at any key of the line's last word, or at the space before it.
+    // The list may have opened at any key of the line's last word.
     const last = text.slice(0, end).search(/[^ \n]*$/);
     for (let offset = last; offset <= end; offset++) {
       const key = text[offset - 1] ?? '';
       if (!WORD.test(key) && !TRIGGERS.includes(key)) continue;
-      const { span, suggestions } = ask(offset, TRIGGERS.includes(key) ? key : undefined);
+      const { span, suggestions } = ask(offset, TRIGGERS.includes(key));
       const typed = text.slice(span.start, end);
       const shown = suggestions.filter((suggestion) => matches(typed, suggestion));
       if (!shown.length) continue;
