@@ -81,8 +81,11 @@ export function findFinishedConflict(
   const ending = endingOf(ended)!;
   const other = operators.find((node) => endingOf(node) !== ending);
   if (other) return { type: 'mixed', ending, ended, other };
+  const former = new Map(ending.task.inputs.map((edge) => [edge.source, edge.pointwise]));
   for (const { source, pointwise, streamEdge } of inputs) {
     const before = endingOf(source.head);
+    // An edge that the old job had too needs no search.
+    if (before && former.get(before.task) === pointwise) continue;
     const implied = before ? impliedFor(before.task, ending.task) : 'nothing';
     if (implied === 'nothing' || (implied === 'partly' && ending.partly && !pointwise))
       return {

@@ -85,10 +85,16 @@ class Author {
     return { config: { 'parallelism.default': dice.pick(1, 2, 2) }, steps };
   }
 
-  finishing({ steps }: Job): Trial['finishing'] {
-    const bounded = steps.filter(({ options }) => options[''] === 'file');
-    // One source goes on, or there would be no job left to take a savepoint of.
-    return bounded.length ? { [bounded[0]!.name]: this.dice.pick(0, 1, 1, 9, 9) } : undefined;
+  finishing({ steps, config }: Job): Trial['finishing'] {
+    const [first, second] = steps.filter(({ options }) => options[''] === 'file');
+    // One subtask goes on, or there would be no job left to take a savepoint of.
+    const canEndPartly = second && (second.options.parallelism || config['parallelism.default']) !== 1;
+    return (
+      first && {
+        [first.name]: this.dice.pick(0, 1, 1, 9, 9),
+        ...(canEndPartly && { [second.name]: this.dice.pick(0, 1) }),
+      }
+    );
   }
 
   edit(job: Job): void {
@@ -111,6 +117,13 @@ class Author {
         const added = this.operator([step.name]);
         for (const other of job.steps) readFrom(other, [added.name]);
         job.steps.splice(job.steps.indexOf(step) + 1, 0, added);
+      },
+      toggleState: () => (options.stateful = step.kind === 'map' && !options.stateful && 'true'),
+      feed: () => {
+        if (step.kind === 'source') return;
+        const source = this.step('source', [], { '': 'kafka' });
+        step.inputs.push(source.name);
+        job.steps.splice(job.steps.indexOf(step), 0, source);
       },
       remove: () => {
         const isOneOfSeveral = job.steps.some(({ inputs }) => inputs.length > 1 && inputs.includes(step.name));

@@ -18,7 +18,7 @@ export interface Pairing {
   next: Side;
   /** The new side is the old import with edits, so what the import could not see is the same in both. */
   isSameImport: boolean;
-  /** So it is, or is taken to be: an import of a jar without `observedState` has only its name to be known by. */
+  /** So it is, or it looks like an edited copy of an import of a jar that has no `observedState`. */
   isSameProgram: boolean;
   /** By node of the new job, and by node of the old one. */
   oldOf: (StreamNode | undefined)[];
@@ -137,17 +137,29 @@ const isJarWithoutForms = (side: Side) =>
   side.nodes.some(({ operator }) => operator.stateful) &&
   side.nodes.every((node) => !stepIn(side, node).options.observedState);
 
+/** Such an import has no id to be known by. Another one differs in its name, or in what only an import writes. */
+function isCopyOfJar(old: Side, next: Side): boolean {
+  if (old.plan.job.name !== next.plan.job.name || !isJarWithoutForms(old) || !isJarWithoutForms(next)) return false;
+  const hasOwn = (side: Side, other: Side, of: (side: Side) => (string | undefined)[]) => {
+    const others = new Set(of(other));
+    return of(side).some((text) => text !== undefined && !others.has(text));
+  };
+  // The comments of an import hold what its query's operators do.
+  const comments = ({ syntax }: Side) => syntax.comments.map(({ text }) => text);
+  const isReworded = hasOwn(old, next, comments) && hasOwn(next, old, comments);
+  return !isReworded && !hasOwn(next, old, ({ nodes }) => nodes.map(({ operator }) => operator.id));
+}
+
 export function pairOperators(before: Planned, after: Planned, mayBeEdited: boolean, ownJava?: OwnJava): Pairing {
   const [oldJava, java] = javaReaders(before, after, ownJava);
   const [old, next] = [sideOf(before, oldJava), sideOf(after, java)];
   const jobId = before.program.header?.options.jobId;
   const isSameImport = mayBeEdited && jobId !== undefined && jobId === after.program.header?.options.jobId;
-  const isSameName = before.plan.job.name === after.plan.job.name;
   const pairing: Pairing = {
     old,
     next,
     isSameImport,
-    isSameProgram: isSameImport || (mayBeEdited && isSameName && [old, next].every(isJarWithoutForms)),
+    isSameProgram: isSameImport || (mayBeEdited && isCopyOfJar(old, next)),
     oldOf: next.nodes.map(() => undefined),
     nextOf: old.nodes.map(() => undefined),
     twins: new Set(),

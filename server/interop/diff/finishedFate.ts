@@ -1,6 +1,5 @@
 /** What sources that may have ended before the savepoint do to the verdicts. */
-import type { JobVertex } from '../../flink/jobGraph.ts';
-import { findEndings, findFinishedConflict, type Ending } from '../../flink/restoreFinished.ts';
+import { findEndings, findFinishedConflict, type Ending, type FinishedConflict } from '../../flink/restoreFinished.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { VERSIONS } from '../../flink/versions.ts';
 import { isFromPlan } from '../../rules/rule.ts';
@@ -44,47 +43,51 @@ export function ifNotFinished(trial: Trial, before: StreamNode, judgement: Judge
   return isBad && isOutlived(trial, before) ? doubted(judgement, unlessFinished(trial, before)) : judgement;
 }
 
-/** The operator of the task to blame, if Flink refuses the task once a source has finished. */
-export function fateOfFinished(
-  trial: Trial,
-  vertex: JobVertex,
-): { node: StreamNode; judgement: Judgement } | undefined {
-  const { entryOf, old, oldOf } = trial;
-  const conflict = findFinishedConflict(vertex, ({ index }) => entryOf[index] && endingOf(trial, entryOf[index].node));
-  if (!conflict) return undefined;
-  const { type, ending, ended, other } = conflict;
+/** By node of the new job: an operator after it is given an entry that may be marked as finished. */
+function findFeedsEnded({ next }: Trial, endingFor: (node: StreamNode) => Ending | undefined): Uint8Array {
+  const feeds = new Uint8Array(next.nodes.length);
+  for (const { index, outEdges } of next.nodes.toReversed())
+    feeds[index] = Number(outEdges.some(({ target }) => feeds[target.index] || endingFor(target)));
+  return feeds;
+}
+
+/** `canUnchain`: the two operators may be in different tasks, in the order that they have. */
+function judgementOf({ old }: Trial, { type, ending, ended, other }: FinishedConflict, canUnchain: boolean): Judgement {
   const [source, it, that] = [named(ending.source), named(ended), named(other)];
-  const isNew = !oldOf[other.index];
-  const node = type === 'mixed' || (type === 'runningInput' && isNew) ? other : ended;
-  const later = other.index > ended.index ? other : ended;
+  const moveAway = `Keep ${that} from coming before an operator that ends with ${source}`;
   const [fault, change] = {
     mixed: [
-      `${sentence(that)} now shares a task with ${it}, and Flink refuses a task of which only some operators had finished.`,
-      later === other ? `Start a new chain at ${that}` : `Keep ${that} from coming before ${it}`,
+      `now shares a task with ${it}, and Flink refuses a task of which only some operators had finished`,
+      canUnchain ? `Start a new chain at ${that}` : moveAway,
     ],
-    runningInput: [
-      `${sentence(that)} now feeds ${it}, and Flink refuses a task that had finished behind one that had not.`,
-      `Keep ${that} from coming before ${it}`,
-    ],
+    runningInput: [`now feeds ${it}, and Flink refuses a task that had finished behind one that had not`, moveAway],
     allToAllInput: [
-      `${sentence(that)} now feeds every subtask of ${it}, which Flink refuses while only some subtasks of both had finished.`,
+      `now feeds every subtask of ${it}, which Flink refuses while only some subtasks of both had finished`,
       'Keep the old exchange between them',
     ],
   }[type];
-  const when =
-    type === 'allToAllInput'
-      ? 'had partly finished'
-      : ending.partly
-        ? 'had finished, or one subtask of it'
-        : 'had finished';
+  const howFar = type === 'allToAllInput' ? 'partly finished' : `finished${ending.partly ? ', even partly' : ''}`;
   const unseen = isEndUnseen(old, ending.source) ? ' The import does not show whether that source ends.' : '';
   return {
-    node,
-    judgement: {
-      verdict: 'unknown',
-      cause: `${fault} So the restore fails if ${source} ${when}.${unseen}`,
-      wayOut: `${change}, or use a savepoint from when all of ${source} still ran.`,
-      place: unseen ? undefined : { node },
-    },
+    verdict: 'unknown',
+    cause: `${sentence(that)} ${fault}. So the restore fails if ${source} had ${howFar}.${unseen}`,
+    wayOut: `${change}, or use a savepoint from when all of ${source} still ran.`,
   };
+}
+
+/** For each task that Flink refuses once a source has finished: the operator to blame. */
+export function fatesIfFinished(trial: Trial): Map<StreamNode, Judgement> {
+  const { entryOf, next, oldOf } = trial;
+  const endingFor = ({ index }: StreamNode) => entryOf[index] && endingOf(trial, entryOf[index].node);
+  const feedsEnded = findFeedsEnded(trial, endingFor);
+  const fates = new Map<StreamNode, Judgement>();
+  for (const vertex of next.plan.jobGraph.vertices) {
+    const conflict = findFinishedConflict(vertex, endingFor);
+    if (!conflict) continue;
+    const { type, ended, other } = conflict;
+    const node = type === 'mixed' || (type === 'runningInput' && !oldOf[other.index]) ? other : ended;
+    const canUnchain = other.index > ended.index && (endingFor(other) !== undefined || !feedsEnded[other.index]);
+    fates.set(node, { ...judgementOf(trial, conflict, canUnchain), place: { node } });
+  }
+  return fates;
 }

@@ -32,6 +32,9 @@ function hasSubtaskEntries(trial: Trial, { operators, head }: JobVertex): boolea
   return ending?.partly ? `That fails if ${named(ending.source)} had partly finished, which is not known.` : false;
 }
 
+/** One long task can become thousands of new ones, which all ask about it. */
+const limitsOf = new WeakMap<Trial['endings'], (boolean | string)[]>();
+
 /** The least that Flink derives for a job that could later grow to this parallelism. */
 const leastDerivedFor = ({ parallelism }: JobVertex) => Math.max(128, 2 ** Math.ceil(Math.log2(parallelism)));
 
@@ -56,8 +59,9 @@ export class TaskCheck {
     const oldTasks = (nodes: StreamNode[]) =>
       new Set(nodes.flatMap(({ index }) => (entryOf[index] ? vertexIn(old, entryOf[index].node) : [])));
     const sure = oldTasks(operators.filter(({ index }) => !inDoubt[index]));
+    const known = limitsOf.get(trial.endings) ?? limitsOf.set(trial.endings, []).get(trial.endings)!;
     const limits = [...oldTasks(operators)].map((task) => {
-      const limit = hasSubtaskEntries(trial, task);
+      const limit = (known[task.index] ??= hasSubtaskEntries(trial, task));
       return limit === true && !sure.has(task) ? 'That fails if the ids were kept, which is not known.' : limit;
     });
     this.isLimited = limits.includes(true) || (limits.find(Boolean) ?? false);

@@ -35,6 +35,9 @@ function whyForeign(trial: Trial, before: StreamNode, node: StreamNode): { why: 
   const { next, twins, serializerKey } = trial;
   if (twins.has(node)) return { why: 'An added operator looks just like it, so either may be the old one' };
   if (isKeyed(node) && !isKeyed(before)) return { why: 'It is now keyed' };
+  const { name } = before.operator;
+  if (trial.isSameProgram && !trial.isSameImport && name !== node.operator.name && node.operator.uid === undefined)
+    return { why: `It was called ${code(name)}, and may be another operator` };
   for (const { doubt, option } of stepChanges(trial, before, node))
     if (doubt) return { why: doubt, place: { node, option } };
   const step = stepIn(next, node);

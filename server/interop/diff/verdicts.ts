@@ -4,7 +4,7 @@ import type { Verdict } from '../../flink/restoreReport.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import type { Planned } from '../../rules/rule.ts';
 import { pairOperators, vertexIn, type Pairing } from './counterparts.ts';
-import { endingsOf, fateOfFinished } from './finishedFate.ts';
+import { endingsOf, fatesIfFinished } from './finishedFate.ts';
 import { traceIdChanges } from './idChanges.ts';
 import { idsAfterEdits, SAME_AS_BEFORE } from './ids.ts';
 import type { OwnJava } from './javaMeaning.ts';
@@ -111,11 +111,7 @@ function withAdviceTried(trial: Trial, rows: Row[]): Row[] {
 function judge(trial: Trial): Row[] {
   const { old, next, oldOf, nextOf } = trial;
   const checks = next.plan.jobGraph.vertices.map((vertex) => new TaskCheck(trial, vertex));
-  const ifFinished = new Map(
-    next.plan.jobGraph.vertices
-      .flatMap((vertex) => fateOfFinished(trial, vertex) ?? [])
-      .map(({ node, judgement }) => [node, judgement]),
-  );
+  const ifFinished = fatesIfFinished(trial);
   const hadState = (before: StreamNode | undefined): before is StreamNode => Boolean(before?.operator.stateful);
   const rows = next.nodes.map((node): Row => {
     const before = oldOf[node.index];

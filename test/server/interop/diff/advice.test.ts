@@ -90,6 +90,9 @@ describe('what an old job does not say', () => {
     const { old, new: next } = CHOSEN['a step chained to a source that had finished']!;
     const row = rowOf(compare(old, next), 'trim');
     assert.match(`${row.cause} ${row.wayOut}`, /fails if `rates` had finished.*Start a new chain at `trim`/);
+    // In a task of its own it would come before one that had finished.
+    const withLast = (text: string) => edited(text, ') |> map use', ' |> filter last (uid: "last")) |> map use');
+    assert.match(wayOut(withLast(old), withLast(next), 'trim'), /^Keep `trim` from coming before/);
     for (const line of [
       'config { execution.checkpointing.checkpoints-after-tasks-finish: false }',
       'job "j" (flink: "1.12")',

@@ -167,6 +167,7 @@ source s (bounded: false, stateful: true, uid: "s"${form}) |> keyBy |> operator 
       [jar(''), jar(SEEN)],
       [jar(SEEN), jar('')],
       [jar(''), jar('', 'Another job')],
+      [`${jar('')} // COUNT(*)`, `${jar('')} // SUM(price)`],
       [jar(SEEN), edited(jar(''), ', imported: jar', '')],
     ] as const)
       assert.deepEqual(

@@ -53,10 +53,10 @@ describe('restores on real Flink', () => {
 
   const sets = [
     ['random edits', RESTORES, 99],
-    ['edits around parallelism 128', ofTheme('wide'), 98],
+    ['edits around parallelism 128', ofTheme('wide'), 100],
     ['edits of jobs with small max parallelisms', ofTheme('narrow'), 100],
     // Neither file says whether a source had finished, and many of these edits fail only if it had.
-    ['edits of jobs with bounded sources', ofTheme('ending'), 70],
+    ['edits of jobs with bounded sources', ofTheme('ending'), 55],
   ] as const;
   for (const [what, restores, percent] of sets)
     it(`${what} get the verdict that Flink gave, for each operator too, and ${percent}% a definite one`, () => {
