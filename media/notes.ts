@@ -42,6 +42,8 @@ export function explainRejection(rejection: Rejection): string {
       return `${nameOf(rejection.vertex.head.operator)} and ${nameOf(rejection.partner.head.operator)} are co-located, but in different ${rejection.across}`;
     case 'customPartitionerUnaligned':
       return 'unaligned checkpoints cannot be used with `partitionCustom`';
+    case 'checkpointing':
+      return `it does not take this value of \`${rejection.key}\``;
     case 'hybridSlotSharingGroup':
       return 'hybrid exchanges cannot be used with slot sharing groups';
   }

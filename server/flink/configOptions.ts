@@ -32,6 +32,10 @@ export type ConfigOption = {
 
 export const NO_RESTARTS = ['none', 'off', 'disable'] as const;
 
+const FIRST_RESTART_STRATEGIES = [...NO_RESTARTS, 'fixed-delay', 'fixeddelay', 'failure-rate', 'failurerate'] as const;
+
+const EXPONENTIAL_DELAY = ['exponential-delay', 'exponentialdelay'] as const;
+
 const PRESENT = versionsWith('presentKeys');
 
 const PRESENT_OPTIONS = {
@@ -43,7 +47,7 @@ const PRESENT_OPTIONS = {
   },
   'pipeline.max-parallelism': {
     type: 'integer',
-    min: -1,
+    min: 1,
     max: 32768,
     doc: 'The max parallelism of every operator that has none of its own.',
   },
@@ -67,6 +71,10 @@ const PRESENT_OPTIONS = {
     doc: 'Starts task names with `[vertex-N]`.',
   },
   'pipeline.auto-generate-uids': { type: 'boolean', default: true, doc: 'When false, every operator must have a uid.' },
+  'pipeline.auto-watermark-interval': {
+    type: 'duration',
+    doc: "How often watermarks are emitted. With 0, Flink's own strategies emit none. Default: 200 ms.",
+  },
   'pipeline.jobvertex-parallelism-overrides': {
     type: 'overrides',
     versions: PRESENT,
@@ -112,6 +120,39 @@ const PRESENT_OPTIONS = {
     doc: 'The most that the adaptive batch scheduler gives a source.',
   },
   'execution.checkpointing.interval': { type: 'duration', doc: 'The time between checkpoints. Unset: there are none.' },
+  'execution.checkpointing.interval-during-backlog': {
+    type: 'duration',
+    versions: PRESENT,
+    doc: 'The time between checkpoints while a source works off a backlog; 0 for none. Default: the usual interval.',
+  },
+  'execution.checkpointing.min-pause': {
+    type: 'duration',
+    default: 0,
+    doc: 'The least time from the end of one checkpoint to the start of the next.',
+  },
+  'execution.checkpointing.timeout': {
+    type: 'duration',
+    default: 600_000,
+    doc: 'How long a checkpoint may take before it is given up.',
+  },
+  'execution.checkpointing.max-concurrent-checkpoints': {
+    type: 'integer',
+    default: 1,
+    min: 1,
+    doc: 'How many checkpoints may be under way at once. Only 1 if they are unaligned.',
+  },
+  'execution.checkpointing.tolerable-failed-checkpoints': {
+    type: 'integer',
+    min: 0,
+    doc: 'How many checkpoints in a row may fail before the job does.',
+  },
+  'execution.checkpointing.checkpoints-after-tasks-finish': {
+    type: 'boolean',
+    default: true,
+    deprecated: ['execution.checkpointing.checkpoints-after-tasks-finish.enabled'],
+    versions: PRESENT,
+    doc: 'Whether checkpoints go on once a task has finished, so that its last records are committed.',
+  },
   'execution.checkpointing.mode': {
     type: 'choice',
     default: 'EXACTLY_ONCE',
@@ -190,9 +231,10 @@ const PRESENT_OPTIONS = {
   },
   'restart-strategy.type': {
     type: 'choice',
-    choices: [
-      ...NO_RESTARTS,
-      ...['fixed-delay', 'fixeddelay', 'failure-rate', 'failurerate', 'exponential-delay', 'exponentialdelay'],
+    choices: [...FIRST_RESTART_STRATEGIES, ...EXPONENTIAL_DELAY],
+    choicesIn: (version) => [
+      ...FIRST_RESTART_STRATEGIES,
+      ...(VERSIONS[version].exponentialDelay ? EXPONENTIAL_DELAY : []),
     ],
     deprecated: ['restart-strategy'],
     versions: PRESENT,

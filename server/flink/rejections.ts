@@ -1,4 +1,5 @@
 /** The checks by which Flink refuses a job while it builds its graphs. Those of the API itself are the compiler's. */
+import { expectsCheckpoints, refusedCheckpointing, type RefusedCheckpointing } from './checkpointing.ts';
 import { setting } from './configOptions.ts';
 import { sliceOf } from './executionGraph.ts';
 import type { JobVertex } from './jobGraph.ts';
@@ -16,6 +17,7 @@ export type Rejection =
   | { type: 'aboveMaxParallelism'; vertex: JobVertex }
   | { type: 'coLocation'; across: 'groups' | 'regions'; vertex: JobVertex; partner: JobVertex }
   | { type: 'customPartitionerUnaligned'; edge: StreamEdge }
+  | ({ type: 'checkpointing' } & RefusedCheckpointing)
   | { type: 'hybridSlotSharingGroup'; vertex: JobVertex };
 
 function* ofOperators({ job, streamGraph }: Plan): Generator<Rejection> {
@@ -32,14 +34,14 @@ function* ofOperators({ job, streamGraph }: Plan): Generator<Rejection> {
   }
 }
 
-function* ofEdges({ job, streamGraph }: Plan): Generator<Rejection> {
+function* ofEdges(plan: Plan): Generator<Rejection> {
+  const { job, streamGraph } = plan;
   const rejects = VERSIONS[job.version].rejectsUnalignedCustomPartitioner;
   const unaligned =
     rejects !== 'never' &&
     setting(job.config, 'execution.checkpointing.unaligned.enabled') &&
     !setting(job.config, 'execution.checkpointing.unaligned.forced') &&
-    streamGraph.mode === 'streaming' &&
-    (job.config['execution.checkpointing.interval'] ?? 0) > 0 &&
+    expectsCheckpoints(plan) &&
     (rejects === 'always' || setting(job.config, 'execution.checkpointing.mode') === 'EXACTLY_ONCE');
   for (const edge of streamGraph.edges) {
     if (edge.partitioner === 'FORWARD' && edge.source.parallelism !== edge.target.parallelism)
@@ -89,6 +91,12 @@ function* ofHybridShuffle({ jobGraph }: Plan): Generator<Rejection> {
     if (name !== 'default') yield { type: 'hybridSlotSharingGroup', vertex: vertices[0]! };
 }
 
+function* ofCheckpointing(plan: Plan): Generator<Rejection> {
+  for (const refused of refusedCheckpointing(plan)) yield { type: 'checkpointing', ...refused };
+}
+
 export function findRejections(plan: Plan): Rejection[] {
-  return [ofOperators, ofEdges, ofMaxParallelism, ofCoLocation, ofHybridShuffle].flatMap((check) => [...check(plan)]);
+  return [ofOperators, ofEdges, ofMaxParallelism, ofCoLocation, ofHybridShuffle, ofCheckpointing].flatMap((check) => [
+    ...check(plan),
+  ]);
 }

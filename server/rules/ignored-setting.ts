@@ -2,7 +2,11 @@ import { isReadBy, keyMeant, OTHER_CONFIG_KEYS, SPELLINGS } from '../compile/con
 import { optionNode, stepOf, type ConfigSetting, type StepCall } from '../compile/program.ts';
 import { removeConfigEntry, removeOption } from '../edits.ts';
 import type { Report } from '../findings.ts';
-import { code, grouped, nameOf } from '../wording.ts';
+import { isClusterKey } from '../flink/clusterKeys.ts';
+import { SUPPORTED_VERSIONS } from '../flink/versions.ts';
+import { closest, code, grouped, nameOf } from '../wording.ts';
+import { CHECKPOINTING, checkpointKeys, named, spanOfSetting } from './checkpointKeys.ts';
+import { ignoredCheckpointing, type Ignored } from './ignoredCheckpointing.ts';
 import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
 
 const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';
@@ -52,41 +56,86 @@ function* onExchanges({ text, program, plan }: Planned): Generator<Report> {
   }
 }
 
-function whyIgnored({ program }: Planned, setting: ConfigSetting): { why: string; meant?: string } | undefined {
+type Reason = Omit<Ignored, 'setting'> & { meant?: string };
+
+function ofCheckpointKey({ program }: Planned, key: string): Reason | undefined {
+  const { version } = program.job;
+  const keys = checkpointKeys(version);
+  // The release that the user has may have more keys than the one that stands in for it.
+  if (keys.has(key) || program.problems.some((problem) => problem.code === 'unsupported-version')) return undefined;
+  if (SUPPORTED_VERSIONS.some((other) => checkpointKeys(other).has(key)))
+    return { why: `it is not a key of Flink ${version}` };
+  if (/^enabled?$/.test(key.slice(CHECKPOINTING.length)))
+    return { why: 'it has no such key. Checkpoints are on when `execution.checkpointing.interval` is set' };
+  const names = [...keys].map((other) => other.slice(CHECKPOINTING.length));
+  const name = closest(key.slice(CHECKPOINTING.length), names);
+  return { why: 'it has no such key', meant: name ? CHECKPOINTING + name : keyMeant(key, version) };
+}
+
+function whyIgnored(context: Planned, setting: ConfigSetting): Reason | undefined {
+  const { program } = context;
   const { version } = program.job;
   const matches = SPELLINGS.filter(({ spelling }) => spelling === setting.key);
   const read = matches.find(({ option }) => isReadBy(version, option));
   if (matches.length && !read) return { why: `it is not a key of Flink ${version}` };
   if (read) {
     const winner = program.configSources[read.key];
-    const isShadowed = winner?.entry && winner.key !== setting.key && String(winner.value) !== String(setting.value);
-    return isShadowed ? { why: `${code(winner.key)}, its newer name, is set too` } : undefined;
+    if (!winner || winner.origin === 'set' || setting.origin === 'cluster') return undefined;
+    const where = winner.origin === 'cluster' ? "in the cluster's configuration" : 'too';
+    const isShadowed = winner.key !== setting.key && String(winner.value) !== String(setting.value);
+    return isShadowed ? { why: `${code(winner.key)}, its newer name, is set ${where}` } : undefined;
   }
+  if (setting.key.startsWith(CHECKPOINTING)) return ofCheckpointKey(context, setting.key);
   if (Object.hasOwn(OTHER_CONFIG_KEYS, setting.key) || setting.key.startsWith(`${OVERRIDES}.`)) return undefined;
   const meant = keyMeant(setting.key, version);
   return meant === undefined ? undefined : { why: 'it has no such key', meant };
 }
 
-function* inConfig(context: Planned): Generator<Report> {
-  const { text, syntax, program } = context;
-  for (const setting of program.settings.values()) {
-    const { why, meant } = whyIgnored(context, setting) ?? {};
-    if (!why) continue;
-    const { entry, key } = setting;
-    yield {
-      message: `Flink ignores ${code(key)}${entry ? '' : ', set outside the file'}: ${why}.${meant ? ` Did you mean ${code(meant)}?` : ''}`,
-      span: entry?.keySpan ?? { start: 0, end: 0 },
-      fixes: () => {
-        if (!entry) return [];
-        const { start, end } = entry.keySpan;
-        // In nested YAML only the last part of the key stands here.
-        const outer = key.slice(0, key.length - text.slice(start, end).replace(/["']/g, '').length);
-        if (meant?.startsWith(outer))
-          return [{ title: `Change to ${meant}`, edits: [{ start, end, text: meant.slice(outer.length) }] }];
-        return [{ title: `Remove ${key}`, edits: removeConfigEntry(text, syntax, entry) }];
-      },
-    };
+/** The file's values of keys that only a cluster reads, where the cluster's configuration has another. */
+function* overruledByCluster({ syntax, program }: Planned): Generator<Ignored> {
+  if (!program.job.knowsCluster) return;
+  for (const entry of syntax.statements.flatMap((statement) =>
+    statement.type === 'config' ? statement.entries : [],
+  )) {
+    const { key, value } = entry;
+    if (!isClusterKey(key) || program.settings.get(key)?.origin === 'file') continue;
+    const read = SPELLINGS.find(({ spelling, option }) => spelling === key && isReadBy(program.job.version, option));
+    const winner = read ? program.configSources[read.key] : program.settings.get(key);
+    if (winner?.origin === 'cluster' && String(winner.value) !== String(value))
+      yield {
+        setting: { key, value, origin: 'file', entry },
+        why: "only the cluster reads it, and the cluster's configuration has its own value",
+      };
   }
+}
+
+function reportOf({ text, syntax }: Planned, setting: ConfigSetting, { why, meant, severity }: Reason): Report {
+  const { entry, key } = setting;
+  return {
+    // The cluster's file is shared by many jobs, and is not this one's to mend.
+    severity: setting.origin === 'cluster' ? 'info' : severity,
+    message: `Flink ignores ${named(setting)}: ${why}.${meant ? ` Did you mean ${code(meant)}?` : ''}`,
+    span: spanOfSetting(setting, 'keySpan'),
+    fixes: () => {
+      if (!entry) return [];
+      const { start, end } = entry.keySpan;
+      // In nested YAML only the last part of the key stands here.
+      const outer = key.slice(0, key.length - text.slice(start, end).replace(/["']/g, '').length);
+      if (meant?.startsWith(outer))
+        return [{ title: `Change to ${meant}`, edits: [{ start, end, text: meant.slice(outer.length) }] }];
+      return [{ title: `Remove ${key}`, edits: removeConfigEntry(text, syntax, entry) }];
+    },
+  };
+}
+
+function* inConfig(context: Planned): Generator<Report> {
+  for (const setting of context.program.settings.values()) {
+    const reason = whyIgnored(context, setting);
+    if (reason) yield reportOf(context, setting, reason);
+  }
+  // A cluster's file holds defaults for many jobs, so it is no fault that one of them has no use for some.
+  for (const { setting, ...reason } of [...overruledByCluster(context), ...ignoredCheckpointing(context)])
+    if (setting.origin !== 'cluster') yield reportOf(context, setting, reason);
 }
 
 function* inOverrides({ program, plan, complete }: Planned): Generator<Report> {
@@ -108,7 +157,15 @@ export const ignoredSetting: Rule = {
   summary: 'Flink silently ignores a setting.',
   explanation: `This covers \`maxParallelism\` or \`coLocationGroup\` inside a chain; \`exchange\` in a streaming job or on the
 later of two exchanges; a parallelism override for no task; and a \`config\` key that is misspelt, not in this Flink
-version, or an older name whose newer one is set too. Only keys close to those that the analysis reads are checked.`,
+version, or an older name whose newer one is set too. Keys under \`execution.checkpointing\` are all checked, and of the
+others those close to one that the analysis reads.
+
+Of checkpoints, Flink ignores the interval in batch; the mode, pause, retention and \`unaligned\` without an interval;
+\`unaligned\` with \`AT_LEAST_ONCE\`; \`aligned-checkpoint-timeout\` without \`unaligned\`; and \`incremental\` with
+state on the heap.
+
+With \`--config\`, a key that only the cluster reads is ignored where the cluster has its own value. A slip in the
+cluster's file is info.`,
   example: `config { paralellism.default: 4 }
 
 source orders (kafka)

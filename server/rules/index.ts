@@ -1,3 +1,4 @@
+import { bodyChangesJob } from './body-changes-job.ts';
 import { chainBrokenByParallelism } from './chain-broken-by-parallelism.ts';
 import { chainBroken } from './chain-broken.ts';
 import { clusterRules } from './clusterRules.ts';
@@ -11,8 +12,11 @@ import { forwardParallelismMismatch } from './forward-parallelism-mismatch.ts';
 import { hybridSlotSharingGroup } from './hybrid-slot-sharing-group.ts';
 import { idleSourceSubtasks } from './idle-source-subtasks.ts';
 import { ignoredSetting } from './ignored-setting.ts';
+import { invalidCheckpointing } from './invalid-checkpointing.ts';
 import { keyGroupSkew } from './key-group-skew.ts';
+import { neverCommits } from './never-commits.ts';
 import { noOperators } from './no-operators.ts';
+import { noWatermarks } from './no-watermarks.ts';
 import { overriddenExchange } from './overridden-exchange.ts';
 import { parallelismAboveMax } from './parallelism-above-max.ts';
 import { restoreRules } from './restoreRules.ts';
@@ -26,6 +30,7 @@ import { unusedStream } from './unused-stream.ts';
 export const RULE_GROUPS: Record<string, Rule[]> = {
   'Chains and exchanges': [chainBrokenByParallelism, chainBroken, singleFailoverRegion],
   'Uneven load': [keyGroupSkew, fewKeys, idleSourceSubtasks],
+  'Results that never come': [noWatermarks, neverCommits],
   'What Flink ignores': [unusedStream, overriddenExchange, emptySideOutput, ignoredSetting],
   'The cluster': clusterRules,
   Savepoints: restoreRules,
@@ -37,10 +42,11 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     unboundedSourceInBatch,
     coLocationConflict,
     customPartitionerUnaligned,
+    invalidCheckpointing,
     hybridSlotSharingGroup,
     noOperators,
   ],
-  'The language': compilerRules,
+  'The language': [...compilerRules, bodyChangesJob],
 };
 
 export const RULES: Rule[] = Object.values(RULE_GROUPS).flat();

@@ -62,6 +62,62 @@ describe('ignored-setting', () => {
       configured('  pipeline.operator-chaining.enabled: true'),
     ));
 
+  describe('of checkpoints', () => {
+    const under = (...lines: string[]) =>
+      configured(lines.map((line) => line.replace(/^(«?)\./, '$1execution.checkpointing.')).join('\n'));
+    const cluster = (settings: Record<string, string> = {}) => ({
+      cluster: Object.entries(settings).map(([key, value]) => ({ key, value })),
+    });
+    const ON = '.interval: 1 min';
+
+    it('finds what the other settings undo', () => {
+      checkFinding(code, under(ON, '.mode: AT_LEAST_ONCE', '«.unaligned.enabled»: true'), /only `EXACTLY_ONCE`/);
+      checkFinding(code, under(ON, '.unaligned: false', '«.aligned-checkpoint-timeout»: 5 s'), /are off/);
+      checkFinding(code, under(ON, 'state.backend.type: hashmap', '«.incremental»: true'), /whole checkpoints/);
+      checkFinding(code, under('execution.runtime-mode: BATCH', '«.interval»: 1 min'), /batch job/);
+      checkNoFinding(code, under('execution.runtime-mode: AUTOMATIC', ON));
+    });
+    it('allows for a cluster that it does not know', () => {
+      const text = under(ON, '.aligned-checkpoint-timeout: 5 s', '.incremental: true');
+      checkNoFinding(code, text);
+      assert.equal(findingsOf(text, code, cluster()).length, 2);
+      checkNoFinding(code, text, cluster({ 'state.backend': 'rocksdb', 'execution.checkpointing.unaligned': 'true' }));
+    });
+    it('finds a mode without an interval', () => {
+      assert.equal(checkFinding(code, under('«.mode»: EXACTLY_ONCE'), /unless the cluster/).severity, 'info');
+      assert.equal(
+        checkFinding(code, under('«.mode»: EXACTLY_ONCE'), /no checkpoints\.$/, cluster()).severity,
+        'warning',
+      );
+      checkNoFinding(code, `job "j" (imported: jar)\n${under('.mode: AT_LEAST_ONCE')}`);
+      checkNoFinding(code, under('.mode: EXACTLY_ONCE'), cluster({ 'execution.checkpointing.interval': '1 min' }));
+    });
+    it('knows every key, by version', () => {
+      checkFinding(code, under('«.enabled»: true'), /on when `execution.checkpointing.interval` is set/);
+      checkFix(code, /Change/, under('.savepoints-dir: x'), under('.savepoint-dir: x'));
+      checkFinding(code, under('«.dir»: file:///c'), /not a key of Flink 1.12/, { version: '1.12' });
+      checkNoFinding(code, under('.some-later-key: 1'), { version: '2.9' });
+    });
+    it("finds the file's keys that the cluster overrules", () => {
+      const slots = configured('«taskmanager.numberOfTaskSlots»: 4');
+      checkFinding(code, slots, /only the cluster reads it/, cluster({ 'taskmanager.numberOfTaskSlots': '2' }));
+      checkNoFinding(code, slots.replace(/[«»]/g, ''), cluster({ 'taskmanager.numberOfTaskSlots': '4' }));
+      checkFinding(
+        code,
+        configured('«restart-strategy»: none'),
+        /newer name, is set in the cluster/,
+        cluster({ 'restart-strategy.type': 'fixed-delay' }),
+      );
+    });
+    it("only informs of a slip in the cluster's file, and leaves its defaults alone", () => {
+      assert.deepEqual(
+        findingsOf(configured(''), code, cluster({ 'paralelism.default': '2' })).map(({ severity }) => severity),
+        ['info'],
+      );
+      checkNoFinding(code, configured(''), cluster({ 'execution.checkpointing.mode': 'EXACTLY_ONCE' }));
+    });
+  });
+
   for (const [version, keys] of Object.entries(realKeys))
     it(`takes no key of Flink ${version} for a slip`, () => {
       const overrides = keys.map((key) => ({ key, value: '1' }));

@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { analyze } from '../../../server/analyze.ts';
+import { applyEdits } from '../../../server/edits.ts';
+import { firstReader, partitionsByReader } from '../../../server/flink/kafka.ts';
 import { hashKey, subtaskOfHash, type KeyType } from '../../../server/flink/keyGroups.ts';
 import rows from '../../fixtures/key-groups.json' with { type: 'json' };
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
@@ -79,5 +82,156 @@ describe('idle-source-subtasks', () => {
       'info',
     );
     checkNoFinding(code, job('kafka, partitions: 16', 'map b'));
+  });
+
+  /** What is said of the window, for each source with idle subtasks. */
+  const verdicts = (text: string, version?: string) => {
+    assert.ok(analyze(text, { version }).complete, text);
+    return findingsOf(text, code, { version }).map(({ message }) =>
+      /never fires/.test(message) ? 'never' : /may hold back/.test(message) ? 'perhaps' : 'nothing',
+    );
+  };
+  const WINDOW = 'keyBy |> window w';
+  const ASCENDING = 'WatermarkStrategy.<E>forMonotonousTimestamps()';
+  const idle = (options: string, rest = WINDOW) => job(`kafka, partitions: 3${options}`, rest);
+
+  describe('before a watermarks step', () => {
+    const union = (a: string, b: string, between = '') =>
+      verdicts(`config { parallelism.default: 4 }
+        union(source a (kafka, ${a}), source b (${b})) ${between} |> watermarks |> ${WINDOW}`);
+
+    it('sees that another input feeds every subtask', () => {
+      assert.deepEqual(union('partitions: 2', 'kafka, partitions: 8, parallelism: 8'), ['nothing']);
+      assert.deepEqual(union('partitions: 2', 'kafka, partitions: 4', '|> map'), ['nothing']);
+    });
+    it('adds up inputs that each feed some', () => {
+      assert.deepEqual(union('partitions: 2', 'kafka, partitions: 1'), ['never', 'never']);
+      assert.deepEqual(union('partitions: 2', 'kafka, partitions: 2'), ['perhaps', 'perhaps']);
+      const topics = (a: string, b: string) =>
+        union(`topic: "${a}", partitions: 2`, `kafka, topic: "${b}", partitions: 2`);
+      assert.deepEqual(topics('a', 'e'), ['never', 'never']);
+      assert.deepEqual(topics('a', 'c'), ['nothing', 'nothing']);
+    });
+    it('does not count on an input that ends', () =>
+      assert.deepEqual(union('partitions: 2', 'file, parallelism: 1'), ['perhaps']));
+    it('counts the same subtasks once', () =>
+      assert.deepEqual(verdicts(`${job('kafka, partitions: 4', 'map m')}\nunion(a, m) |> watermarks |> ${WINDOW}`), [
+        'never',
+      ]));
+    it('doubts a path that a body reroutes', () =>
+      assert.deepEqual(verdicts(idle('', `map \`.rebalance().map(f)\` |> watermarks |> ${WINDOW}`)), ['perhaps']));
+    it('follows rescale', () => {
+      const after = (parallelism: number) =>
+        verdicts(idle('', `rescale |> map (parallelism: ${parallelism}) |> watermarks |> ${WINDOW}`));
+      assert.deepEqual([11, 4, 3, 1].flatMap(after), ['never', 'never', 'perhaps', 'nothing']);
+    });
+    it("lets the source's idleness through in 1.12 only", () => {
+      const text = idle(', idleness: 1m', `watermarks |> ${WINDOW}`);
+      assert.deepEqual([verdicts(text, '1.12'), verdicts(text, '1.20')], [['nothing'], ['never']]);
+    });
+  });
+
+  it('reads from a body whether the window waits for watermarks', () => {
+    const of = (body: string) => verdicts(idle('', `${WINDOW} \`${body}\``))[0];
+    for (const body of [
+      '.countWindow(100).reduce(f)',
+      '.window(GlobalWindows.create()).trigger(t).reduce(f)',
+      '.window(SlidingProcessingTimeWindows.of(a, b)).reduce(f)',
+      '.window(new MyWindows()).reduce(f)',
+      '.trigger(CountTrigger.of(5)).reduce(f)',
+    ])
+      assert.equal(of(body), 'nothing', body);
+    for (const body of [
+      '.window(TumblingEventTimeWindows.of(a)).reduce(f)',
+      '.aggregate(f) // not .countWindow(3)',
+      '(a, b) -> a.trigger()',
+    ])
+      assert.equal(of(body), 'never', body);
+  });
+  it('reads idleness from a strategy, and doubts one that it cannot read', () => {
+    const of = (strategy: string) => [
+      ...verdicts(idle(`, watermarks: \`${strategy}\``)),
+      ...verdicts(idle('', `watermarks \`${strategy}\` |> ${WINDOW}`)),
+    ];
+    assert.deepEqual(of(`${ASCENDING}.withIdleness(d)`), ['nothing', 'nothing']);
+    assert.deepEqual(of(`${ASCENDING}.withTimestampAssigner((e, t) -> e.at()) /* .withIdleness(d) */`), [
+      'never',
+      'never',
+    ]);
+    assert.deepEqual(of('Clocks.usual()'), ['perhaps', 'perhaps']);
+  });
+  it('doubts Java that may make watermarks of its own', () => {
+    assert.deepEqual(verdicts(idle('', `operator \`new Clock()\` |> ${WINDOW}`)), ['perhaps']);
+    assert.deepEqual(verdicts(idle('', `map \`.assignTimestampsAndWatermarks(s).map(f)\` |> ${WINDOW}`)), ['perhaps']);
+    assert.deepEqual(verdicts(`source a (bounded: false, partitions: 1, parallelism: 2) \`new Mine()\` |> ${WINDOW}`), [
+      'perhaps',
+    ]);
+  });
+  it('claims of an import only what it shows', () => {
+    const of = (format: string, options: string, rest = WINDOW) =>
+      verdicts(`job "j" (imported: ${format})\n${job(`bounded: false, partitions: 3${options}`, rest)}`)[0];
+    for (const format of ['jar', 'restJob', 'restPlan', 'executionPlan']) {
+      assert.equal(of(format, ''), 'perhaps');
+      assert.equal(of(format, '', `watermarks |> ${WINDOW}`), 'perhaps');
+    }
+    assert.equal(of('jar', ', observedWatermarks: generated'), 'never');
+    assert.equal(of('jar', ', observedWatermarks: generated, idleness: 30s'), 'nothing');
+  });
+  it('adds idleness wherever a window needs it, after which the subtasks are only info', () => {
+    const text = (idleness: string) => `config { parallelism.default: 8 }
+      source a (kafka, partitions: 3${idleness && `, ${idleness}`}) |> ${WINDOW}1
+      a |> map (chaining: head) |> watermarks${idleness && ` (${idleness})`} |> ${WINDOW}2`;
+    checkFix(code, /idleness/, text(''), text('idleness: 1m'));
+    assert.deepEqual(verdicts(text('idleness: 1m')), ['nothing']);
+    const unchained = idle('', `map (chaining: head) |> watermarks (idleness: 1m) |> ${WINDOW}`);
+    assert.equal(findingsOf(unchained, code)[0]!.severity, 'info');
+  });
+  it('does not advise idleness where there are no watermarks', () =>
+    assert.deepEqual(verdicts(idle('', 'keyBy `k` |> window w `r`')), ['nothing']));
+
+  describe('with several topics', () => {
+    const topics = (partitions: string, names = '"orders", "payments"', parallelism = 4) =>
+      `source s (kafka, parallelism: ${parallelism}, ${partitions}) \`KafkaSource.builder().setTopics(${names}).build()\` |> ${WINDOW}`;
+
+    it('deals out each by itself', () => {
+      checkFinding(
+        code,
+        topics('«partitions: (orders: 2, payments: 2)»'),
+        /leaves 2 with nothing to read.*never fires/,
+      );
+      checkFinding(code, topics('«partitions: (orders: 5, payments: 7)»'), /some read 4 and others 2/);
+      checkNoFinding(code, topics('partitions: (orders: 4, payments: 8)'));
+      checkNoFinding(code, topics('partitions: (a: 2, c: 2)', '"a", "c"'));
+    });
+    it('counts as a walk over every partition does', () => {
+      const counts = new Map([
+        ['orders', 7],
+        ['größe-with-a-long-name', 12],
+        ['x', 1],
+      ]);
+      for (let parallelism = 1; parallelism < 30; parallelism++) {
+        const walked = new Array<number>(parallelism).fill(0);
+        for (const [topic, partitions] of counts)
+          for (let at = 0; at < partitions; at++) walked[(firstReader(topic, parallelism) + at) % parallelism]!++;
+        assert.deepEqual([...partitionsByReader(counts, parallelism)], walked);
+      }
+    });
+    it('lowers the parallelism until every subtask reads', () => {
+      const text = topics('partitions: (orders: 2, payments: 2)');
+      const [fix] = findingsOf(text, code)[0]!.fixes!();
+      assert.doesNotMatch(findingsOf(applyEdits(text, fix!.edits), code)[0]?.message ?? '', /nothing to read/);
+    });
+    it('says of one number what holds however it is divided', () => {
+      checkFinding(code, topics('«partitions: 4»'), /leaves at least 1 with nothing to read.*never fires/);
+      checkFix(code, /each topic/, topics('partitions: 4'), topics('partitions: ("orders": 2, "payments": 2)'));
+      checkNoFinding(code, topics('partitions: 7'));
+    });
+    it('asks for the counts where they decide', () => {
+      for (const names of ['"a", "c"', 'List.of("a", "c")', 'ORDERS, PAYMENTS'])
+        assert.equal(checkFinding(code, topics('«partitions: 4»', names), /does not tell/).severity, 'info');
+      checkNoFinding(code, topics('partitions: 4', 'config.get("topic", "orders")'));
+    });
+    it('claims nothing from counts of other topics', () =>
+      checkFinding(code, topics('«partitions: (orders: 1)»'), /another list of topics/));
   });
 });
