@@ -20,16 +20,22 @@ source numbers (sequence, from: 1, to: 20, uid: "numbers")
  * VS Code names an unsaved file after its first line, which for a job is no file name. Sluice's default settings switch
  * that off, but they are read only when a document's language changes, so the language is set afterwards.
  */
-export async function showUnsavedJob(content = NEW_JOB): Promise<TextDocument> {
+export async function showUnsavedJob(content: string): Promise<TextDocument> {
   const plain = await workspace.openTextDocument({ language: 'plaintext', content });
   const document = await languages.setTextDocumentLanguage(plain, 'sluice');
   await window.showTextDocument(document);
   return document;
 }
 
+export async function showNewJob(): Promise<TextDocument> {
+  const document = await showUnsavedJob(NEW_JOB);
+  await commands.executeCommand('setContext', 'sluice.hasNewJob', true);
+  return document;
+}
+
 export function registerAuthoring(context: ExtensionContext): void {
   context.subscriptions.push(
-    commands.registerCommand('sluice.newJob', async () => void (await showUnsavedJob())),
+    commands.registerCommand('sluice.newJob', async () => void (await showNewJob())),
     commands.registerCommand(EXPLAIN_COMMAND, (code?: string) =>
       commands.executeCommand(
         'markdown.showPreviewToSide',

@@ -56,7 +56,7 @@ export function readSettings(section: unknown): Settings {
     if (codes.includes(code)) severities[code] = oneOf(`sluice.rules for ${code}`, level, LEVELS);
     else
       complaints.push(
-        `The setting sluice.rules names ${quoted(code)}, but there is no such finding.${didYouMean(closest(code, codes))}`,
+        `${quoted(code)} in sluice.rules is no finding.${didYouMean(closest(code, codes))}`,
       );
   }
   const shows = (hint: string) => oneOf(`sluice.inlayHints.${hint}`, tableOf(inlayHints)[hint], [true, false]) ?? true;

@@ -127,7 +127,7 @@ describe('authoring in VS Code', () => {
     await step('graph').getByRole('button', { name: 'Open Graph to the Side' }).click();
     await visible('.tab', 'Graph: Untitled').waitFor();
     await tick('graph').waitFor({ state: 'attached' });
-    assert.equal(await tick('import').count(), 0);
+    assert.deepEqual([await tick('write').count(), await tick('import').count()], [1, 0]);
     await vscode.screenshot('walkthrough-graph');
   });
 });

@@ -19,7 +19,7 @@ describe('the TextMate grammar', () => {
     // VS Code brings Java. This stand-in opens a block and never closes it, as half-typed code does.
     const java = JSON.stringify({
       scopeName: 'source.java',
-      repository: { code: { patterns: [{ begin: '\\(', end: '(?!)' }] } },
+      repository: { code: { patterns: [{ name: 'meta.call.java', begin: '\\(', end: '(?!)' }] } },
     });
     const registry = new textmate.Registry({
       onigLib: Promise.resolve(oniguruma),
@@ -50,6 +50,7 @@ describe('the TextMate grammar', () => {
     ['付款', /variable\.other\.definition/],
     ['partitions', /attribute-name/],
     ['new Parser', /meta\.embedded\.block\.java/],
+    ['"`")', /meta\.call\.java/],
     ['new Scorer', /meta\.embedded\.block\.java/],
     ['|> keyBy byCard', /^source\.sluice keyword\.operator\.pipe\.sluice$/],
     ['500ms', /constant\.numeric/],

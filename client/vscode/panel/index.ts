@@ -11,7 +11,7 @@ import {
 } from 'vscode';
 import type { ExportFormat } from '../../../media/messages.ts';
 import { FIRST_VIEWPOINT } from '../../../media/viewpoint.ts';
-import { showUnsavedJob } from '../authoring.ts';
+import { showNewJob } from '../authoring.ts';
 import type { Server } from '../server.ts';
 import { exportGraph } from './exportGraph.ts';
 import { GraphPanel } from './graphPanel.ts';
@@ -33,7 +33,7 @@ async function documentFor(target: unknown): Promise<TextDocument | undefined> {
   const visible = window.visibleTextEditors.map(({ document }) => document);
   const job =
     visible.find(isJobFile) ?? workspace.textDocuments.findLast((it) => isJobFile(it) && it.uri.scheme !== 'git');
-  if (!job) return isGuided ? showUnsavedJob() : undefined;
+  if (!job) return isGuided ? showNewJob() : undefined;
   // With the job's editor active, the panel opens beside it and does not cover it.
   const { viewColumn } = window.visibleTextEditors.find(({ document }) => document === job) ?? {};
   return (await window.showTextDocument(job, { viewColumn })).document;

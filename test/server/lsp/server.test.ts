@@ -69,9 +69,9 @@ describe('the language server', () => {
     await configure({ rules: slips, inlayHints: { tasks: 0 } });
     assert.deepEqual(lsp.shown, [
       `Sluice: The setting sluice.rules for ${WARNING} takes error, warning, info, hint or off, not "loud".`,
-      'Sluice: The setting sluice.rules names "mising-uid", but there is no such finding. Did you mean "missing-uid"? ' +
+      'Sluice: "mising-uid" in sluice.rules is no finding. Did you mean "missing-uid"? ' +
         'The setting sluice.rules for few-keys takes error, warning, info, hint or off, not "warn1ng". Did you mean "warning"? ' +
-        'The setting sluice.rules names "?x??command?y?", but there is no such finding.',
+        '"?x??command?y?" in sluice.rules is no finding.',
       'Sluice: The setting sluice.inlayHints.tasks takes true or false.',
     ]);
   });
