@@ -9,7 +9,7 @@ import { code, count, grouped, listed, nameOf, sentence } from '../wording.ts';
 import { addIdleness } from './eventTime.ts';
 import { findChangelogs, writeExchange } from './exchangeFixes.ts';
 import { nearestParallelisms, rescaleTask } from './parallelismFixes.ts';
-import { idleReaders, readersOf, type Readers } from './readers.ts';
+import { idleReaders, idleReadersFinish, readersOf, type Readers } from './readers.ts';
 import { spanOf, type Planned, type Rule } from './rule.ts';
 import { Stalls } from './stalls.ts';
 import { fedAt, fedAtMost, type Fed } from './starvation.ts';
@@ -74,7 +74,8 @@ function splitByTopic({ text, program }: Planned, { head }: JobVertex, readers: 
 function ofIdle(context: Planned, vertex: JobVertex, readers: Readers, stalls: Stalls): Found {
   const { program, plan } = context;
   const { head, parallelism } = vertex;
-  const ending = ends(program.job, stepOf(program, head.transformation));
+  const step = stepOf(program, head.transformation);
+  const ending = ends(program.job, step);
   // A bounded reader without work finishes, and is then not waited for.
   const stall =
     plan.streamGraph.mode === 'streaming' && !(ending ?? head.operator.bounded) ? stalls.of(head) : undefined;
@@ -91,7 +92,8 @@ function ofIdle(context: Planned, vertex: JobVertex, readers: Readers, stalls: S
       ? `They may hold back the event-time window ${nameOf(stall.window.operator)}: ${stall.doubt}. ${lower}.`
       : `They emit no watermarks, which stalls the event-time window ${nameOf(stall.window.operator)}: it never fires. ${lower}, or give ${nameOf(stall.clock.operator)} an \`idleness\`.`;
   return {
-    severity: !stall && stalls.hasIdleness(head) ? 'info' : undefined,
+    // Idleness is no relief where the subtasks finish.
+    severity: !stall && stalls.hasIdleness(head) && !idleReadersFinish(program.job, step) ? 'info' : undefined,
     message: `${hasPartitions(vertex, readers)}, ${readers.type === 'even' ? '' : `and ${DEALT}, `}which leaves ${idle} with nothing to read. ${cost}`,
     related:
       stall && !stall.doubt ? [{ span: spanOf(program, stall.window), message: 'this window never fires' }] : undefined,
@@ -158,13 +160,16 @@ export const idleSourceSubtasks: Rule = {
   summary: 'A source has subtasks without a partition, or an uneven share of them.',
   explanation: `A partition has one reader, so subtasks beyond \`partitions\` read nothing. They emit no watermarks either,
 and without \`idleness\` every event-time window downstream waits for them forever. The same holds for a later
-\`watermarks\` step with a subtask that no record reaches, even if the source has \`idleness\` (but for Flink 1.12). Cap
+\`watermarks\` step with a subtask that no record reaches, even if the source has \`idleness\`. Cap
 the parallelism, or add \`idleness\`, after which the idle subtasks are only info. Partitions that divide unevenly over
 the readers are info too, while the difference is 10% or more.
 
 Flink deals out each Kafka topic by itself, from a subtask that the topic's name decides, so two topics of 2 partitions
 can leave 2 of 4 subtasks idle. Give several topics as \`partitions: (orders: 2, payments: 2)\`. With one number for
 them, Sluice reports what holds however they are divided, and otherwise asks for the counts.
+
+In Flink 1.12 a source's \`idleness\` is enough, and Kafka's idle subtasks finish unless partitions are discovered
+periodically, which stops [checkpoints](#never-commits) instead.
 
 Count windows, processing-time windows and windows with a trigger of their own are not said to stall. Where an import,
 or Java that Sluice cannot read, may hide idleness, the finding says that the window may be held back, and why.`,

@@ -8,7 +8,9 @@ import { DEFAULT_TRANSACTION_TIMEOUT, LONGEST_TRANSACTION, TRANSACTION_TIMEOUT }
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { VERSIONS } from '../flink/versions.ts';
 import { code, grouped, nameOf, sentence } from '../wording.ts';
+import { DISCOVERY, idleReaders, idleReadersFinish, readersOf } from './readers.ts';
 import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
+import { subtasksOf } from './starvation.ts';
 import { connectorOf, ends, javaOf, outerCalls } from './stepFacts.ts';
 
 const INTERVAL = 'execution.checkpointing.interval';
@@ -106,6 +108,16 @@ function* afterFinish(context: Planned, sinks: StreamNode[], ending: (boolean | 
   const fixes = () => goOn(context);
   if (sources.some(({ index }) => ending[index] === false)) {
     const cost = sinks[0] ? `${nameOf(sinks[0].operator)} commits nothing more, and a` : 'a';
+    for (const source of sources) {
+      const step = stepOf(program, source.transformation);
+      const subtasks = subtasksOf(context, source);
+      const readers = !ending[source.index] && idleReadersFinish(program.job, step) && readersOf(step, subtasks);
+      if (readers && idleReaders(readers, subtasks))
+        yield {
+          message: `${whyStopped(context)}, and the subtasks of ${nameOf(source.operator)} that have no partition finish at once. So ${sinks[0] ? `${nameOf(sinks[0].operator)} commits nothing, and ` : ''}a failure loses all state. Lower the parallelism, or set \`"${DISCOVERY}"\`.`,
+          span: spanOf(program, source, 'partitions'),
+        };
+    }
     for (const source of finishing)
       yield {
         message: `${whyStopped(context)}, and ${nameOf(source.operator)} ends while the job goes on. From then on ${cost} failure goes back to the last checkpoint before that.`,
@@ -167,7 +179,8 @@ they write only when a checkpoint commits it. In a streaming job, these keep tha
   may set one, so give it with \`--config\`; without it, an imported jar gets only info.
 - An interval of \`Long.MAX_VALUE\` ms, which Flink takes for "never" while its sinks go on waiting.
 - A source that ends, in 1.12 or with \`execution.checkpointing.checkpoints-after-tasks-finish: false\`. Checkpoints stop
-  for the whole job, so this is reported even without such a sink.
+  for the whole job, so this is reported even without such a sink. In 1.12, a Kafka source's subtask without a partition
+  ends too, unless \`"partition.discovery.interval.ms"\` is set.
 - A Kafka sink whose \`"transaction.timeout.ms"\` is no longer than the time between checkpoints. Flink's default of an
   hour, which a broker refuses by default, is info.
 

@@ -1,8 +1,11 @@
 /** How a source's `partitions` fall to its subtasks, as far as the file tells. */
 import type { StepCall } from '../compile/program.ts';
+import { isLegacy } from '../compile/transformations.ts';
+import type { Job } from '../flink/job.ts';
 import { firstReader, partitionsByReader } from '../flink/kafka.ts';
+import { VERSIONS } from '../flink/versions.ts';
 import { closing, masked } from '../interop/java/javaText.ts';
-import { connectorOf } from './stepFacts.ts';
+import { connectorOf, javaOf, outerCalls } from './stepFacts.ts';
 
 export type Readers = { partitions: number } & (
   | {
@@ -76,4 +79,14 @@ export function idleReaders(readers: Readers, parallelism: number): number {
   if (readers.type === 'byTopic') return readers.counts.reduce((idle, count) => idle + Number(!count), 0);
   if (readers.type === 'even') return Math.max(0, parallelism - readers.partitions);
   return readers.type === 'total' ? readers.idleAtLeast : 0;
+}
+
+export const DISCOVERY = 'partition.discovery.interval.ms';
+
+/** Whether an endless source's subtasks that have no partition finish. Unset: its Java does not show it. */
+export function idleReadersFinish({ version }: Job, step: StepCall): boolean | undefined {
+  if (!VERSIONS[version].idleKafkaReadersFinish || connectorOf(step) !== 'kafka' || isLegacy(step)) return false;
+  if (!step.node.java) return !(Number(step.properties?.get(DISCOVERY)) >= 0);
+  const calls = outerCalls(javaOf(step));
+  return (/\bKafkaSource\..*builder\(\)/.test(calls) && !/\.setPropert(?:y|ies)\(/.test(calls)) || undefined;
 }

@@ -5,6 +5,7 @@ import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { VERSIONS } from '../flink/versions.ts';
 import { code, nameOf } from '../wording.ts';
 import { hiddenClock, isSketch, strategyOf, waitsForWatermarks, type Strategy } from './eventTime.ts';
+import { idleReadersFinish } from './readers.ts';
 import type { Planned } from './rule.ts';
 import { findFed, type Fed } from './starvation.ts';
 
@@ -53,9 +54,11 @@ export class Stalls {
 
   /** For a source that has subtasks with nothing to read. */
   of(source: StreamNode): Stall | undefined {
-    // A legacy source with nothing to read calls itself idle, as `FlinkKafkaConsumer` does, or ends.
-    if (!isLegacy(this.step(source))) return this.from(source);
-    const doubt = `that depends on whether the idle subtasks of ${nameOf(source.operator)} end`;
+    const step = this.step(source);
+    const finish = idleReadersFinish(this.context.program.job, step);
+    const doubt = `that depends on whether the idle subtasks of ${nameOf(source.operator)} finish`;
+    if (!isLegacy(step)) return finish ? undefined : doubting(this.from(source), finish === undefined && doubt);
+    // A legacy source with nothing to read calls itself idle, as `FlinkKafkaConsumer` does, or finishes.
     return this.hidesIdleness ? doubting(this.later[source.index], doubt) : undefined;
   }
 

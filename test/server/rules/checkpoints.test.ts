@@ -135,6 +135,12 @@ describe('never-commits', () => {
     checkNoFinding(code, plain(text), { version: '1.20' });
     checkNoFinding(code, `${ON}union(source a (kafka), source b) |> sink (print)`, { version: '1.12' });
   });
+  it("finds Kafka's readers that finish in 1.12", () => {
+    const text = (more: string) => `${ON}source a (kafka, parallelism: 4, «partitions: 2»${more}) |> sink (print)`;
+    checkFinding(code, text(''), /no partition finish at once/, { version: '1.12' });
+    checkNoFinding(code, plain(text(', "partition.discovery.interval.ms": 60000')), { version: '1.12' });
+    checkNoFinding(code, plain(text('')), { version: '1.20' });
+  });
   it('lets checkpoints go on, under the name that the file uses', () => {
     const text = (value: boolean) =>
       `${config('.interval: 1 min', `.checkpoints-after-tasks-finish.enabled: ${value}`)}source (file) |> sink (file)`;

@@ -32,6 +32,11 @@ describe('ignored-setting', () => {
     checkFinding(code, 'source a |> map b («maxParallelism: 720»)', /runs with 128/);
     checkNoFinding(code, 'source a (maxParallelism: 720) |> map b (maxParallelism: 720)');
   });
+  it('leaves the co-location group alone that an imported sink has from its connector', () => {
+    const text = 'source a |> sink b (committer: true, «coLocationGroup: "orders"»)';
+    checkFinding(code, text);
+    checkNoFinding(code, `job "j" (imported: jar)\n${text.replace(/[«»]/g, '')}`);
+  });
   it('finds a blocking exchange in a streaming job', () =>
     checkFinding(code, 'source a |> shuffle («exchange: blocking») |> map'));
   it('corrects a misspelt key, flat or nested', () => {

@@ -95,6 +95,16 @@ describe('idle-source-subtasks', () => {
   const ASCENDING = 'WatermarkStrategy.<E>forMonotonousTimestamps()';
   const idle = (options: string, rest = WINDOW) => job(`kafka, partitions: 3${options}`, rest);
 
+  const DISCOVERS = '"partition.discovery.interval.ms": 60000';
+
+  it("knows that Kafka's idle readers finish in 1.12, unless partitions are discovered", () => {
+    assert.deepEqual(verdicts(idle(''), '1.12'), ['nothing']);
+    assert.deepEqual(verdicts(idle(`, ${DISCOVERS}`), '1.12'), ['never']);
+    assert.deepEqual(verdicts(`source a (kafka, partitions: 1, parallelism: 2) \`orders()\` |> ${WINDOW}`, '1.12'), [
+      'perhaps',
+    ]);
+  });
+
   describe('before a watermarks step', () => {
     const union = (a: string, b: string, between = '') =>
       verdicts(`config { parallelism.default: 4 }
@@ -126,7 +136,7 @@ describe('idle-source-subtasks', () => {
       assert.deepEqual([11, 4, 3, 1].flatMap(after), ['never', 'never', 'perhaps', 'nothing']);
     });
     it("lets the source's idleness through in 1.12 only", () => {
-      const text = idle(', idleness: 1m', `watermarks |> ${WINDOW}`);
+      const text = idle(`, idleness: 1m, ${DISCOVERS}`, `watermarks |> ${WINDOW}`);
       assert.deepEqual([verdicts(text, '1.12'), verdicts(text, '1.20')], [['nothing'], ['never']]);
     });
   });
