@@ -64,8 +64,8 @@ export function verdictOn({ plan, snapshot, rejections, isWhatIf }: Model): Verd
   const errors = isWhatIf ? 0 : snapshot.findings.filter(({ severity }) => severity === 'error').length;
   if (errors)
     return { tone: 'error', text: `Has enough slots on ${cluster(taskManagers)}, but ${count(errors, 'error')}.` };
-  return {
-    tone: 'pass',
-    text: `Fits ${cluster(taskManagers)}${spare && !takesTurns ? `, with ${count(spare, 'slot')} to spare` : ''}.`,
-  };
+  const fits = `Fits ${cluster(taskManagers)}${spare && !takesTurns ? `, with ${count(spare, 'slot')} to spare` : ''}`;
+  return imported === 'executionPlan' || imported === 'restPlan'
+    ? { tone: 'info', text: `${fits}, unless it has slot sharing groups, which its plan does not show.` }
+    : { tone: 'pass', text: `${fits}.` };
 }

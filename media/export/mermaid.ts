@@ -6,10 +6,13 @@ import type { Model } from '../model.ts';
 import { notesOn } from '../notes.ts';
 import { verdictOn } from '../verdict.ts';
 
-/** Whatever Mermaid could read as syntax, Markdown, HTML, maths or an icon becomes an entity code. */
+/**
+ * Whatever Mermaid could read as syntax, Markdown, HTML, maths or an icon becomes an entity code. That includes the start of
+ * a numbered list or of a link, and `direction LR`, which it finds anywhere in a line.
+ */
 function quoted(text: string): string {
   const escaped = printable(text).replace(
-    /[^\p{L}\p{N} .,:×≤·]|:(?! )/gu,
+    /[^\p{L}\p{N} .,:×≤·]|:(?! )|(?<=^ *\d+|www)\.|(?<=direction) /gu,
     (character) => `#${character.codePointAt(0)};`,
   );
   return `"${escaped.trim() || '#32;'}"`;

@@ -1,6 +1,6 @@
 /** Needs a JDK and Maven as well. */
 import assert from 'node:assert/strict';
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startCluster } from '../flink/cluster.ts';
 import { ROOT, tempFolder } from '../support/paths.ts';
@@ -23,13 +23,14 @@ describe('Flink in VS Code', function () {
 
   const folder = tempFolder({
     'ticks.sluice': ticking('n -> { Thread.sleep(300); return "tick " + n; }'),
+    'Notes.java': 'class Notes {}\n',
     'broken.sluice': ticking('n -> n.lenght()'),
   });
   cpSync(join(ROOT, 'examples'), folder, { recursive: true });
 
   describe('in a trusted workspace', () => {
     before(async () => {
-      const settings = { 'terminal.integrated.gpuAcceleration': 'off' };
+      const settings = { 'terminal.integrated.gpuAcceleration': 'off', 'files.autoSave': 'off' };
       vscode = await VsCode.launch({ folder, file: 'sales-report.sluice', settings });
     });
     after(() => vscode?.close());
@@ -45,11 +46,31 @@ describe('Flink in VS Code', function () {
       await notified(/Flink 2\.2\.\d+ agrees: 3 tasks/);
     });
 
+    it('takes unsaved Java as the editor shows it, and saves nothing', async () => {
+      const onDisk = () => ['sales/Ranking.java', 'Notes.java'].map((name) => readFileSync(join(folder, name), 'utf8'));
+      const before = onDisk();
+      for (const name of ['Ranking.java', 'Notes.java']) {
+        await vscode.open(name);
+        await vscode.goTo(1, 1);
+        await vscode.page.keyboard.insertText('// unsaved\n');
+        await shown('.tab.active.dirty', name);
+      }
+      await vscode.open('sales-report.sluice');
+      await vscode.command('Sluice: Export as Maven Project');
+      await shown('.quick-input-title', 'Export as Maven Project');
+      await vscode.page.locator('.quick-input-box input.input').fill('unsaved');
+      await vscode.page.keyboard.press('Enter');
+      await notified('Exported to unsaved');
+      assert.match(readFileSync(join(folder, 'unsaved/src/main/java/sales/Ranking.java'), 'utf8'), /^\/\/ unsaved/);
+      assert.deepEqual(onDisk(), before);
+    });
+
     it('exports it', async () => {
       await vscode.command('Sluice: Export as Maven Project');
       await shown('.quick-input-title', 'Export as Maven Project');
       await vscode.page.keyboard.press('Enter');
       await shown('.tab.active', 'SalesReportJob.java');
+      await notified('Exported to sales-report');
       assert.ok(existsSync(join(folder, 'sales-report', 'src', 'main', 'java', 'sales', 'Ranking.java')));
       await vscode.screenshot('export');
     });

@@ -44,6 +44,13 @@ describe('SVG', () => {
     assert.match(exportView(fileOf(named('socket-word-count')), { view: 'tasks', whatIf }, 'svg')!, /× 7/);
   });
 
+  it('does not promise that a job fits whose slot sharing groups are unknown', () => {
+    const svgOf = (header: string) =>
+      exportView(fileOf(`job "j" (taskManagers: 1${header})\nsource |> map`), FIRST_VIEWPOINT, 'svg')!;
+    assert.match(svgOf(''), /Fits 1 TaskManager with 1 slot\./);
+    assert.match(svgOf(', imported: executionPlan'), /Fits 1 TaskManager with 1 slot, unless it has slot/);
+  });
+
   it('is not made of an empty file', () => assert.equal(exportView(fileOf(''), FIRST_VIEWPOINT, 'svg'), undefined));
 });
 
@@ -70,6 +77,8 @@ describe('Mermaid', () => {
     assert.doesNotMatch(label!, /[<>"`&|%$\]]/);
     const decoded = label!.replace(/#(\d+);/g, (_, point) => String.fromCodePoint(Number(point)));
     assert.equal(decoded, `Source: ${NAME.replace('\u0001', '')}`);
+    const words = exportView(fileOf('source |> map (label: "1. www.a direction LR")'), FIRST_VIEWPOINT, 'mermaid')!;
+    assert.ok(words.includes('["1#46; www#46;a direction#32;LR"]'), words);
   });
 });
 
@@ -91,7 +100,9 @@ describe('a drawing that is too large', () => {
   });
 
   it('is refused as an SVG file if it has too many parts', () => {
-    const file = fileOf(['config { parallelism.default: 8 }', 'source', ...lines(6000, () => '|> shuffle |> map')].join('\n'));
+    const file = fileOf(
+      ['config { parallelism.default: 8 }', 'source', ...lines(6000, () => '|> shuffle |> map')].join('\n'),
+    );
     assert.throws(() => exportView(file, { ...FIRST_VIEWPOINT, view: 'subtasks' }, 'svg'), /SVG file is 75,000/);
   });
 });
