@@ -79,16 +79,3 @@ export async function fromCluster(url: string, flags: RealJobFlags): Promise<Imp
 
 export const asConfig = (overrides: Overrides = []) =>
   Object.fromEntries(overrides.map(({ key, value }) => [key, [value].flat().join(';')]));
-
-export async function fromJar(
-  jar: string,
-  flags: RealJobFlags,
-  overrides: Overrides | undefined,
-): Promise<ImportedJob> {
-  const [{ importJar }, { withTerminalHost }] = await Promise.all([
-    import('../jvm/importJar.ts'),
-    import('./jvmHost.ts'),
-  ]);
-  const options = { className: flags.class, args: flags.args, flink: flags.flink, config: asConfig(overrides) };
-  return withTerminalHost((host) => importJar(jar, options, host));
-}

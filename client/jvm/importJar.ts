@@ -1,4 +1,4 @@
-/** Gets a jar's stream graph by calling its main method, without letting the job start. */
+/** Gets a jar's stream graph by calling its main method, without letting a job start. */
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { DEFAULT_VERSION, nearestVersion } from '../../server/flink/versions.ts';
@@ -6,17 +6,21 @@ import { ImportError, type ImportedJob } from '../../server/interop/import/impor
 import { importedFromJar, type JarGraph } from '../../server/interop/java/jarGraph.ts';
 import { backendLibraries } from '../../server/interop/java/pom.ts';
 import { releaseOf, RUNNABLE_VERSIONS } from '../../server/interop/java/releases.ts';
+import { masked, secretsAmong } from '../../server/secrets.ts';
 import { listed } from '../../server/wording.ts';
 import { harnessClassPath, javaFolderOf, runProgram } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
+import { chooseJarJob, jobNumber, type End, type JobChoice } from './jarJobs.ts';
 import { findJdk, type Jdk } from './jdk.ts';
 import { outputOf } from './processes.ts';
 
 const MOST_MINUTES = 5;
 
-const TABLE_LIBRARIES = ['table-api-java-bridge', 'table-runtime', 'table-planner-loader', 'json', 'csv'];
+export const TABLE_LIBRARIES = ['table-api-java-bridge', 'table-runtime', 'table-planner-loader', 'json', 'csv'].map(
+  (name) => `flink-${name}`,
+);
 
-export interface JarOptions {
+export interface JarOptions extends JobChoice {
   /** Default: the one that the manifest names. */
   className?: string;
   args?: string[];
@@ -26,7 +30,7 @@ export interface JarOptions {
   config?: Record<string, string>;
 }
 
-type Answer = { graph: JarGraph } | { failure: string } | { returned: true };
+type Answer = { graph: JarGraph } | { failure: string } | { end: End };
 
 async function cluesIn(jdk: Jdk, jar: string, host: JvmHost): Promise<string> {
   if (!statSync(jar, { throwIfNoEntry: false })?.isFile()) throw new ImportError(`There is no file ${jar}.`);
@@ -56,11 +60,10 @@ export function flinkFor(clues: string, asked: string | undefined) {
   };
 }
 
-function whyNoGraph(name: string, flink: string, answer: Answer | undefined, said: string[]): string {
+function whyNoGraph(name: string, flink: string, failure: string | undefined, said: string[]): string {
   const output = said.length ? `\nIt printed:\n${said.join('\n')}` : '';
-  if (!answer || !('failure' in answer))
+  if (failure === undefined)
     return `${name} ended without submitting a job. If it takes arguments, give them after \`--\`.${output}`;
-  const { failure } = answer;
   if (failure.includes("'Main-Class'")) return `${name} names no main class. Give it with --class.`;
   const notFound = /entry point class '(.*)' was not found/.exec(failure)?.[1];
   if (notFound) return `${name} has no class ${notFound}.`;
@@ -70,13 +73,22 @@ function whyNoGraph(name: string, flink: string, answer: Answer | undefined, sai
   return `${name} failed before it submitted a job:\n${failure}${output}${hint}`;
 }
 
-async function read(jar: string, { className, args = [], flink, config = {} }: JarOptions, host: JvmHost) {
+/** A program may print what it was given without the name that shows it to be a secret. */
+const secretsGiven = ({ args = [], config = {} }: JarOptions) =>
+  secretsAmong([
+    ...args.map((value, index): [string, string] => [/^-[^=]*$/.exec(args[index - 1] ?? '')?.[0] ?? '', value]),
+    ...Object.entries(config),
+    ...Object.entries(process.env),
+  ]);
+
+async function read(jar: string, options: JarOptions, host: JvmHost) {
+  const { className, args = [], flink, config = {} } = options;
   const name = basename(jar);
   const jdk = await findJdk(host);
   const clues = await cluesIn(jdk, jar, host);
   const { release, notes } = flinkFor(clues, flink);
   const classPath = await harnessClassPath(jdk, release, host, [
-    ...(clues.includes('flink/table') ? TABLE_LIBRARIES.map((library) => `flink-${library}`) : []),
+    ...(clues.includes('flink/table') ? TABLE_LIBRARIES : []),
     ...(clues.includes('flink/cep') ? ['flink-cep'] : []),
     ...backendLibraries([clues, config['state.backend.type'], config['state.backend']].join()),
   ]);
@@ -85,19 +97,32 @@ async function read(jar: string, { className, args = [], flink, config = {} }: J
   const timeout = AbortSignal.timeout(MOST_MINUTES * 60_000);
   const answers: Answer[] = [];
   const said: string[] = [];
-  await runProgram<Answer>(jdk, classPath, 'sluice.ImportJar', {
+  const status = await runProgram<Answer>(jdk, classPath, 'sluice.ImportJar', {
     cwd: process.cwd(),
-    requests: [{ jar, className, args, config }],
+    requests: [{ jar, className, args, config, job: jobNumber(options) }],
     jvmFlags: ['-Xss64m'],
     signal: AbortSignal.any([timeout, host.signal ?? timeout]),
     onLine: (line) => said.push(line) > 20 && said.shift(),
     onAnswer: (answer) => answers.push(answer),
   }).catch((error: unknown) => {
-    throw timeout.aborted ? new ImportError(`${name} submitted no job within ${MOST_MINUTES} minutes.`) : error;
+    if (!timeout.aborted) throw error;
+    if (!answers.length) throw new ImportError(`${name} submitted no job within ${MOST_MINUTES} minutes.`);
+    answers.push({ failure: `It was stopped after ${MOST_MINUTES} minutes.` });
   });
-  const [answer] = answers;
-  if (!answer || !('graph' in answer)) throw new ImportError(whyNoGraph(name, release.flink, answer, said));
-  return importedFromJar(answer.graph, release.flink, notes);
+
+  const secrets = secretsGiven(options);
+  const graphs = answers.flatMap((answer) => ('graph' in answer ? answer.graph : []));
+  const [failure] = answers.flatMap((answer) => ('failure' in answer ? masked(answer.failure, secrets) : []));
+  const printed = said.map((line) => masked(line, secrets));
+  if (!graphs.length) throw new ImportError(whyNoGraph(name, release.flink, failure, printed));
+  // Without a last word, the program has called `System.exit` or has crashed.
+  const [end = failure || status !== 0 ? 'failure' : 'complete'] = answers.flatMap((answer) =>
+    'end' in answer ? answer.end : [],
+  );
+  const names = graphs.map((graph) => masked(graph.name ?? '', secrets));
+  const place = chooseJarJob(names, end, options, failure);
+  if (end !== 'complete' || graphs.length > 1) notes.push(`It is job ${place + 1} of its program.`);
+  return importedFromJar(graphs[place]!, release.flink, notes, secrets);
 }
 
 /** Throws `ImportError`, or the reason of the host's signal. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { analyze } from '../../server/analyze.ts';
@@ -69,6 +69,92 @@ describe('sluice import app.jar', () => {
     );
     assert.equal(imported([jar], cwd).plan.summary.operators, 3);
     assert.deepEqual([existsSync(join(cwd, 'ran')), existsSync(join(cwd, 'went on'))], [false, false]);
+  });
+
+  it('passes no program on its first job alone, and runs none past a job that it waits for', async () => {
+    const cwd = tempFolder();
+    const jar = await jarOf(
+      '2.2',
+      `var env = StreamExecutionEnvironment.getExecutionEnvironment();
+      java.util.function.Function<String, DataStream<Boolean>> job =
+          name -> env.fromSequence(1, 1).name(name).map(n -> new java.io.File("ran").createNewFile());
+      switch (args[0]) {
+        case "async" -> { for (String name : new String[] {"a", "b"}) { job.apply(name).print(); env.executeAsync(name); } }
+        case "collect" -> { job.apply("a").executeAndCollect("a", 1); job.apply("b").executeAndCollect("b", 1); }
+        case "branch" -> { job.apply("a").print(); env.execute("a"); new java.io.File("went on").createNewFile(); }
+        default -> {
+          job.apply("a").print();
+          env.execute("a");
+          new java.io.File("between").createNewFile();
+          job.apply("b").print();
+          env.execute("b");
+        }
+      }`,
+    );
+    const refusal = (...args: string[]) => {
+      const { status, stdout, stderr } = sluice(args, { cwd });
+      assert.deepEqual([status, stdout], [2, '']);
+      return stderr;
+    };
+    assert.match(
+      refusal('diff', jar, jar, '--', 'async'),
+      /executes 2 jobs\. Choose one with --job:\n1 {2}a\n2 {2}b\n$/,
+    );
+    for (const way of ['collect', 'blocking'])
+      assert.match(refusal('import', jar, '--', way), /executes 1 job and may execute more.*\n1 {2}a\n/);
+    assert.equal(imported([jar, '--job', 'b', '--', 'async'], cwd).plan.job.name, 'b');
+    assert.equal(imported([jar, '--', 'branch'], cwd).plan.job.name, 'a');
+    assert.deepEqual(readdirSync(cwd), []);
+    assert.match(imported([jar, '--job', '2', '--', 'blocking'], cwd).text, /It is job 2 of its program[^]*source b /);
+    assert.deepEqual(readdirSync(cwd), ['between']);
+  });
+
+  it("lets the program's settings win over the cluster's file, and --set over both", async () => {
+    const cwd = tempFolder({
+      'config.yaml': `parallelism.default: 7
+pipeline.max-parallelism: 720
+execution.checkpointing.mode: AT_LEAST_ONCE
+taskmanager.numberOfTaskSlots: 3`,
+    });
+    const jar = await jarOf(
+      '1.20',
+      `var own = org.apache.flink.configuration.Configuration.fromMap(java.util.Map.of("taskmanager.numberOfTaskSlots", "8"));
+      var env = StreamExecutionEnvironment.getExecutionEnvironment(own).setParallelism(2);
+      env.enableCheckpointing(5000);
+      env.getCheckpointConfig().setCheckpointingConsistencyMode(org.apache.flink.core.execution.CheckpointingMode.EXACTLY_ONCE);
+      env.setRestartStrategy(org.apache.flink.api.common.restartstrategy.RestartStrategies.noRestart());
+      env.fromSequence(1, 9).map(n -> n).setParallelism(2).print();
+      env.execute();`,
+    );
+    const read = (...flags: string[]) => imported([jar, '--config', 'config.yaml', ...flags], cwd).plan;
+    assert.deepEqual(read().job.config, {
+      'parallelism.default': 2,
+      'pipeline.max-parallelism': 720,
+      'execution.checkpointing.interval': 5000,
+      'execution.checkpointing.mode': 'EXACTLY_ONCE',
+      'restart-strategy.type': 'none',
+      'taskmanager.numberOfTaskSlots': 3,
+    });
+    const { nodes } = read('--set', 'parallelism.default=5').streamGraph;
+    assert.deepEqual(
+      nodes.map((node) => node.parallelism),
+      [5, 2, 5],
+    );
+  });
+
+  it('repeats no secret that a failing program prints', async () => {
+    const jar = await jarOf(
+      '2.2',
+      `System.out.println(String.join(" ", args) + " as " + System.getenv("DB_PASSWORD") + "\\033[2J");
+      throw new IllegalStateException("Cannot log in with " + args[1] + " at jdbc:mysql://db/shop?password=hunter2-own");`,
+    );
+    const args = ['--password', 'hunter2-given', '--url', 'postgres://me:hunter2-in-url@db'];
+    const { stderr } = sluice(['import', jar, '--', ...args], { env: { DB_PASSWORD: 'hunter2-from-outside' } });
+    assert.match(
+      stderr,
+      /Cannot log in with \*{6} at jdbc[^]*It printed:\n--password \*{6} --url postgres:\S+ as \*{6}/,
+    );
+    assert.doesNotMatch(stderr, /hunter2|[^\P{Cc}\n]/u);
   });
 
   it('reads a SQL job', async () => {

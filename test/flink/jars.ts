@@ -1,9 +1,11 @@
 /** Jars of plain DataStream programs, as people who never write the language have them. */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
+import { resolveClassPath } from '../../client/jvm/maven.ts';
 import type { FlinkVersion } from '../../server/flink/versions.ts';
 import { releaseOf } from '../../server/interop/java/releases.ts';
 import { tempFolder } from '../support/paths.ts';
@@ -21,26 +23,40 @@ const IMPORTS = [
 export interface JarOptions {
   /** Whether the manifest names the main class. Default: true. */
   manifest?: boolean;
+  /** A release of the version, such as `1.20.1`. Default: the one that Sluice runs. */
+  flink?: string;
   libraries?: string[];
+  /** Whether it brings the Kafka connector. */
+  kafka?: boolean;
 }
 
-/** A jar whose class `App` has `body` as its main method, with a pom that names the Flink release as Maven's jars do. */
-export async function jarOf(
+/** A jar of the class `App`, with a pom that names the Flink release as Maven's jars do. */
+export async function jarFrom(
   version: FlinkVersion,
-  body: string,
-  { manifest = true, libraries }: JarOptions = {},
+  source: string,
+  { manifest = true, flink, libraries, kafka }: JarOptions = {},
 ): Promise<string> {
-  const release = releaseOf(version);
+  const release = releaseOf(version, flink);
   const folder = tempFolder({
-    'App.java': `${IMPORTS.join('\n')}\npublic class App { public static void main(String[] args) throws Exception { ${body} } }`,
+    'App.java': source,
     'classes/META-INF/maven/com.acme/app/pom.xml': `<flink.version>${release.flink}</flink.version>`,
   });
   const jdk = await findJdk(HOST);
-  assert.deepEqual(
-    await compile(jdk, folder, ['App.java'], await harnessClassPath(jdk, release, HOST, libraries), HOST),
-    [],
-  );
-  const args = ['--create', '--file', 'my app.jar', ...(manifest ? ['--main-class', 'App'] : []), '-C', 'classes', '.'];
+  const connector = { groupId: 'org.apache.flink', artifactId: 'flink-connector-kafka', version: release.kafka };
+  const bundled = kafka ? await resolveClassPath(jdk, release.flink, [connector], 'Fetching Kafka', HOST) : [];
+  for (const jar of bundled) cpSync(jar, join(folder, 'classes', 'lib', basename(jar)));
+  const classPath = [...(await harnessClassPath(jdk, release, HOST, libraries)), ...bundled];
+  assert.deepEqual(await compile(jdk, folder, ['App.java'], classPath, HOST), []);
+  const main = manifest ? ['--main-class', 'App'] : [];
+  const args = ['--create', '--no-compress', '--file', 'my app.jar', ...main, '-C', 'classes', '.'];
   execFileSync(jdk.home ? join(jdk.home, 'bin', 'jar') : 'jar', args, { cwd: folder });
   return join(folder, 'my app.jar');
 }
+
+/** A jar whose class `App` has `body` as its main method. */
+export const jarOf = (version: FlinkVersion, body: string, options?: JarOptions) =>
+  jarFrom(
+    version,
+    `${IMPORTS.join('\n')}\npublic class App { public static void main(String[] args) throws Exception { ${body} } }`,
+    options,
+  );

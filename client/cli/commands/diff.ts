@@ -1,24 +1,23 @@
+import { dirname, resolve } from 'node:path';
 import { analyze, isPlanned, type Analysis } from '../../../server/analyze.ts';
+import { isClusterKey } from '../../../server/flink/clusterKeys.ts';
 import { compareJobs } from '../../../server/interop/diff/compareJobs.ts';
+import type { OwnJava } from '../../../server/interop/diff/javaMeaning.ts';
 import { overridesBetween } from '../../../server/interop/diff/overrides.ts';
-import { IGNORE_UNCLAIMED } from '../../../server/interop/diff/stateFate.ts';
+import { IGNORE_UNCLAIMED } from '../../../server/interop/diff/advice.ts';
+import type { ImportedJob } from '../../../server/interop/import/importedJob.ts';
 import { looksLikePlan, readPlan } from '../../../server/interop/import/importPlan.ts';
+import { knownSettings } from '../../../server/interop/import/settings.ts';
 import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
+import { allJava } from '../../../server/interop/java/bodies.ts';
 import { diagnosticsJson } from '../../../server/interop/planJson.ts';
 import { isUrl } from '../../cluster/restClient.ts';
+import { javaFilesBelow } from '../../jvm/javaFiles.ts';
 import { analysisOptions } from '../analysisFlags.ts';
 import { diffText } from '../diffText.ts';
-import { findingsText } from '../findingsText.ts';
-import {
-  checkJarFlags,
-  fromCluster,
-  fromJar,
-  importing,
-  isJar,
-  readSource,
-  shown,
-  type RealJobFlags,
-} from '../realJobs.ts';
+import { findingsText, printableJson } from '../findingsText.ts';
+import { jobOfJar } from '../jarJob.ts';
+import { checkJarFlags, fromCluster, importing, isJar, readSource, shown, type RealJobFlags } from '../realJobs.ts';
 import { fail, UsageError } from '../usage.ts';
 
 export interface DiffFlags extends RealJobFlags {
@@ -34,22 +33,29 @@ interface Side {
   isReal: boolean;
 }
 
-async function readSide(source: string, flags: DiffFlags, set: string[] = []): Promise<Side> {
+/** Flink reads it only when it restores, so it leaves no trace in a job. */
+const isAboutRestore = (key: string) => key.endsWith(IGNORE_UNCLAIMED.split('.').at(-1)!);
+
+async function readSide(source: string, flags: DiffFlags, hasCluster: boolean, set: string[] = []): Promise<Side> {
   const options = analysisOptions({ ...flags, set });
-  if (isJar(source)) {
-    // The program has already run under these settings, but Flink reads this one only when it restores.
-    const text = writeSluice(await fromJar(source, flags, options.overrides));
-    const overrides = options.overrides?.filter(({ key }) => key.endsWith(IGNORE_UNCLAIMED.split('.').at(-1)!));
-    return { source, analysis: analyze(text, { ...options, overrides }), isReal: true };
-  }
-  const text = isUrl(source) ? undefined : readSource(source);
-  if (text !== undefined && (/\.sluice$/i.test(source) || !(looksLikePlan(text) || /\.json$/i.test(source))))
-    return { source, analysis: analyze(text, options), isReal: false };
-  // A plan already shows what the cluster's defaults made of the job.
-  const job = text === undefined ? await fromCluster(source, flags) : readPlan(text);
-  const analysis = analyze(writeSluice(job), analysisOptions({ ...flags, set, config: [] }));
-  return { source, analysis, isReal: set.every((pair) => pair.includes('ignore-unclaimed-state')) };
+  const { cluster, overrides = [] } = options;
+  // A real job already shows what the cluster's other settings made of it.
+  const forRealJob = { ...options, cluster: cluster?.filter(({ key }) => isClusterKey(key) || isAboutRestore(key)) };
+  const sideOf = (job: ImportedJob): Side => ({
+    source,
+    analysis: analyze(writeSluice(job), forRealJob),
+    isReal: overrides.every(({ key, value }) => isAboutRestore(key) || isHeeded(job, key, String(value))),
+  });
+  if (isJar(source)) return sideOf(await jobOfJar(source, flags, options, hasCluster));
+  if (isUrl(source)) return sideOf(await fromCluster(source, flags));
+  const text = readSource(source);
+  const isPlan = !/\.sluice$/i.test(source) && (looksLikePlan(text) || /\.json$/i.test(source));
+  return isPlan ? sideOf(readPlan(text)) : { source, analysis: analyze(text, options), isReal: false };
 }
+
+/** A jar's program has run under the setting, and did not set its own. */
+const isHeeded = ({ format, config }: ImportedJob, key: string, value: string) =>
+  format === 'jar' && Object.entries(knownSettings({ [key]: value })).every(([name]) => config[name] === value);
 
 const errorsOf = ({ source, analysis }: Side) => ({
   file: shown(source),
@@ -57,11 +63,20 @@ const errorsOf = ({ source, analysis }: Side) => ({
   findings: analysis.valid ? [] : analysis.findings.filter(({ severity }) => severity === 'error'),
 });
 
+/** Two files in one folder share their classes, so only those in different folders can differ in them. */
+function ownJavaOf(old: Side, next: Side): OwnJava | undefined {
+  const [before, after] = [old, next].map(({ source, analysis }) =>
+    source !== '-' && allJava(analysis.program).trim() ? dirname(resolve(source)) : undefined,
+  );
+  return before && after && before !== after ? { old: javaFilesBelow(before), next: javaFilesBelow(after) } : undefined;
+}
+
 export async function runDiff(oldSource: string, newSource: string, flags: DiffFlags): Promise<void> {
   checkJarFlags([oldSource, newSource], flags);
   if (oldSource === '-' && newSource === '-') throw new UsageError('only one of the two can be standard input');
-  const old = await importing(oldSource, () => readSide(oldSource, flags, flags.setOld));
-  const next = await importing(newSource, () => readSide(newSource, flags, flags.set));
+  const hasCluster = [oldSource, newSource].some(isUrl);
+  const old = await importing(oldSource, () => readSide(oldSource, flags, hasCluster, flags.setOld));
+  const next = await importing(newSource, () => readSide(newSource, flags, hasCluster, flags.set));
   const [was, is] = [old.analysis, next.analysis];
   const errors = [old, next].map(errorsOf);
   const diagnostics = errors.flatMap((side) => diagnosticsJson(side).map((each) => ({ file: side.file, ...each })));
@@ -71,10 +86,10 @@ export async function runDiff(oldSource: string, newSource: string, flags: DiffF
   if (!isPlanned(was) || !isPlanned(is) || !was.complete || !is.complete) {
     const headline = `The ${was.complete ? 'new' : 'old'} file has errors, so the two cannot be compared.`;
     return console.log(
-      flags.format === 'json' ? JSON.stringify({ restore: 'unknown', headline, diagnostics }) : headline,
+      flags.format === 'json' ? printableJson({ restore: 'unknown', headline, diagnostics }) : headline,
     );
   }
-  const options = { isUnedited: next.isReal && was.text !== is.text };
+  const options = { isUnedited: next.isReal && was.text !== is.text, ownJava: ownJavaOf(old, next) };
   const report = compareJobs(was, is, options);
   const overrides = was.plan.job.imported && !next.isReal ? overridesBetween(was, is, options) : undefined;
   if (report.restore === 'fails' || (flags.strict && report.restore === 'unknown')) fail();
@@ -82,5 +97,5 @@ export async function runDiff(oldSource: string, newSource: string, flags: DiffF
   // Places in the plan mean nothing outside this process.
   const operators = report.operators.map(({ node, ...operator }) => operator);
   const tasks = report.tasks.map(({ vertex, ...task }) => task);
-  console.log(JSON.stringify({ ...report, operators, tasks, overrides, diagnostics }));
+  console.log(printableJson({ ...report, operators, tasks, overrides, diagnostics }));
 }

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { ACCESS_HELP } from '../../cluster/accessHelp.ts';
 import { withAnalysisFlags } from '../analysisFlags.ts';
 import type { DiffFlags } from './diff.ts';
 import type { ImportFlags } from './import.ts';
@@ -8,16 +9,13 @@ function seconds(text: string): number {
   throw new InvalidArgumentError('It takes a number of seconds.');
 }
 
-const CREDENTIALS = `
-A cluster's credentials come from SLUICE_USER and SLUICE_PASSWORD, or from SLUICE_TOKEN.`;
-
 function withRealJobFlags(command: Command): Command {
   return withAnalysisFlags(command)
     .argument('[args...]', "after --: the arguments of a jar's program")
-    .option('--job <id or name>', "which of a cluster's jobs (default: the only running one)")
+    .option('--job <which>', "a cluster's job by id or name, or a jar's by number or name (default: the only one)")
     .option('--timeout <seconds>', 'how long to wait for each answer of a cluster (default: 15)', seconds)
     .option('--class <name>', "a jar's main class (default: the one in its manifest)")
-    .addHelpText('after', CREDENTIALS);
+    .addHelpText('after', ACCESS_HELP);
 }
 
 export function addExistingJobCommands(program: Command): void {

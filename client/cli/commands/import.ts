@@ -1,17 +1,18 @@
-import { writeFileSync } from 'node:fs';
-import type { ImportedJob } from '../../../server/interop/import/importedJob.ts';
+import { isClusterKey } from '../../../server/flink/clusterKeys.ts';
 import { readPlan } from '../../../server/interop/import/importPlan.ts';
+import { knownSettings, overlaid } from '../../../server/interop/import/settings.ts';
 import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
 import { clusterConfig, listJobs } from '../../cluster/importCluster.ts';
 import { isUrl } from '../../cluster/restClient.ts';
+import { createFile } from '../../safeWrite.ts';
 import { analysisOptions } from '../analysisFlags.ts';
 import { withFile } from '../files.ts';
+import { jobOfJar } from '../jarJob.ts';
 import {
   asConfig,
   checkJarFlags,
   connect,
   fromCluster,
-  fromJar,
   importing,
   isJar,
   jobLines,
@@ -25,24 +26,30 @@ export interface ImportFlags extends RealJobFlags {
   out?: string;
 }
 
-async function readJob(source: string, flags: ImportFlags): Promise<ImportedJob> {
-  if (isJar(source)) return fromJar(source, flags, analysisOptions(flags).overrides);
+async function textOf(source: string, flags: ImportFlags): Promise<string> {
+  const options = analysisOptions(flags);
+  const set = asConfig(options.overrides);
+  // A real job already shows what the cluster's other settings made of it.
+  const ofCluster = (version?: string) =>
+    clusterConfig(options.cluster?.filter(({ key }) => isClusterKey(key)) ?? [], version);
+  if (isJar(source)) {
+    const job = await jobOfJar(source, flags, options);
+    return writeSluice(job, overlaid(ofCluster(job.version), knownSettings(set)));
+  }
   const job = isUrl(source) ? await fromCluster(source, flags) : readPlan(readSource(source));
   const version = flags.flink ?? job.version;
-  const ofCluster = clusterConfig(analysisOptions({ config: flags.config }).overrides ?? [], version);
-  const set = asConfig(analysisOptions({ set: flags.set }).overrides);
-  return { ...job, version, config: { ...ofCluster, ...job.config, ...set } };
+  return writeSluice({ ...job, version, config: overlaid(overlaid(job.config, ofCluster(version)), set) });
 }
 
 export function runImport(source: string, flags: ImportFlags): Promise<void> {
   const { list, out } = flags;
   checkJarFlags([source], flags);
-  if ((list || flags.job) && !isUrl(source))
-    throw new UsageError(`${list ? '--list' : '--job'} is for a cluster's URL`);
+  if (list && !isUrl(source)) throw new UsageError("--list is for a cluster's URL");
+  if (flags.job && !isUrl(source) && !isJar(source)) throw new UsageError("--job is for a cluster's URL or a jar");
   return importing(source, async () => {
     if (list) return console.log(jobLines(await listJobs(connect(source, flags))));
-    const text = writeSluice(await readJob(source, flags));
-    if (out) withFile('write', out, () => writeFileSync(out, text, { flag: 'wx' }));
+    const text = await textOf(source, flags);
+    if (out) withFile('write', out, () => createFile(out, text));
     else process.stdout.write(text);
   });
 }

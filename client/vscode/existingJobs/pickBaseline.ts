@@ -1,5 +1,6 @@
 import { window, type ExtensionContext, type TextDocument } from 'vscode';
 import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
+import { masked } from '../../../server/secrets.ts';
 import type { Baselines, Choice } from './baselines.ts';
 import { jobFromCluster } from './clusters.ts';
 import { isJar, nameOfFile } from './files.ts';
@@ -24,7 +25,7 @@ async function fromFile({ uri: near }: TextDocument): Promise<Choice | undefined
 
 async function fromCluster(context: ExtensionContext): Promise<Choice | undefined> {
   const job = await jobFromCluster(context);
-  return job && { label: `the job "${job.name ?? ''}" on its cluster`, text: writeSluice(job) };
+  return job && { label: `the job "${masked(job.name ?? '')}" on its cluster`, text: writeSluice(job) };
 }
 
 export async function pickBaseline(context: ExtensionContext, baselines: Baselines): Promise<void> {

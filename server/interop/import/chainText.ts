@@ -13,7 +13,9 @@ export interface Link {
 function readTree(lines: string[]): Link[] {
   const links: Link[] = [];
   const lastAt: number[] = [];
-  for (const line of lines) {
+  for (const written of lines) {
+    // A web page keeps several spaces in a row by making them no-break ones.
+    const line = written.replace(/^[ :\u00A0]+/, (indent) => indent.replaceAll('\u00A0', ' '));
     const width = line.search(/[+:]- /);
     const depth = width / 3 + 1;
     const isLink = width % 3 === 0 && depth <= lastAt.length && !/[^ :]/.test(line.slice(0, width));

@@ -3,12 +3,13 @@ import { readExecutionPlan } from './executionPlan.ts';
 import { findPlan, isRestPlan } from './findPlan.ts';
 import type { ImportedJob } from './importedJob.ts';
 import { readRestPlan } from './restPlan.ts';
+import { withoutSecrets } from './withoutSecrets.ts';
 import { writeSluice } from './writeSluice.ts';
 
 /** Throws `ImportError`. */
 export function readPlan(text: string): ImportedJob {
   const plan = findPlan(text);
-  return isRestPlan(plan) ? readRestPlan(plan) : readExecutionPlan(plan);
+  return withoutSecrets(isRestPlan(plan) ? readRestPlan(plan) : readExecutionPlan(plan));
 }
 
 /** Throws `ImportError`. */

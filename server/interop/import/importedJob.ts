@@ -1,5 +1,5 @@
 /** A real job as far as its source tells: what every reader gives and the writer takes. Unset means unknown. */
-import type { Kind } from '../../../grammar/catalogue.ts';
+import type { Kind, OptionValues } from '../../../grammar/catalogue.ts';
 import type { ExchangeMode, ImportFormat, Partitioner } from '../../flink/job.ts';
 
 /** The input cannot be imported. The message says why, in words for the user. */
@@ -43,6 +43,17 @@ export interface ImportedOperator {
   legacy?: boolean;
   bounded?: boolean;
   stateful?: boolean;
+  nonParallel?: boolean;
+  /** The program set the parallelism on the operator, so it does not follow the default. */
+  hasOwnParallelism?: boolean;
+  /** See `stateForm.ts`. */
+  observedState?: string[];
+  observedWatermarks?: OptionValues['observedWatermarks'];
+  /** Milliseconds. */
+  idleness?: number;
+  delivery?: OptionValues['delivery'];
+  /** A Kafka sink's `transaction.timeout.ms`. */
+  transactionTimeout?: string;
 }
 
 export interface ImportedJob {
@@ -53,7 +64,7 @@ export interface ImportedJob {
   /** Flink's release, such as `1.20.1`. */
   version?: string;
   taskManagers?: number;
-  /** Without `parallelism.default`, the commonest parallelism becomes it. */
+  /** In a plan without `parallelism.default`, the commonest parallelism becomes it. */
   config: Record<string, string>;
   /** In the order of their declaration, producers first: generated ids depend on it. */
   operators: ImportedOperator[];

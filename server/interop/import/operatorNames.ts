@@ -112,7 +112,7 @@ export function uniqueNames(steps: { label: string; kind: Kind }[]): string[] {
   });
 }
 
-function duration(milliseconds: string): string {
+export function duration(milliseconds: string | number): string {
   const units = [
     [86_400_000, 'd'],
     [3_600_000, 'h'],
@@ -124,13 +124,13 @@ function duration(milliseconds: string): string {
   return `${Number(milliseconds) / factor}${unit}`;
 }
 
-/** A window's options, as source text. Unset unless its description names one of Flink's time windows. */
+/** A window's options, as source text. Unset unless its description names one of Flink's time windows with its usual trigger. */
 export function windowOf({ name, description = name }: ImportedOperator): string[] | undefined {
   const [, shape, time, first, second] =
     /^(?:Trigger)?Window\((Tumbling|Sliding|)(Event|Processing)Time(?:Session)?Windows\(([1-9]\d{0,14})(?:, ([1-9]\d{0,14}))?\)/.exec(
       description,
     ) ?? [];
-  if (!first) return undefined;
+  if (!first || !new RegExp(`, ${time}TimeTrigger(?:\\(\\))?[,)]`).test(description)) return undefined;
   return [
     shape!.toLowerCase() || 'session',
     `${shape ? 'size' : 'gap'}: ${duration(first)}`,

@@ -1,6 +1,7 @@
 /** What the readers of Flink's JSON share. */
 import * as v from 'valibot';
 import type { Partitioner } from '../../flink/job.ts';
+import { masked } from '../../secrets.ts';
 import { code, grouped } from '../../wording.ts';
 import { ImportError, type ImportedEdge } from './importedJob.ts';
 
@@ -23,7 +24,7 @@ export function readAs<Schema extends v.GenericSchema>(schema: Schema, json: unk
   const result = v.safeParse(schema, json, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const problem = issue.input === undefined ? 'is missing' : `cannot be ${code(issue.received)}`;
+  const problem = issue.input === undefined ? 'is missing' : `cannot be ${code(masked(issue.received))}`;
   throw new ImportError(`It is not as Flink writes it: ${code(v.getDotPath(issue) ?? 'the answer')} ${problem}.`);
 }
 
@@ -61,7 +62,7 @@ export function readShipStrategy(
   const partitioner = STRATEGIES.find(([pattern]) => pattern.test(strategy))?.[1];
   if (!partitioner && notes.size < 10)
     notes.add(
-      `The partitioner ${code(strategy)} is not one of Flink's. It stands here as \`partitionCustom\`, all to all.`,
+      `The partitioner ${code(masked(strategy))} is not one of Flink's. It stands here as \`partitionCustom\`, all to all.`,
     );
   return { partitioner: partitioner ?? 'CUSTOM', keyFields: /^HASH\[(.+)\]$/.exec(strategy)?.[1]!.split(', ') };
 }

@@ -1,7 +1,7 @@
 /** Chooses the step of the language that stands for each operator: the most telling one that plans to the same thing. */
 import { STEPS, type Kind } from '../../../grammar/catalogue.ts';
 import type { ImportedEdge, ImportedOperator } from './importedJob.ts';
-import { hasTwoInputs, kindByName, statefulByName, windowOf } from './operatorNames.ts';
+import { duration, hasTwoInputs, kindByName, statefulByName, windowOf } from './operatorNames.ts';
 import { consumersIn } from './order.ts';
 
 export interface Step {
@@ -63,7 +63,12 @@ function sinkOf(
     isCommitterOf(operator, next, label, isBatch)
   ) {
     const hash = next.uidHash ? [`committerUidHash: "${next.uidHash}"`] : [];
-    return { kind: 'sink', label, details: ['committer: true', ...hash], committer: next };
+    const { delivery, transactionTimeout } = operator;
+    const commits = [
+      ...(delivery ? [`delivery: ${delivery}`] : []),
+      ...(transactionTimeout ? [`"transaction.timeout.ms": "${transactionTimeout}"`] : []),
+    ];
+    return { kind: 'sink', label, details: ['committer: true', ...hash, ...commits], committer: next };
   }
   const legacy = /^Sink: (\s*\S.*)$/s.exec(operator.name)?.[1];
   if (!legacy || next) return undefined;
@@ -91,6 +96,11 @@ function operatorOf(operator: ImportedOperator, inputs: ImportedEdge[][]): Parti
   return fits && STEPS[kind].category === 'operator' ? { kind } : {};
 }
 
+const watermarksOf = ({ observedWatermarks, idleness }: ImportedOperator) => [
+  ...(observedWatermarks ? [`observedWatermarks: ${observedWatermarks}`] : []),
+  ...(idleness ? [`idleness: ${duration(idleness)}`] : []),
+];
+
 export function chooseSteps(operators: ImportedOperator[], isBatch: boolean): Map<ImportedOperator, Step> {
   const consumersOf = consumersIn(operators);
   const steps = new Map<ImportedOperator, Step>();
@@ -108,6 +118,9 @@ export function chooseSteps(operators: ImportedOperator[], isBatch: boolean): Ma
       if (legacy) step.details.push('legacy: true');
       if (bounded === Boolean(legacy)) step.details.push(`bounded: ${bounded}`);
     }
+    if (operator.nonParallel && STEPS[step.kind].options.includes('nonParallel'))
+      step.details.push('nonParallel: true');
+    if (step.kind === 'source' || step.kind === 'watermarks') step.details.push(...watermarksOf(operator));
     if (!step.label.trim()) step.label = step.kind;
     step.stateful = operator.stateful ?? step.stateful ?? statefulByName(operator);
     committers.add(step.committer);

@@ -3,11 +3,13 @@ import { NAME } from '../../../grammar/tokens.ts';
 import { analyze, MAX_TEXT_LENGTH } from '../../analyze.ts';
 import { EXCHANGE_STEP } from '../../explain.ts';
 import { grouped } from '../../wording.ts';
-import { heading, WIDTH, withOptions } from './heading.ts';
+import { heading, quoted, stringList, WIDTH, withOptions } from './heading.ts';
 import { ImportError, type ImportedEdge, type ImportedJob, type ImportedOperator } from './importedJob.ts';
 import { nameByDescription, uniqueNames } from './operatorNames.ts';
 import { intoPipelines } from './order.ts';
+import { overlaid } from './settings.ts';
 import { chooseSteps, type Step } from './steps.ts';
+import { maskedConfig, withoutSecrets } from './withoutSecrets.ts';
 
 const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u');
 const STATEFUL_KINDS = new Set(['reduce', 'window', 'windowAll', 'async']);
@@ -39,7 +41,8 @@ class Writer {
   private readonly statesAll: boolean;
 
   constructor(private readonly job: ImportedJob) {
-    const parallelism = commonestParallelism(job.operators);
+    // A jar that sets no default leaves it to the cluster.
+    const parallelism = job.format === 'jar' ? undefined : commonestParallelism(job.operators);
     this.config = { ...(parallelism && { 'parallelism.default': String(parallelism) }), ...job.config };
     this.isBatch = this.config['execution.runtime-mode']?.toUpperCase() === 'BATCH';
     this.statesAll = this.isBatch && job.format.startsWith('rest');
@@ -50,8 +53,8 @@ class Writer {
     this.names = new Map(written.map(({ operator }, index) => [operator, names[index]!]));
   }
 
-  text(): string {
-    return `${[...heading(this.job, this.config), ...this.pipelines.map((run) => this.pipeline(run))].join('\n\n')}\n`;
+  text(overrides: Record<string, string> = {}): string {
+    return `${[...heading(this.job, overlaid(this.config, overrides)), ...this.pipelines.map((run) => this.pipeline(run))].join('\n\n')}\n`;
   }
 
   private parallelismOf({ parallelism }: ImportedOperator): number {
@@ -88,28 +91,31 @@ class Writer {
     ];
   }
 
-  private options(step: Step): string[] {
+  private options(step: Step, indent: string): string[] {
     const { operator, kind, label, details, stateful } = step;
-    const { edges, parallelism, maxParallelism, observedMaxParallelism, slotSharingGroup } = operator;
+    const { edges, parallelism, maxParallelism, observedMaxParallelism, observedState, slotSharingGroup } = operator;
     const usual =
       kind === 'watermarks' ? this.parallelismOf(edges[0]!.from) : Number(this.config['parallelism.default'] ?? 1);
     const groups = new Set(edges.map(({ from }) => from.slotSharingGroup));
     const inherited = groups.size === 1 ? [...groups][0] : 'default';
-    const isFixed = kind === 'windowAll';
+    const isNonParallel = details.includes('nonParallel: true');
+    const isFixed = kind === 'windowAll' || (isNonParallel && kind !== 'source');
     const isConfigured = String(observedMaxParallelism) === this.config['pipeline.max-parallelism'];
-    const quoted = (text: string | undefined) => (text === undefined ? undefined : JSON.stringify(text));
+    const ifSet = (text: string | undefined) => (text === undefined ? undefined : quoted(text));
+    const isStated = this.statesAll || operator.hasOwnParallelism;
     const values = {
       label: label === this.names.get(operator) ? undefined : quoted(label),
-      parallelism: isFixed || (parallelism === usual && !this.statesAll) ? undefined : parallelism,
+      parallelism: isFixed || isNonParallel || (parallelism === usual && !isStated) ? undefined : parallelism,
       maxParallelism: isFixed ? undefined : maxParallelism,
-      slotSharingGroup: slotSharingGroup === inherited ? undefined : quoted(slotSharingGroup),
-      coLocationGroup: quoted(operator.coLocationGroup),
+      slotSharingGroup: slotSharingGroup === inherited ? undefined : ifSet(slotSharingGroup),
+      coLocationGroup: ifSet(operator.coLocationGroup),
       chaining: operator.chaining,
       stateful: stateful && (STATEFUL_KINDS.has(kind) || step.committer) ? undefined : stateful,
-      uid: quoted(operator.uid),
-      uidHash: quoted(operator.uidHash),
+      uid: ifSet(operator.uid),
+      uidHash: ifSet(operator.uidHash),
       observedMaxParallelism: isFixed || isConfigured ? undefined : observedMaxParallelism,
-      id: quoted(operator.id),
+      id: ifSet(operator.id),
+      observedState: stateful === false ? undefined : observedState && stringList(observedState, indent),
     };
     return details.concat(
       Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${value}`)),
@@ -135,7 +141,7 @@ class Writer {
       const remark = remarkOn(step);
       if (remark) lines.push(indent + remark);
       const begins = `${indent && '|> '}${step.kind} ${this.names.get(step.operator)}`;
-      lines.push(indent + withOptions(begins, this.options(step), indent));
+      lines.push(indent + withOptions(begins, this.options(step, indent), indent));
     }
     return lines.join('\n');
   }
@@ -163,8 +169,10 @@ function withoutComputedIds(job: ImportedJob): ImportedJob {
   return copy;
 }
 
-export function writeSluice(job: ImportedJob): string {
-  const text = new Writer(job.format === 'jar' ? withoutComputedIds(job) : job).text();
+/** `overrides` change the job as an edit of the file's `config` would. */
+export function writeSluice(real: ImportedJob, overrides: Record<string, string> = {}): string {
+  const job = withoutSecrets(real);
+  const text = new Writer(job.format === 'jar' ? withoutComputedIds(job) : job).text(maskedConfig(overrides));
   if (text.length > MAX_TEXT_LENGTH)
     throw new ImportError(
       `As a file it would have more than ${grouped(MAX_TEXT_LENGTH)} characters, which is Sluice's limit.`,

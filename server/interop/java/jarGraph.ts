@@ -1,9 +1,12 @@
 /** A jar's stream graph, as the Java side reports it, for the importer. */
 import type { Kind } from '../../../grammar/catalogue.ts';
-import { CONFIG_OPTIONS, type ConfigOption } from '../../flink/configOptions.ts';
+import type { ConfigKey } from '../../flink/configOptions.ts';
 import type { Partitioner } from '../../flink/job.ts';
 import type { ImportedEdge, ImportedJob, ImportedOperator } from '../import/importedJob.ts';
 import { needsFirst } from '../import/order.ts';
+import { knownSettings } from '../import/settings.ts';
+import { withoutSecrets } from '../import/withoutSecrets.ts';
+import { observedState, type StateReport } from './jarState.ts';
 
 export interface GraphEdge {
   from: number;
@@ -36,6 +39,12 @@ export interface GraphNode {
   rich: boolean;
   /** Its function or sink has operator state. */
   checkpointed: boolean;
+  /** The class of its `Source`, `Sink`, `SourceFunction` or `SinkFunction`. */
+  connector?: string;
+  nonParallel: boolean;
+  /** `generator` is the method of `WatermarkStrategy` that made it. Unset: it is the user's own. */
+  watermarks?: { idleness?: number; generator?: string };
+  state: StateReport;
   /** In the order of its edges. */
   readers: number[];
   edges: GraphEdge[];
@@ -44,6 +53,8 @@ export interface GraphNode {
 export interface JarGraph {
   name?: string;
   config: Record<string, string>;
+  /** The class of what `setRestartStrategy` was given. */
+  restarts?: string;
   batch: boolean;
   dynamic: boolean;
   chaining: boolean;
@@ -67,16 +78,48 @@ const OPERATORS: [RegExp, Kind | undefined, 'function' | 'always' | 'never'][] =
   [/^TimestampsAndWatermarksOperator$/, 'watermarks', 'never'],
 ];
 
-function classify({
-  operatorClass,
-  checkpointed,
-  keyed,
-  rich,
-}: GraphNode): Pick<ImportedOperator, 'kind' | 'stateful'> {
+/** SQL gives a user's function no way to keep state. */
+const STATELESS_IN_SQL =
+  /\.(?:CodeGenOperatorFactory|WatermarkAssignerOperatorFactory|(?:Input|Output)ConversionOperator|SinkOperator)$/;
+
+function classify(node: GraphNode): Pick<ImportedOperator, 'kind' | 'stateful'> {
+  const { operatorClass, checkpointed, keyed, rich } = node;
+  if (operatorClass.startsWith('org.apache.flink.table.') && !checkpointed) {
+    if (keyed) return { stateful: true };
+    if (STATELESS_IN_SQL.test(operatorClass)) return { stateful: false };
+  }
   const name = /^org\.apache\.flink\.streaming\..*\.(\w+?)(?:Factory)?$/.exec(operatorClass)?.[1] ?? '';
   const [, kind, state] = OPERATORS.find(([pattern]) => pattern.test(name)) ?? [];
-  if (checkpointed || state === 'always') return { kind, stateful: true };
-  return { kind, stateful: state === 'never' || (state === 'function' && !(keyed && rich)) ? false : undefined };
+  if (checkpointed || state === 'always' || (keyed && node.state.usesKeyedState)) return { kind, stateful: true };
+  const hasNone = state === 'function' && (!keyed || !rich || node.state.declaresState === false);
+  return { kind, stateful: state === 'never' || hasNone ? false : undefined };
+}
+
+/** The reader of any other source may emit watermarks, or say that it is idle, whatever the strategy. */
+const LEAVES_WATERMARKS_TO_STRATEGY = /^org\.apache\.flink\..*\.(?:Kafka|File|NumberSequence|DataGenerator)Source$/;
+
+function watermarksOf({ watermarks, connector }: GraphNode): Pick<ImportedOperator, 'observedWatermarks' | 'idleness'> {
+  const generators = {
+    noWatermarks: 'none',
+    forMonotonousTimestamps: 'generated',
+    forBoundedOutOfOrderness: 'generated',
+  } as const;
+  const isAll = !connector || LEAVES_WATERMARKS_TO_STRATEGY.test(connector);
+  return {
+    observedWatermarks: isAll ? generators[watermarks?.generator as keyof typeof generators] : undefined,
+    idleness: watermarks?.idleness,
+  };
+}
+
+function deliveryOf({ connector, state }: GraphNode): Pick<ImportedOperator, 'delivery' | 'transactionTimeout'> {
+  if (connector === 'org.apache.flink.connector.file.sink.FileSink') return { delivery: 'exactlyOnce' };
+  const guarantees = { NONE: 'none', AT_LEAST_ONCE: 'atLeastOnce', EXACTLY_ONCE: 'exactlyOnce' } as const;
+  const { guarantee, transactionTimeout = '' } = state.kafka ?? {};
+  const hasTimeout = guarantee === 'EXACTLY_ONCE' && /^\d+$/.test(transactionTimeout);
+  return {
+    delivery: guarantee && guarantees[guarantee],
+    transactionTimeout: hasTimeout ? transactionTimeout : undefined,
+  };
 }
 
 function chainingOf(graph: JarGraph, node: GraphNode, producer: GraphNode | undefined): ImportedOperator['chaining'] {
@@ -105,19 +148,25 @@ function edgeOf(graph: JarGraph, edge: GraphEdge, from: ImportedOperator): Impor
   };
 }
 
-/** Only keys that the model reads: the others may hold secrets. */
+const RESTARTS: Record<string, string> = {
+  NoRestartStrategyConfiguration: 'none',
+  FixedDelayRestartStrategyConfiguration: 'fixed-delay',
+  FailureRateRestartStrategyConfiguration: 'failure-rate',
+  ExponentialDelayRestartStrategyConfiguration: 'exponential-delay',
+};
+
+/** What is set to its default stays, because it wins over a cluster's setting. */
 function configOf(graph: JarGraph): Record<string, string> {
-  const config: Record<string, string> = { 'parallelism.default': String(Math.max(1, graph.parallelism)) };
-  if (graph.maxParallelism > 0) config['pipeline.max-parallelism'] = String(graph.maxParallelism);
-  if (graph.batch) config['execution.runtime-mode'] = 'BATCH';
-  if (!graph.chaining) config['pipeline.operator-chaining.enabled'] = 'false';
-  const settled =
-    /^(?:parallelism\.default|pipeline\.max-parallelism|execution\.runtime-mode|pipeline\.operator-chaining\.enabled)$/;
-  for (const [key, option] of Object.entries<ConfigOption>(CONFIG_OPTIONS)) {
-    const value = [key, ...(option.deprecated ?? [])].map((spelling) => graph.config[spelling]).find(Boolean);
-    if (value && value !== String(option.default) && !settled.test(key)) config[key] = value;
-  }
-  return config;
+  const config = knownSettings(graph.config);
+  const settle = (key: ConfigKey, value: string, usual: string) => {
+    if (key in config || value !== usual) config[key] = value;
+  };
+  settle('parallelism.default', String(Math.max(1, graph.parallelism)), '1');
+  settle('pipeline.max-parallelism', String(graph.maxParallelism), '-1');
+  settle('execution.runtime-mode', graph.batch ? 'BATCH' : 'STREAMING', 'STREAMING');
+  settle('pipeline.operator-chaining.enabled', String(graph.chaining), 'true');
+  const restarts = RESTARTS[graph.restarts ?? ''];
+  return restarts ? { ...config, 'restart-strategy.type': restarts } : config;
 }
 
 /** A sink's operators get their numbers late, so the order of declaration is told from each producer's edges. */
@@ -129,7 +178,16 @@ function inOrderOfDeclaration(nodes: GraphNode[], byNumber: Map<number, GraphNod
   return needsFirst(nodes, (node) => earlier.get(node.number)!.map((number) => byNumber.get(number)!));
 }
 
-export function importedFromJar(graph: JarGraph, version: string, notes: string[]): ImportedJob {
+const NO_DEFAULT_NOTE =
+  'The program leaves `parallelism.default` to its cluster. It counts as 1 until the file or `--config` sets it.';
+
+/** `secrets` are those that the program was given. */
+export function importedFromJar(
+  graph: JarGraph,
+  version: string,
+  notes: string[],
+  secrets: string[] = [],
+): ImportedJob {
   const byNumber = new Map(graph.nodes.map((node) => [node.number, node]));
   const operators = new Map<number, ImportedOperator>();
   for (const node of inOrderOfDeclaration(graph.nodes, byNumber)) {
@@ -137,6 +195,12 @@ export function importedFromJar(graph: JarGraph, version: string, notes: string[
     operators.set(node.number, {
       ...{ name, description, id, uid, uidHash, slotSharingGroup, coLocationGroup, legacy },
       ...classify(node),
+      ...watermarksOf(node),
+      ...deliveryOf(node),
+      observedState: observedState(node, classify(node).kind, secrets),
+      // A stream graph keeps no other trace of `forceNonParallel`.
+      nonParallel: node.edges.length ? maxParallelism === 1 && node.parallelism === 1 : node.nonParallel,
+      hasOwnParallelism: node.parallelismConfigured,
       edges: node.edges.map((edge) => edgeOf(graph, edge, operators.get(edge.from)!)),
       parallelism:
         node.parallelism < 1 || (graph.dynamic && !node.parallelismConfigured) ? undefined : node.parallelism,
@@ -146,12 +210,8 @@ export function importedFromJar(graph: JarGraph, version: string, notes: string[
       bounded: node.edges.length ? undefined : (node.bounded ?? graph.batch),
     });
   }
-  return {
-    format: 'jar',
-    name: graph.name,
-    version,
-    config: configOf(graph),
-    operators: [...operators.values()],
-    notes,
-  };
+  const config = configOf(graph);
+  const job = { name: graph.name, version, config, operators: [...operators.values()] };
+  const unset = 'parallelism.default' in config ? [] : [NO_DEFAULT_NOTE];
+  return withoutSecrets({ format: 'jar', ...job, notes: [...notes, ...unset] }, secrets);
 }

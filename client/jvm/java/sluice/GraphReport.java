@@ -1,6 +1,7 @@
 package sluice;
 
-import java.lang.reflect.Method;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -23,13 +24,17 @@ import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFacto
 public final class GraphReport {
     private GraphReport() {}
 
-    public static Map<String, Object> of(StreamGraph graph, Configuration config) {
+    static Map<String, Object> of(StreamGraph graph, Configuration config, JarClasses jar) {
+        StateReport states = new StateReport(graph, new Reach.Library(jar));
         Map<String, String> settings = new HashMap<>(config.toMap());
         settings.putAll(graph.getCheckpointConfig().toConfiguration().toMap());
         Map<Integer, byte[]> ids = new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
         return Json.object(
                 "name", graph.getJobName(),
                 "config", settings,
+                // Up to Flink 1.20, `setRestartStrategy` leaves no trace in the configuration.
+                "restarts", Fields.of(graph.getExecutionConfig(), "restartStrategyConfiguration") instanceof Serializable strategy
+                        ? strategy.getClass().getSimpleName() : null,
                 "batch", graph.getJobType() == JobType.BATCH,
                 "dynamic", graph.isDynamic(),
                 "chaining", graph.isChainingEnabled(),
@@ -37,15 +42,16 @@ public final class GraphReport {
                 "maxParallelism", graph.getExecutionConfig().getMaxParallelism(),
                 "nodes", graph.getStreamNodes().stream()
                         .sorted(Comparator.comparingInt(StreamNode::getId))
-                        .map(node -> describe(graph, node, ids.get(node.getId())))
+                        .map(node -> describe(graph, node, ids.get(node.getId()), states))
                         .toList());
     }
 
-    private static Map<String, Object> describe(StreamGraph graph, StreamNode node, byte[] id) {
+    private static Map<String, Object> describe(StreamGraph graph, StreamNode node, byte[] id, StateReport states) {
         StreamOperatorFactory<?> factory = node.getOperatorFactory();
-        Object operator = factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+        Object operator = StateReport.operatorOf(node);
         Function function = factory instanceof UdfStreamOperatorFactory<?> udf ? udf.getUserFunction() : null;
         Object sink = factory instanceof SinkWriterOperatorFactory<?, ?> writer ? writer.getSink() : null;
+        Object connector = operator instanceof StreamSource || operator instanceof StreamSink ? function : StateReport.connectorOf(node);
         return Json.object(
                 "number", node.getId(),
                 "id", HexFormat.of().formatHex(id),
@@ -53,8 +59,8 @@ public final class GraphReport {
                 "description", node.getOperatorDescription(),
                 "operatorClass", operator == null ? "" : operator.getClass().getName(),
                 "parallelism", node.getParallelism(),
-                "parallelismConfigured", hidden(node, "isParallelismConfigured"),
-                "maxParallelism", hidden(node, "getMaxParallelism"),
+                "parallelismConfigured", Fields.call(node, "isParallelismConfigured"),
+                "maxParallelism", Fields.call(node, "getMaxParallelism"),
                 "uid", node.getTransformationUID(),
                 "uidHash", node.getUserHash(),
                 "slotSharingGroup", node.getSlotSharingGroup(),
@@ -66,19 +72,19 @@ public final class GraphReport {
                 "rich", function instanceof RichFunction,
                 "checkpointed", function instanceof CheckpointedFunction || function instanceof ListCheckpointed
                         || sink instanceof SupportsWriterState || sink instanceof SupportsCommitter,
+                "connector", connector == null ? null : connector.getClass().getName(),
+                "nonParallel", operator instanceof StreamSource && !isParallel(function.getClass()),
+                "watermarks", Connectors.watermarks(operator != null && operator.getClass().getName().startsWith("org.apache.flink.streaming.")
+                        ? Fields.of(operator, "watermarkStrategy") : null),
+                "state", states.of(node),
                 "readers", node.getOutEdgeIndices(),
                 "edges", node.getInEdges().stream().map(edge -> describe(graph, edge)).toList());
     }
 
-    /** A getter that not every version makes public. */
-    private static Object hidden(StreamNode node, String name) {
-        try {
-            Method getter = StreamNode.class.getDeclaredMethod(name);
-            getter.setAccessible(true);
-            return getter.invoke(node);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+    /** The interface's package differs between versions. */
+    private static boolean isParallel(Class<?> type) {
+        return type != null && (type.getSimpleName().equals("ParallelSourceFunction")
+                || isParallel(type.getSuperclass()) || Arrays.stream(type.getInterfaces()).anyMatch(GraphReport::isParallel));
     }
 
     private static Map<String, Object> describe(StreamGraph graph, StreamEdge edge) {

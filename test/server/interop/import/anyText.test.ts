@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { format } from '../../../../grammar/format.ts';
 import { analyze } from '../../../../server/analyze.ts';
-import { MAX_PLAN_LENGTH } from '../../../../server/interop/import/findPlan.ts';
+import { looksLikePlan, MAX_PLAN_LENGTH } from '../../../../server/interop/import/findPlan.ts';
 import { ImportError } from '../../../../server/interop/import/importedJob.ts';
 import { importPlan } from '../../../../server/interop/import/importPlan.ts';
 import { planOf } from '../../../support/check.ts';
@@ -109,10 +109,79 @@ describe('the importer, on any text', () => {
       `\uFEFF${REST_JOB}`,
       pretty.replaceAll('\n', '\r\n'),
       pretty.replaceAll('\t', '\u00A0'),
+      pretty.replaceAll(' ', '\u00A0'),
+      pretty.replaceAll('": ', '":\u202F'),
+      REST_JOB.replaceAll(' ', '\u00A0'),
+      REST_JOB.replaceAll('   ', '\u00A0 \u00A0'),
       `\`\`\`json\n${pretty}\n\`\`\``,
       `HTTP/1.1 200 OK\r\n\r\n${REST_JOB}$ `,
     ])
       assert.equal(importPlan(text), importPlan(REST_JOB));
+  });
+
+  const FRAMES: Record<string, (line: string, number: number) => string> = {
+    log4j: (line, n) => `2025-03-01 09:59:${10 + (n % 50)},${n} INFO  com.acme.App   [] - ${line}`,
+    Maven: (line) => `[INFO] ${line}`,
+    'docker compose': (line, n) => `\x1b[36mjobmanager-1  |\x1b[0m ${n ? '' : 'INFO App - Plan: '}${line}`,
+    'other loggers in between': (line, n) =>
+      `jm  | ${line}${n % 7 ? '' : '\ntm  | Registered {slots=2}\njm  | INFO up'}`,
+    'a mail': (line) => `> ${line}\r`,
+    'line numbers': (line, n) => `${String(n + 1).padStart(6)}\t${line}`,
+    'table borders': (line, n) => `${n ? '' : '+----+\n| result |\n+----+\n'}| ${line.padEnd(90)} |`,
+  };
+  for (const [frame, around] of Object.entries(FRAMES))
+    it(`reads a plan whose lines are framed by ${frame}`, () => {
+      const explained = readFixture('plans', 'sql-group-aggregate-2.2/explain.txt');
+      for (const plan of [EXECUTION_PLAN, explained, JSON.stringify(JSON.parse(REST_JOB), null, 2), REST_JOB]) {
+        const text = plan.trim().split('\n').map(around).join('\n');
+        assert.ok(looksLikePlan(text));
+        assert.equal(importPlan(text), importPlan(plan));
+      }
+    });
+
+  it('writes no secret, wherever a plan has one', () => {
+    const secrets = [
+      'TableSourceScan(table=[[c, d, t]], hints=[[[OPTIONS options:{password=hunter2}]]])',
+      'Sink: jdbc:mysql://db/shop?user=me&password=hunter2',
+      'Source: postgres://me:hunter2@db',
+      'Plain required username="me" password="hunter2";',
+    ];
+    for (const secret of secrets) {
+      const id = 'b'.repeat(32);
+      const description = `${secret.replaceAll('"', '&quot;')}<br/>`;
+      const inputs = [{ id, ship_strategy: secret }];
+      const nodes = [
+        { id, parallelism: 1, description },
+        { id: 'c'.repeat(32), parallelism: 1, description, inputs },
+      ];
+      const plans = [{ plan: { name: secret, nodes }, vertices: [{ id, name: secret }] }, { nodes }];
+      for (const text of [...plans.map((plan) => JSON.stringify(plan)), chainOf(['Source: in', secret])]) {
+        check(text);
+        assert.doesNotMatch(importPlan(text), /hunter2/i);
+      }
+      const broken = [{ errors: [secret] }, { nodes: [{ id: secret }] }].map((each) => JSON.stringify(each));
+      for (const text of [...broken, '{"nodes": [{"password": hunter2}]}'])
+        assert.throws(
+          () => importPlan(text),
+          (error: Error) => error instanceof ImportError && !/hunter/.test(error.message),
+        );
+    }
+  });
+
+  it('writes no character that acts on a terminal', () => {
+    const name = 'a\x1b[2J\x9b1m\x07\x7f';
+    const nodes = [{ id: 'b'.repeat(32), parallelism: 1, description: `${name}<br/>+- [1]:Calc(${name})<br/>` }];
+    for (const text of [chainOf(['Source: in', name]), JSON.stringify({ plan: { name, nodes } })])
+      assert.doesNotMatch(importPlan(text), /[^\P{Cc}\n]/u);
+  });
+
+  it('takes a window for one of event time only with the trigger that waits for watermarks', () => {
+    const kindWith = (trigger: string) => {
+      const window = `Window(TumblingEventTimeWindows(5000), ${trigger}, SumAggregator, PassThroughWindowFunction)`;
+      return /\|> (window|operator) /.exec(importPlan(chainOf(['Source: in', window]).replace('FORWARD', 'HASH')))?.[1];
+    };
+    const triggers = ['EventTimeTrigger', 'CountTrigger', 'ProcessingTimeTrigger', 'ContinuousEventTimeTrigger'];
+    assert.deepEqual(triggers.map(kindWith), ['window', 'operator', 'operator', 'operator']);
   });
 
   const refusals: [string, string, RegExp][] = [
@@ -123,6 +192,7 @@ describe('the importer, on any text', () => {
     ["Flink's error", '{"errors":["Job could not be found."]}', /error from Flink.*could not be found/],
     ['a list of jobs', '{"jobs":[]}', /lists jobs/],
     ['a plain EXPLAIN', '== Abstract Syntax Tree ==\n== Optimized Execution Plan ==', /JSON_EXECUTION_PLAN/],
+    ['a table that cuts the plan short', '| == Abstract Syntax Tree ==\nL... |', /cut the plan short/],
     ["a DataSet program's plan", readFixture('plans', 'dataset-1.14/execution-plan.json'), /DataSet/],
     ['a missing field', '{"nodes":[{"id":1,"type":"a"}]}', /`nodes.0.parallelism` is missing/],
     ['an edge from nowhere', chainOf(['a', 'b']).replace('[{"id":0,"ship', '[{"id":9,"ship'), /edge from the node 9/],

@@ -1,0 +1,55 @@
+/** Chooses among the jobs that a jar's program executes. */
+import { ImportError } from '../../server/interop/import/importedJob.ts';
+import { count } from '../../server/wording.ts';
+
+/** Why the program was stopped. Only with `complete` is it known to have no more jobs. */
+export type End = 'complete' | 'chosen' | 'waits' | 'limit' | 'failure';
+
+export interface JobChoice {
+  /** A job's number, from 1, or its name. */
+  job?: string;
+  /** `job` may be meant for a cluster, so a program's only job is taken whatever its name. */
+  takesOnlyJob?: boolean;
+}
+
+/** The user has to say which job is meant. */
+export class SeveralJobs extends ImportError {
+  constructor(
+    message: string,
+    readonly names: string[],
+    readonly mayHaveMore: boolean,
+  ) {
+    super(message);
+  }
+}
+
+export const jobNumber = ({ job = '' }: JobChoice) => (/^[1-9]\d?$/.test(job) ? Number(job) : undefined);
+
+/** Gives the job's place among `names`. `failure` tells how the program failed after them. */
+export function chooseJarJob(names: string[], end: End, choice: JobChoice, failure = ''): number {
+  const { job, takesOnlyJob } = choice;
+  const isComplete = end === 'complete';
+  if (isComplete && names.length === 1 && (job === undefined || takesOnlyJob)) return 0;
+  const number = jobNumber(choice);
+  const [place, ...others] = names.flatMap((name, index) =>
+    (number ? index + 1 === number : name === job) ? index : [],
+  );
+  if (place !== undefined && !others.length) return place;
+
+  const jobs = count(names.length, 'job');
+  const seen = {
+    waits: `It executes ${jobs} and may execute more, which Sluice cannot see: it stops a program that waits for a job.`,
+    limit: `It executes ${jobs} or more.`,
+    failure: `It executes ${jobs} and then fails, so Sluice cannot see whether more would follow.`,
+  }[end as string];
+  const missing = job === undefined ? '' : ` ${others.length ? 'Several are called' : 'None of those is'} ${job}.`;
+  const lines = [
+    `${seen ?? `It executes ${jobs}.`}${missing} Choose one with --job:`,
+    ...names.map((name, index) => `${index + 1}  ${name.replace(/\s+/g, ' ')}`),
+    ...(end === 'waits'
+      ? ['With a higher number, the program runs on as if the jobs before that one had finished.']
+      : []),
+    ...(failure ? [failure] : []),
+  ];
+  throw new SeveralJobs(lines.join('\n'), names, end === 'waits');
+}

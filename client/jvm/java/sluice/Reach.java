@@ -1,0 +1,99 @@
+package sluice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.ClassNode;
+
+/** The jar's code that some objects can run, and the classes that this code names. */
+final class Reach {
+    /** Reads each piece of a jar once, however many operators use it. */
+    static final class Library {
+        final JarClasses jar;
+        private final Map<Object, CodePiece> pieces = new HashMap<>();
+
+        Library(JarClasses jar) {
+            this.jar = jar;
+        }
+
+        CodePiece piece(Object subject) {
+            return pieces.computeIfAbsent(subject, key -> new CodePiece(jar, key));
+        }
+    }
+
+    private final Library library;
+    private final Values values;
+    private final List<Object> found = new ArrayList<>();
+    private final Map<Object, Integer> numbers = new HashMap<>();
+    private final StringBuilder code = new StringBuilder();
+    private final StringBuilder shapes = new StringBuilder();
+    final Set<String> classes = new TreeSet<>();
+
+    /** With {@code onlyCalled}, a class that is merely used counts with the methods that are called, and not with all. */
+    Reach(Library library, Values values, boolean onlyCalled) {
+        this.library = library;
+        this.values = values;
+        values.roots.forEach(this::number);
+        for (int next = 0; next < found.size(); next++) {
+            Object subject = found.get(next);
+            CodePiece piece = library.piece(subject);
+            if (!(subject instanceof ClassNode node)) {
+                code.append(piece.digest).append(piece.uses.stream().map(this::number).toList());
+                continue;
+            }
+            classes.add(node.name);
+            if (onlyCalled && !values.liveClasses.contains(node.name)) continue;
+            shapes.append(piece.digest);
+            piece.uses.forEach(this::number);
+            node.methods.stream()
+                    .filter(method -> (method.access & Opcodes.ACC_STATIC) == 0 && !method.name.matches("<init>|lambda\\$.*"))
+                    .sorted(Comparator.comparing(method -> method.name + method.desc))
+                    .forEach(method -> number(new JarClasses.Method(node, method)));
+        }
+    }
+
+    /** In the order in which they are met, which unlike the compiler's names depends on nothing outside. */
+    private int number(Object subject) {
+        return numbers.computeIfAbsent(subject, key -> {
+            found.add(key);
+            return found.size();
+        });
+    }
+
+    boolean any(Predicate<CodePiece> test) {
+        return found.stream().map(library::piece).anyMatch(test);
+    }
+
+    String code() {
+        return code.isEmpty() ? "" : Digest.of(code);
+    }
+
+    String shapes() {
+        return shapes.isEmpty() ? "" : Digest.of(shapes);
+    }
+
+    /** The names of all states that the objects declare. Null if one is computed, or may belong to other code. */
+    Set<String> stateNames() {
+        Set<String> names = new TreeSet<>(values.stateNames);
+        for (Object subject : found)
+            for (String name : library.piece(subject).stateNames) {
+                if (name == null || !values.liveClasses.contains(((JarClasses.Method) subject).owner().name)) return null;
+                names.add(name);
+            }
+        return names;
+    }
+
+    /** Those of {@code candidates} whose objects may stand where one of the reached classes is declared. */
+    Set<String> subclassesAmong(Set<String> candidates) {
+        return candidates.stream()
+                .filter(name -> !classes.contains(name) && library.jar.supertypes(name).stream().anyMatch(classes::contains))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}
