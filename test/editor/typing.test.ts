@@ -30,7 +30,13 @@ describe('typing in VS Code', () => {
     await type(text);
     for (let tries = 0; tries < 5; tries++) {
       const row = list().filter({ hasText: wanted }).first();
-      if (await row.waitFor({ timeout: 3000 }).then(() => true, () => false)) return;
+      if (
+        await row.waitFor({ timeout: 3000 }).then(
+          () => true,
+          () => false,
+        )
+      )
+        return;
       await press('Backspace');
       await type(text.at(-1)!);
     }
@@ -80,17 +86,18 @@ describe('typing in VS Code', () => {
         else await press('Enter');
       }
       const given = await indentOf(index + 1);
-      // VS Code clears the indent of a blank line only if no text follows the cursor.
-      if ((words || !closesBrackets) && !isCloser && given !== indent) {
-        if (words) assert.match(words, UNFORESEEN, `Enter indented line ${index + 1} by ${given}`);
+      // With text after the cursor, VS Code neither clears the indent of a blank line nor aligns a `)`.
+      if (given !== indent && (closesBrackets ? words && !isCloser : !words.startsWith('}'))) {
+        if (words && !isCloser) assert.match(words, UNFORESEEN, `Enter indented line ${index + 1} by ${given}`);
         for (let width = given; width > indent; width -= 2) await press('Backspace');
         await type(' '.repeat(Math.max(0, indent - given)));
       }
-      const keys = isCloser && closesBrackets ? words.slice(1) : words;
+      const keys = closesBrackets ? words.replace(/^[)}]|(?<=^[^(]+)\)$/, '') : words;
       // In a comment only its last word matters, and the examples have long ones.
       const lastWord = /^\/\/(?! sluice)/.test(keys) ? keys.lastIndexOf(' ') : 0;
       if (lastWord) await vscode.page.keyboard.insertText(keys.slice(0, lastWord));
       await type(keys.slice(lastWord));
+      if (keys !== words) await press('End');
     }
     return lists;
   }
@@ -115,7 +122,7 @@ describe('typing in VS Code', () => {
     await typeUntilOffered('s', '|> sink');
     await offers('source');
     await vscode.screenshot('typing-second-pipeline');
-    for (const key of ['Backspace', 'Enter']) await press(key);
+    for (const key of ['Backspace', 'Backspace', 'Enter']) await press(key);
     await typeUntilOffered('// sluice-ignore few', 'few-keys');
     await vscode.screenshot('typing-codes');
     for (const key of ['Enter', 'Enter']) await press(key);

@@ -49,6 +49,18 @@ describe("the server's baselines", () => {
     assert.match((await set(uri, { revision: 'v9' })).problem!, /does not have this file at `v9`/);
   });
 
+  it('are read from a commit in UTF-16, and dropped when the settings say so', async function () {
+    if (!hasGit) this.skip();
+    const folder = tempFolder({ 'job.sluice': Buffer.from(`\uFEFF${OLD}`, 'utf16le') });
+    const uri = pathToFileURL(join(folder, 'job.sluice')).href;
+    commitAll(folder);
+    await lsp.open(uri, NEW);
+    await until(uri, 'fails');
+    const settings = { sluice: { restoreCheck: { baseline: 'none' } } };
+    await lsp.notify(uri, 'workspace/didChangeConfiguration', { settings });
+    assert.deepEqual(await codesFor(uri, NEW), []);
+  });
+
   it('can be any text or plan, or none', async () => {
     const uri = 'untitled:job';
     await lsp.open(uri, NEW);
