@@ -63,6 +63,21 @@ function inConfig(text: string, { body, entries }: S.Config): S.Span[] {
   return [...lines, ...entries.flatMap(({ key, value, valueSpan }) => (isSecret(key, value) ? [valueSpan] : []))];
 }
 
+/** A constant's name or an option's key, whatever was typed for its `=` or `:`, and then its value. */
+const PAIR = /(?:\bconst[ \t]+(\w+)|"([\w.-]+)")[^\w"\r\n,()]{1,6}(?=("(?:[^"\\\r\n]|\\.)*|[^\s,)]+))/g;
+
+/** A slip beside a secret takes it out of the syntax tree, and is just what gets its line shown. */
+function besideSlips(text: string, { statements }: S.SourceFile): S.Span[] {
+  const constants = new Set(statements.flatMap((node) => (node.type === 'const' ? (node.name?.text ?? []) : [])));
+  return [...text.matchAll(PAIR)].flatMap(({ 0: before, 1: name, 2: key, 3: value = '', index }) => {
+    const isHidden = name ? SECRET_NAME.test(name) && value.length > SHORTEST_SECRET_CONSTANT : isSecret(key!, value);
+    const start = index + before.length;
+    return isHidden && !constants.has(value)
+      ? [{ start: start + Number(value.startsWith('"')), end: start + value.length }]
+      : [];
+  });
+}
+
 /** In no order, and they may overlap. */
 export function secretSpans(text: string, syntax: S.SourceFile): S.Span[] {
   const values = [
@@ -74,6 +89,7 @@ export function secretSpans(text: string, syntax: S.SourceFile): S.Span[] {
   const inside = ({ start, end }: S.Span) => ({ start: start + 1, end: text[end - 1] === text[start] ? end - 1 : end });
   return [
     ...values.map(inside),
+    ...besideSlips(text, syntax),
     ...syntax.statements.flatMap((node) => (node.type === 'config' ? inConfig(text, node) : [])),
   ];
 }
