@@ -1,19 +1,16 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { writeFiles } from '../../client/jvm/folders.ts';
-import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
-import { compile, findJdk } from '../../client/jvm/jdk.ts';
-import { resolveClassPath } from '../../client/jvm/maven.ts';
+import { runProgram } from '../../client/jvm/harness.ts';
 import { analyze, type Analysis } from '../../server/analyze.ts';
 import { writeSluice } from '../../server/interop/import/writeSluice.ts';
 import { differencesFrom, type FlinkAnswer } from '../../server/interop/java/comparison.ts';
 import { importedFromJar, type JarGraph } from '../../server/interop/java/jarGraph.ts';
 import { exportProject } from '../../server/interop/java/project.ts';
-import { jobsIn, readFixture, tempFolder } from '../support/paths.ts';
+import { jobsIn, readFixture } from '../support/paths.ts';
 import { randomJob } from '../support/randomJobs.ts';
 import { differenceFromFlink } from '../support/recorded.ts';
-import { everyForm, HOST, TESTED_VERSIONS, testProgram } from './host.ts';
+import { compiled } from './compiled.ts';
+import { everyForm, TESTED_VERSIONS, testProgram } from './host.ts';
 
 interface Planned {
   name: string;
@@ -40,17 +37,9 @@ async function planExports(jobs: { name: string; text: string }[], version: stri
     [],
   );
 
-  const jdk = await findJdk(HOST);
-  const { release, dependencies } = projects.reduce((a, b) => (b.dependencies.length > a.dependencies.length ? b : a));
-  const jars = await resolveClassPath(jdk, release.flink, dependencies, '', HOST);
-  const folder = tempFolder();
-  const files = new Map(projects.flatMap((project) => [...project.files].filter(([path]) => path.endsWith('.java'))));
-  await writeFiles(folder, files);
-  assert.deepEqual(await compile(jdk, folder, [...files.keys()], jars, HOST), []);
-
+  const { jdk, classPath } = await compiled(projects);
   const planned: Planned[] = [];
   const said: string[] = [];
-  const classPath = [join(folder, 'classes'), ...jars, ...(await harnessClassPath(jdk, release, HOST))];
   await runProgram<Planned>(jdk, classPath, testProgram('PlanExports'), {
     requests: projects.map(({ mainClass }) => ({ mainClass })),
     jvmFlags: ['-Xss256m'],

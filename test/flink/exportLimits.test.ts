@@ -1,16 +1,12 @@
 /** Export estimates what fits a Java class, and keeps secrets out of it. The compiler and Flink say whether that works. */
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
-import { writeFiles } from '../../client/jvm/folders.ts';
-import { harnessClassPath } from '../../client/jvm/harness.ts';
-import { classPathOf, compile, findJdk } from '../../client/jvm/jdk.ts';
-import { resolveClassPath } from '../../client/jvm/maven.ts';
+import { classPathOf } from '../../client/jvm/jdk.ts';
 import { outputOf } from '../../client/jvm/processes.ts';
 import { analyze } from '../../server/analyze.ts';
 import { exportProject, type Project } from '../../server/interop/java/project.ts';
 import { sluice } from '../support/cli.ts';
 import { tempFolder } from '../support/paths.ts';
-import { HOST } from './host.ts';
+import { compiled } from './compiled.ts';
 
 const lines = (length: number, line: (index: number) => string) => Array.from({ length }, (_, index) => line(index));
 const NUMBERS = '(sequence, from: 1, to: 9)';
@@ -24,7 +20,10 @@ const SHAPES: Record<string, (size: number) => string[]> = {
     ...lines(size, (i) => `source s${i} (kafka, servers: "b:1", topic: "t${i}", idleness: 1s)`),
     `union(${lines(size, (i) => `s${i}`).join()}) |> sink (print)`,
   ],
-  inputs: (size) => [`source s ${NUMBERS}`, ...lines(size, () => 'connect(s, s, s, s, s, s) |> operator |> sink (print)')],
+  inputs: (size) => [
+    `source s ${NUMBERS}`,
+    ...lines(size, () => 'connect(s, s, s, s, s, s) |> operator |> sink (print)'),
+  ],
   lambdas: (size) => [
     'const apiToken = "hunter2"',
     `source ${NUMBERS}`,
@@ -45,21 +44,6 @@ function largest(name: string): Project {
   }
   assert.ok(accepted > 380 && refused < 2400, `${name}: ${accepted}`);
   return ofSize(accepted);
-}
-
-async function compiled(projects: Project[]) {
-  const jdk = await findJdk(HOST);
-  const { release, dependencies } = projects.reduce((a, b) => (b.dependencies.length > a.dependencies.length ? b : a));
-  const jars = await resolveClassPath(jdk, release.flink, dependencies, '', HOST);
-  const folder = tempFolder();
-  const files = new Map(projects.flatMap((project) => [...project.files].filter(([path]) => path.endsWith('.java'))));
-  await writeFiles(folder, files);
-  assert.deepEqual(await compile(jdk, folder, [...files.keys()], jars, HOST), []);
-  return {
-    jdk,
-    folder,
-    classPath: [join(folder, 'classes'), ...jars, ...(await harnessClassPath(jdk, release, HOST))],
-  };
 }
 
 describe('an exported job', () => {
