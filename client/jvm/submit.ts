@@ -60,6 +60,13 @@ async function cancelJob(rest: RestClient, jobId: string): Promise<string> {
   }
 }
 
+async function unlessCancelled(rest: RestClient, jobId: string, { signal, say }: SubmitHost): Promise<string> {
+  if (!signal?.aborted) return jobId;
+  const outcome = await cancelJob(rest, jobId);
+  say?.(outcome);
+  throw signal.reason;
+}
+
 /** Flink goes on with a request whose sender has left. So a cancelled one is seen through, and its job cancelled. */
 export async function startJob(rest: RestClient, jar: string, request: object, host: SubmitHost): Promise<string> {
   const { signal, say } = host;
@@ -82,12 +89,7 @@ export async function startJob(rest: RestClient, jar: string, request: object, h
   } finally {
     signal?.removeEventListener('abort', warn);
   }
-  if (signal?.aborted) {
-    const outcome = await cancelJob(rest, jobId);
-    say?.(outcome);
-  }
-  signal?.throwIfAborted();
-  return jobId;
+  return unlessCancelled(rest, jobId, host);
 }
 
 /** Gives the job's id once the cluster has accepted it. The host's signal cancels; `rest` must have none of its own. */
@@ -100,12 +102,10 @@ export async function submit(file: JobFile, rest: RestClient, checksSlots: boole
     rest.entrust(secretsOf(flinkConfiguration), "The job's passwords and keys");
 
   const jar = await upload(fit, project, rest, host);
-  try {
-    // Without one in the request, Flink takes 1 rather than the cluster's default.
-    const parallelism = setting(fit.plan.job.config, 'parallelism.default');
-    return await startJob(rest, jar, { entryClass: project.mainClass, parallelism, flinkConfiguration }, host);
-  } finally {
-    // The job has its own copy. A jar left behind is no reason to fail.
-    await rest.request('DELETE', jar).catch(() => undefined);
-  }
+  // Without one in the request, Flink takes 1 rather than the cluster's default.
+  const parallelism = setting(fit.plan.job.config, 'parallelism.default');
+  const request = { entryClass: project.mainClass, parallelism, flinkConfiguration };
+  // The job has its own copy. A jar left behind is no reason to fail.
+  const removeJar = () => rest.request('DELETE', jar).catch(() => undefined);
+  return unlessCancelled(rest, await startJob(rest, jar, request, host).finally(removeJar), host);
 }

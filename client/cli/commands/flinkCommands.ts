@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { ACCESS_HELP } from '../../cluster/accessHelp.ts';
 import { withAnalysisFlags, type AnalysisFlags } from '../analysisFlags.ts';
 import type { RunFlags } from './run.ts';
 import type { VerifyFlags } from './verify.ts';
@@ -17,6 +18,7 @@ export function addFlinkCommands(program: Command): void {
     .argument('<file>')
     .option('--on <url>', 'submit it to the session cluster with this REST address instead')
     .option('--no-slot-check', 'with --on: submit without enough free slots, for a cluster that adds TaskManagers')
+    .addHelpText('after', ACCESS_HELP)
     .action(async (file: string, flags: RunFlags) => (await import('./run.ts')).run(file, flags));
 
   withAnalysisFlags(program.command('verify'))
