@@ -66,8 +66,11 @@ for (const version of ['2.2', '1.20'] as const)
 
     it('is a baseline for the source file', () => {
       cwd = tempFolder({ 'same.sluice': JOB, 'moved.sluice': JOB.replace('maxParallelism: 12', 'maxParallelism: 24') });
-      assert.match(sluice(['diff', cluster.url, 'same.sluice'], { cwd }).stdout, /`total` gets the old state/);
-      assert.equal(sluice(['diff', cluster.url, 'moved.sluice'], { cwd }).status, 1);
+      assert.match(
+        sluice(['diff', cluster.url, 'same.sluice', '--flink', version], { cwd }).stdout,
+        /`total` gets the old state/,
+      );
+      assert.equal(sluice(['diff', cluster.url, 'moved.sluice', '--flink', version], { cwd }).status, 1);
     });
 
     it('gives a line of overrides that the cluster applies, or warns that it does not', async () => {
