@@ -1,13 +1,11 @@
 /** What sources that may have ended before the savepoint do to the verdicts. */
+import { checkpointsAfterTasksFinish } from '../../flink/checkpointing.ts';
 import { findEndings, findFinishedConflict, type Ending, type FinishedConflict } from '../../flink/restoreFinished.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { VERSIONS } from '../../flink/versions.ts';
 import { isFromPlan } from '../../rules/rule.ts';
 import { sentence } from '../../wording.ts';
 import { named, stepIn, vertexIn, type Side } from './counterparts.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';
-
-const AFTER_FINISH = /^execution\.checkpointing\.checkpoints-after-tasks-finish(?:\.enabled)?$/;
 
 /** A plan does not show whether a source ends, and a `SourceFunction` may return whatever it declares. */
 function isEndUnseen(side: Side, source: StreamNode): boolean {
@@ -19,10 +17,7 @@ function isEndUnseen(side: Side, source: StreamNode): boolean {
 
 /** By task of the old job. Where Flink takes no savepoint once a task has finished, none can be in one. */
 export function endingsOf(old: Side): (Ending | undefined)[] {
-  const isOff = [...old.program.settings.values()].some(
-    ({ key, value }) => AFTER_FINISH.test(key) && String(value).toLowerCase() === 'false',
-  );
-  if (isOff || !VERSIONS[old.plan.job.version].checkpointsAfterTasksFinish) return [];
+  if (!checkpointsAfterTasksFinish(old.plan)) return [];
   return findEndings(old.plan, (source) => source.operator.bounded === true || isEndUnseen(old, source));
 }
 

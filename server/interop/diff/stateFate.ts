@@ -11,8 +11,6 @@ import { possessive, standIn } from './idChanges.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';
 import { whenReceived } from './reception.ts';
 
-export { IGNORE_UNCLAIMED };
-
 const heirsOf = ({ claimants, entryOf }: Trial, entry: Entry) =>
   claimants.get(entry)!.filter((claimant) => entryOf[claimant.index] === entry);
 
