@@ -7,8 +7,8 @@ import { tempFolder } from '../support/paths.ts';
 import { AWKWARD, EXAMPLES, LATER_TEXT } from '../support/typedJobs.ts';
 import { VsCode } from './vscode.ts';
 
-/** VS Code asks for suggestions once 10 ms have passed without a key. */
-const KEY_MILLISECONDS = 15;
+/** VS Code asks for suggestions 10 ms after a word's first letter, unless another key comes first. */
+const FIRST_LETTER_MILLISECONDS = 20;
 const PAUSE_MILLISECONDS = 300;
 
 const JOBS = [...EXAMPLES, AWKWARD];
@@ -17,13 +17,23 @@ const JOBS = [...EXAMPLES, AWKWARD];
 const UNFORESEEN =
   /^(?:```|String\[\] fields|for \(String|if \(!word|`\(String line|\|> filter nonEmpty|jobmanager\.scheduler|\|> window$)/;
 
+/** The lines that end in a suggested word. The typist waits for the list, so that Enter is sure to meet it. */
+const ENDS_IN_LIST =
+  /^(?:hottest\.late|con|\|> (?:global|window|rebalance|sink)|.*: (?:BATCH|batch|Default)|.*= kafka|.*missing-uid)$/;
+
 describe('typing in VS Code', () => {
   let vscode: VsCode;
   let folder: string;
   const press = (key: string) => vscode.page.keyboard.press(key);
-  const type = (text: string) => vscode.page.keyboard.type(text, { delay: KEY_MILLISECONDS });
   const list = () => vscode.page.locator('.suggest-widget.visible .monaco-list-row');
   const offers = (text: string | RegExp) => list().filter({ hasText: text }).first().waitFor();
+
+  async function type(text: string): Promise<void> {
+    for (const keys of text.split(/(?<=\b[a-z])/i)) {
+      await vscode.page.keyboard.type(keys);
+      await sleep(FIRST_LETTER_MILLISECONDS);
+    }
+  }
 
   /** A key that is typed while VS Code still waits for an earlier list opens none, so the last one may need repeating. */
   async function typeUntilOffered(text: string, wanted: string): Promise<void> {
@@ -40,7 +50,7 @@ describe('typing in VS Code', () => {
       await press('Backspace');
       await type(text.at(-1)!);
     }
-    assert.fail(`${wanted} is not offered after ${text}`);
+    assert.fail(`No suggestion ${wanted} after ${text}`);
   }
 
   before(async () => {
@@ -71,17 +81,15 @@ describe('typing in VS Code', () => {
     return Number(/Col (\d+)/.exec(shown)![1]) - 1;
   }
 
-  /** Leaves indents to the editor, and steps over a bracket that it has put on a later line. Counts Enters into a list. */
-  async function typeJob(text: string, closesBrackets: boolean): Promise<number> {
+  /** Leaves indents to the editor, and steps over a bracket that it has put on a later line. */
+  async function typeJob(text: string, closesBrackets: boolean): Promise<void> {
     const lines = text.split('\n');
-    let lists = 0;
     for (const [index, line] of lines.entries()) {
       const words = line.trimStart();
       const indent = line.length - words.length;
       const isCloser = /^[)}]/.test(words);
       if (index > 0) {
         if (/[\w"(,]$/.test(lines[index - 1]!)) await sleep(PAUSE_MILLISECONDS);
-        lists += Number(await list().first().isVisible());
         if (isCloser && closesBrackets) for (const key of ['Escape', 'ArrowDown', 'End']) await press(key);
         else await press('Enter');
       }
@@ -96,10 +104,12 @@ describe('typing in VS Code', () => {
       // In a comment only its last word matters, and the examples have long ones.
       const lastWord = /^\/\/(?! sluice)/.test(keys) ? keys.lastIndexOf(' ') : 0;
       if (lastWord) await vscode.page.keyboard.insertText(keys.slice(0, lastWord));
-      await type(keys.slice(lastWord));
+      const listed = ENDS_IN_LIST.test(keys) ? keys.search(/[\w-]+$/) + 1 : 0;
+      if (listed) await typeUntilOffered(keys.slice(0, listed), '');
+      await type(keys.slice(lastWord || listed));
+      if (listed) await offers(keys.slice(listed - 1));
       if (keys !== words) await press('End');
     }
-    return lists;
   }
 
   it('keeps the word after the cursor, and goes on to the values', async () => {
@@ -142,8 +152,7 @@ describe('typing in VS Code', () => {
       it(`gives ${name} ${later ? 'in front of other text' : 'in an empty file'}`, async () => {
         const file = `${place}-${name}`;
         await vscode.open(file);
-        const lists = await typeJob(text, !later);
+        await typeJob(text, !later);
         assert.equal(await saved(file), text + later);
-        if (name === AWKWARD.name) assert.ok(lists >= 3, `only ${lists} lines ended in a list of suggestions`);
       });
 });
