@@ -52,7 +52,7 @@ describe('Flink in VS Code', function () {
       for (const name of ['Ranking.java', 'Notes.java']) {
         await vscode.open(name);
         await vscode.goTo(1, 1);
-        await vscode.page.keyboard.insertText('// unsaved\n');
+        await vscode.page.keyboard.insertText('/* unsaved */');
         await shown('.tab.active.dirty', name);
       }
       await vscode.open('sales-report.sluice');
@@ -61,11 +61,12 @@ describe('Flink in VS Code', function () {
       await vscode.page.locator('.quick-input-box input.input').fill('unsaved');
       await vscode.page.keyboard.press('Enter');
       await notified('Exported to unsaved');
-      assert.match(readFileSync(join(folder, 'unsaved/src/main/java/sales/Ranking.java'), 'utf8'), /^\/\/ unsaved/);
+      assert.match(readFileSync(join(folder, 'unsaved/src/main/java/sales/Ranking.java'), 'utf8'), /^\/\* unsaved/);
       assert.deepEqual(onDisk(), before);
     });
 
     it('exports it', async () => {
+      await vscode.open('sales-report.sluice');
       await vscode.command('Sluice: Export as Maven Project');
       await shown('.quick-input-title', 'Export as Maven Project');
       await vscode.page.keyboard.press('Enter');
