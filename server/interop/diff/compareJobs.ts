@@ -55,13 +55,13 @@ function conclude({ trial, rows, obstacle }: Verdicts): Pick<RestoreReport, 'res
   };
 }
 
-/** The new job sets a max parallelism where the old one left it to Flink. */
+/** The new job sets a max parallelism that Flink may once have derived, where the old job left it to Flink. */
 function restsOnDerivedMax({ old, next, entryOf }: Trial): boolean {
   return next.nodes.some((node) => {
-    const entry = entryOf[node.index];
-    return (
-      entry && vertexIn(old, entry.node).maxParallelismOrigin === 'derived' && isMaxParallelismSet(vertexIn(next, node))
-    );
+    const [entry, vertex] = [entryOf[node.index], vertexIn(next, node)];
+    const canBeDerived = vertex.maxParallelism >= 128 && Number.isInteger(Math.log2(vertex.maxParallelism));
+    const wasDerived = entry && vertexIn(old, entry.node).maxParallelismOrigin === 'derived';
+    return wasDerived && isMaxParallelismSet(vertex) && canBeDerived;
   });
 }
 

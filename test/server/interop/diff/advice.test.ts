@@ -86,6 +86,12 @@ describe('what an old job does not say', () => {
     assert.equal(compare(`config { pipeline.max-parallelism: 256 }\n${job(100)}`, job(200)).restore, 'ok');
   });
 
+  it('is whether it shrank, which a note says only where that would change the answer', () => {
+    const notesWith = (max: number) => compare(job(2), `config { pipeline.max-parallelism: ${max} }\n${job(2)}`).notes;
+    assert.match(notesWith(256).join(), /restored from a wider one/);
+    assert.deepEqual([notesWith(64), notesWith(720), compare(job(2), job(4)).notes], [[], [], []]);
+  });
+
   it('is whether a bounded source had finished, unless Flink then takes no savepoint', () => {
     const { old, new: next } = CHOSEN['a step chained to a source that had finished']!;
     const row = rowOf(compare(old, next), 'trim');
