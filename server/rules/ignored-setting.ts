@@ -26,6 +26,8 @@ function* insideChains({ text, program, plan }: Planned): Generator<Report> {
         if ((step.options[key] ?? effective) === effective) continue;
         // Kafka's sink gives its own operators a group, which an import shows although no one wrote it.
         if (key === 'coLocationGroup' && program.job.imported && /: Writer$/.test(node.operator.name)) continue;
+        // In a jar, that is how `forceNonParallel()` shows, of which `chained-only-at-1` speaks.
+        if (key === 'maxParallelism' && program.job.imported && step.options[key] === 1) continue;
         const outcome = key === 'maxParallelism' ? `, so it runs with ${grouped(maxParallelism)}` : '';
         yield {
           message: `Flink ignores ${code(key)} inside a chain: a task takes it from its first operator, ${nameOf(head.operator)}${outcome}. Set it there, or start a new chain here with \`chaining: head\`.`,

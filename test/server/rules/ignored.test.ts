@@ -37,6 +37,13 @@ describe('ignored-setting', () => {
     checkFinding(code, text);
     checkNoFinding(code, `job "j" (imported: jar)\n${text.replace(/[«»]/g, '')}`);
   });
+  it("leaves a jar's non-parallel operator alone", () => {
+    const text = (most: number) => `job "j" (imported: jar)\nsource a |> map b (maxParallelism: ${most})`;
+    assert.deepEqual(
+      [1, 2].map((most) => findingsOf(text(most), code).length),
+      [0, 1],
+    );
+  });
   it('finds a blocking exchange in a streaming job', () =>
     checkFinding(code, 'source a |> shuffle («exchange: blocking») |> map'));
   it('corrects a misspelt key, flat or nested', () => {
