@@ -76,6 +76,18 @@ export function whenReceived(trial: Trial, before: StreamNode, node: StreamNode)
     ? 'start without the savepoint'
     : `start it empty with a new uid and \`${IGNORE_UNCLAIMED}\``;
   const undo = 'Undo the change, unless that state is no longer needed.';
+  // A plan does not know what a file does, so this need not be an edit.
+  if (
+    node.operator.stateful === false &&
+    before.operator.stateful !== true &&
+    isFromPlan(old.plan.job) &&
+    !trial.isSameImport
+  )
+    return {
+      verdict: 'unknown',
+      cause: `${name} keeps no state, and the plan does not show whether it kept any in the old job.`,
+      wayOut: 'Compare the two jars, or try the restore first.',
+    };
   if (node.operator.stateful === false || (isKeyed(before) && !isKeyed(node)))
     return {
       verdict: 'state-lost',

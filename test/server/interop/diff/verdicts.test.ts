@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { overridesBetween, overridesOfImport } from '../../../../server/interop/diff/overrides.ts';
 import { importPlan } from '../../../../server/interop/import/importPlan.ts';
 import { readFixture } from '../../../support/paths.ts';
+import { restAnswerOf } from '../import/roundTrip.ts';
 import { compare, edited, planned, rowOf } from './compare.ts';
 
 const JOB = `config { parallelism.default: 2 }
@@ -163,6 +164,12 @@ describe('verdicts on imports', () => {
     assert.equal(report.restore, 'unknown');
     assert.match(rowOf(report, 'payments').cause!, /gets the old state.*A plan does not show its code/);
     assert.match(rowOf(report, 'enrichCustomer').cause!, /does not show `enrichCustomer`'s id/);
+  });
+
+  it('do not take what a file knows, and a plan does not, for an edit', () => {
+    const file = 'source s (kafka) |> rebalance |> filter slow';
+    const plan = importPlan(restAnswerOf(planned(file).plan, 'a'.repeat(32)));
+    check(plan, file, 'slow', 'unknown', /^`slow` keeps no state, and the plan does not show whether it kept any/);
   });
 
   it('do not take an old id at its word after an edit', () => {
