@@ -27,9 +27,14 @@ export async function showUnsavedJob(content: string): Promise<TextDocument> {
   return document;
 }
 
+/** The walkthrough hears only of changes, and only once it has been opened, so the key is switched off first. */
+export async function tickStep(key: 'hasNewJob' | 'hasShownGraph' | 'hasImported'): Promise<void> {
+  for (const value of [false, true]) await commands.executeCommand('setContext', `sluice.${key}`, value);
+}
+
 export async function showNewJob(): Promise<TextDocument> {
   const document = await showUnsavedJob(NEW_JOB);
-  await commands.executeCommand('setContext', 'sluice.hasNewJob', true);
+  await tickStep('hasNewJob');
   return document;
 }
 

@@ -68,6 +68,12 @@ describe('typing in VS Code', () => {
   });
   after(() => vscode?.close());
 
+  /** The tab shows before its editor takes keys. */
+  async function open(name: string): Promise<void> {
+    await vscode.open(name);
+    await vscode.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
+
   async function saved(name: string): Promise<string> {
     await press('Control+s');
     await vscode.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
@@ -125,7 +131,7 @@ describe('typing in VS Code', () => {
   });
 
   it('completes a snippet, a second pipeline and a code', async () => {
-    await vscode.open('second.sluice');
+    await open('second.sluice');
     await typeUntilOffered('source a\n|> keyed', 'keyedWindow');
     await vscode.screenshot('typing-snippet');
     for (const key of ['Enter', 'Escape', 'Control+End', 'Enter']) await press(key);
@@ -151,7 +157,7 @@ describe('typing in VS Code', () => {
     ] as const)
       it(`gives ${name} ${later ? 'in front of other text' : 'in an empty file'}`, async () => {
         const file = `${place}-${name}`;
-        await vscode.open(file);
+        await open(file);
         await typeJob(text, !later);
         assert.equal(await saved(file), text + later);
       });

@@ -1,7 +1,6 @@
 /** Keeps a webview in step with a document: the job, the cursor, and edits in the other direction. */
 import { randomUUID } from 'node:crypto';
 import {
-  commands,
   Selection,
   TextEditorRevealType,
   Uri,
@@ -17,6 +16,7 @@ import { State, type TextEdit } from 'vscode-languageclient/node';
 import type { ExportFormat, FromPanel, ToPanel } from '../../../media/messages.ts';
 import { FIRST_VIEWPOINT, type Viewpoint } from '../../../media/viewpoint.ts';
 import { WHAT_IF_EDITS, type Span, type WhatIf, type WhatIfParams } from '../../../server/panel/protocol.ts';
+import { tickStep } from '../authoring.ts';
 import type { Server } from '../server.ts';
 import { exportGraph } from './exportGraph.ts';
 import { fetchFile, isJobFile, nameOf } from './snapshots.ts';
@@ -29,7 +29,8 @@ export class GraphPanel {
   private fetching = false;
   private stale = false;
   private disposed = false;
-  private hasShownJob = false;
+  /** The walkthrough's step is ticked once for each time that the panel is asked for, when it has a job to show. */
+  private owesTick = true;
   /** The version of the document that the panel's offsets belong to. */
   private shownVersion?: number;
   /** A cursor that is ahead of the picture goes with the next one. */
@@ -88,6 +89,13 @@ export class GraphPanel {
     void this.refresh();
   }
 
+  /** As `show`, when the user has asked for the panel again. */
+  reopen(document: TextDocument): void {
+    this.owesTick = true;
+    this.show(document);
+    void this.refresh();
+  }
+
   async export(format: ExportFormat): Promise<void> {
     await exportGraph(this.server, await this.opened(), this.viewpoint, format);
   }
@@ -124,7 +132,8 @@ export class GraphPanel {
         if (!file || document !== this.document) continue;
         const isCurrent = version === document.version;
         this.post({ type: 'file', file, cursor: isCurrent ? this.cursor : undefined });
-        if (file.snapshot.job) this.tickWalkthrough();
+        if (file.snapshot.job && this.owesTick) void tickStep('hasShownGraph');
+        if (file.snapshot.job) this.owesTick = false;
         if (isCurrent) [this.shownVersion, this.cursor] = [version, undefined];
       } catch (error) {
         const message = this.server.client.isRunning()
@@ -134,11 +143,6 @@ export class GraphPanel {
       }
     }
     this.fetching = false;
-  }
-
-  private tickWalkthrough(): void {
-    if (!this.hasShownJob) void commands.executeCommand('setContext', 'sluice.hasShownGraph', true);
-    this.hasShownJob = true;
   }
 
   private follow({ textEditor: { document }, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {

@@ -56,7 +56,7 @@ export function registerPanel(context: ExtensionContext, server: Server): void {
       const placement = { viewColumn: ViewColumn.Beside, preserveFocus: true };
       return adopt(window.createWebviewPanel(VIEW_TYPE, 'Graph', placement), document);
     }
-    current.show(document);
+    current.reopen(document);
     const coversEditor = current.panel.viewColumn === window.activeTextEditor?.viewColumn;
     current.panel.reveal(coversEditor ? ViewColumn.Beside : undefined, true);
   }
