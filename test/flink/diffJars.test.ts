@@ -94,6 +94,8 @@ const EDITS: Expected = {
   renamedClass: ['restore-fails', /from `App\$Before` to `App\$After`/],
   longerTuple: ['restore-fails', /from `Tuple2` to `Tuple3`/],
   windowKeepsRecords: ['restore-fails', /from `Long` to `List`/],
+  evictingWindow: ['restore-fails', /in the field `note`/],
+  intervalJoin: ['restore-fails', /`left buffer` changed from `Long` to `String`/],
   asyncInput: ['restore-fails', /from `Long` to `String`/],
   broadcastType: ['restore-fails', /`rules` changed from `Long` to `String`/],
   renamedState: ['state-lost', /no longer declares the state `count`/],

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.Handle;
@@ -21,10 +22,15 @@ import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.analysis.*;
  */
 final class CodePiece implements Opcodes {
     private static final Pattern CLASS_IN_TYPE = Pattern.compile("(?<=L)[^;<>()\\[:]+(?=[;<])");
+    private static final Pattern NUMBERED = Pattern.compile(".*\\$\\d+");
+    private static final Pattern CLASS_NAME = Pattern.compile("[\\p{L}\\d_$.]{1,300}");
+    private static final Set<String> REFLECTIVE = Set.of("forName", "loadClass", "newInstance", "invoke");
     private static final String OF_NOTHING = Digest.of("");
 
     /** Each a {@link ClassNode} or a {@link JarClasses.Method}. */
     final List<Object> uses = new ArrayList<>();
+    /** Of a class: those that may be called on its objects. */
+    final List<JarClasses.Method> methods = new ArrayList<>();
     /** The name of each state descriptor that it makes, or null where that is computed. */
     final List<String> stateNames = new ArrayList<>();
     final String digest;
@@ -65,12 +71,13 @@ final class CodePiece implements Opcodes {
         if (node == null) return name;
         uses.add(node);
         // The name of a class whose objects may be in the state does count.
-        boolean isNumbered = name.matches(".*\\$\\d+") && ((node.access & ACC_SYNTHETIC) != 0 || jar.extendsFlink(name));
+        boolean isNumbered = NUMBERED.matcher(name).matches() && ((node.access & ACC_SYNTHETIC) != 0 || jar.extendsFlink(name));
         return isNumbered ? "anonymous" : name;
     }
 
     private String type(String descriptor) {
-        return descriptor == null ? "" : CLASS_IN_TYPE.matcher(descriptor).replaceAll(match -> Matcher.quoteReplacement(className(match.group())));
+        if (descriptor == null) return "";
+        return descriptor.indexOf(';') < 0 ? descriptor : CLASS_IN_TYPE.matcher(descriptor).replaceAll(match -> Matcher.quoteReplacement(className(match.group())));
     }
 
     private void readClass(ClassNode node) {
@@ -85,12 +92,16 @@ final class CodePiece implements Opcodes {
         for (FieldNode field : node.fields) if ((field.access & ACC_ENUM) != 0) add(field.name);
         // Without a public one, Flink does not take the class for a POJO.
         for (MethodNode method : node.methods) if (method.name.equals("<init>") && method.desc.equals("()V")) add(method.access);
+        node.methods.stream()
+                .filter(method -> (method.access & ACC_STATIC) == 0 && !method.name.equals("<init>") && !method.name.startsWith("lambda$"))
+                .sorted(Comparator.comparing(method -> method.name + method.desc))
+                .forEach(method -> methods.add(new JarClasses.Method(node, method)));
         byte[] providers = jar.resource("META-INF/services/" + node.name.replace('/', '.'));
         if (providers != null) new String(providers, StandardCharsets.UTF_8).lines().forEach(line -> follow(line.strip()));
     }
 
     private void follow(String name) {
-        if (name.matches("[\\p{L}\\d_$.]{1,300}") && jar.get(name.replace('.', '/')) != null) className(name.replace('.', '/'));
+        if (CLASS_NAME.matcher(name).matches() && jar.get(name.replace('.', '/')) != null) className(name.replace('.', '/'));
         byte[] resource = name.contains(".") ? jar.resource(name.replaceFirst("^/", "")) : null;
         if (resource != null) add(Digest.of(resource));
     }
@@ -117,12 +128,12 @@ final class CodePiece implements Opcodes {
             callsBack |= (access & ACC_ABSTRACT) != 0;
             return;
         }
-        usesKeyedState |= owner.matches(".*(?:RuntimeContext|KeyedStateStore)") && name.matches("get\\w*State");
+        usesKeyedState |= (owner.endsWith("RuntimeContext") || owner.endsWith("KeyedStateStore")) && name.matches("get\\w*State");
         setsTimeToLive |= name.equals("enableTimeToLive");
         readsJobParameters |= name.equals("getGlobalJobParameters");
-        reflects |= owner.startsWith("java/lang/") && name.matches("forName|loadClass|newInstance|invoke");
+        reflects |= owner.startsWith("java/lang/") && REFLECTIVE.contains(name);
         boolean takesObject = descriptor.substring(0, descriptor.indexOf(')')).contains("java/lang/Object;");
-        callsBack |= name.matches("toString|hashCode") && !owner.matches("java/lang/(?:String\\w*|Integer|Long)")
+        callsBack = callsBack || (name.equals("toString") || name.equals("hashCode")) && !owner.matches("java/lang/(?:String\\w*|Integer|Long)")
                 || takesObject && !owner.matches("org/apache/flink/api/java/tuple/.*|kotlin/jvm/internal/Intrinsics");
     }
 
@@ -140,7 +151,7 @@ final class CodePiece implements Opcodes {
             if (instruction.getOpcode() < 0) continue;
             add("\n", instruction.getOpcode());
             readOperands(instruction, places);
-            if (instruction instanceof MethodInsnNode call && call.name.equals("<init>") && call.owner.matches("org/apache/flink/.*StateDescriptor"))
+            if (instruction instanceof MethodInsnNode call && call.name.equals("<init>") && call.owner.startsWith("org/apache/flink/") && call.owner.endsWith("StateDescriptor"))
                 stateNames.add(firstArgument(owner, method, call));
         }
     }

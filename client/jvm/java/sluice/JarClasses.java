@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassReader;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.ClassNode;
@@ -16,6 +17,8 @@ import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodNode;
 /** The bytecode of the classes that a jar brings, as opposed to those of Java and Flink. Names have slashes. */
 final class JarClasses {
     record Method(ClassNode owner, MethodNode node) {}
+
+    private static final Pattern PATH = Pattern.compile("[^\\s:?#%]{1,300}");
 
     private final ClassLoader loader;
     private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
@@ -31,7 +34,7 @@ final class JarClasses {
 
     /** Null unless the jar brings it. */
     byte[] resource(String path) {
-        if (!path.matches("[^\\s:?#%]{1,300}") || ClassLoader.getSystemResource(path) != null) return null;
+        if (!PATH.matcher(path).matches() || ClassLoader.getSystemResource(path) != null) return null;
         try (InputStream in = loader.getResourceAsStream(path)) {
             return in == null ? null : in.readAllBytes();
         } catch (IOException e) {

@@ -20,6 +20,8 @@ final class LaterJobs {
     private final JarClasses jar;
     /** The calls that may lead to a job, each as class, name and descriptor. */
     private final Set<String> submittingCalls = new HashSet<>();
+    /** Their names alone, which rule out nearly every call of a large jar at little cost. */
+    private final Set<String> submittingNames = new HashSet<>();
     /** The methods behind them that code outside the jar may call at any time: lambdas, and what a thread runs. */
     private final Set<JarClasses.Method> callbacks = new HashSet<>();
 
@@ -50,10 +52,11 @@ final class LaterJobs {
     }
 
     private static boolean startsJob(String owner, String name) {
-        return owner.startsWith("org/apache/flink/") && !owner.matches(".*(?:Executor\\w*|/connectors?/.*|/shaded/.*)") && SUBMITTING.matcher(name).matches();
+        return owner.startsWith("org/apache/flink/") && SUBMITTING.matcher(name).matches() && !owner.matches(".*(?:Executor\\w*|/connectors?/.*|/shaded/.*)");
     }
 
     private boolean submits(String owner, String name, String descriptor) {
+        if (!name.startsWith("execute") && !submittingNames.contains(name)) return false;
         return jar.supertypes(owner).stream().anyMatch(each -> startsJob(each, name) || submittingCalls.contains(each + "." + name + descriptor));
     }
 
@@ -81,6 +84,7 @@ final class LaterJobs {
 
     private void note(JarClasses.Method method, AbstractInsnNode instruction) {
         MethodNode node = method.node();
+        submittingNames.add(node.name);
         boolean mayOverride = (node.access & Opcodes.ACC_STATIC) == 0 && !node.name.equals("<init>");
         for (String owner : mayOverride ? jar.supertypes(method.owner().name) : Set.of(method.owner().name)) {
             if (!owner.equals("java/lang/Object")) submittingCalls.add(owner + "." + node.name + node.desc);
@@ -89,6 +93,7 @@ final class LaterJobs {
         Handle body = bodyOf(instruction);
         if (body == null) return;
         InvokeDynamicInsnNode dynamic = (InvokeDynamicInsnNode) instruction;
+        submittingNames.add(dynamic.name);
         submittingCalls.add(Type.getReturnType(dynamic.desc).getInternalName() + "." + dynamic.name + dynamic.bsmArgs[0]);
         JarClasses.Method lambda = jar.method(body.getOwner(), body.getName(), body.getDesc());
         if (lambda != null) callbacks.add(lambda);

@@ -1,7 +1,6 @@
 package sluice;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +8,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.ClassNode;
 
 /** The jar's code that some objects can run, and the classes that this code names. */
@@ -18,9 +16,16 @@ final class Reach {
     static final class Library {
         final JarClasses jar;
         private final Map<Object, CodePiece> pieces = new HashMap<>();
+        private final Map<Object, Reach> reaches = new HashMap<>();
 
         Library(JarClasses jar) {
             this.jar = jar;
+        }
+
+        /** With {@code onlyCalled}, a class that is merely used counts with the methods that are called, and not with all. */
+        Reach reach(Values values, boolean onlyCalled) {
+            Object start = List.of(List.copyOf(values.roots), Set.copyOf(values.liveClasses), onlyCalled);
+            return reaches.computeIfAbsent(start, key -> new Reach(this, values, onlyCalled));
         }
 
         CodePiece piece(Object subject) {
@@ -29,34 +34,36 @@ final class Reach {
     }
 
     private final Library library;
-    private final Values values;
+    private final Set<String> liveClasses;
+    private final List<CodePiece> pieces = new ArrayList<>();
     private final List<Object> found = new ArrayList<>();
     private final Map<Object, Integer> numbers = new HashMap<>();
-    private final StringBuilder code = new StringBuilder();
-    private final StringBuilder shapes = new StringBuilder();
+    private final String code;
+    private final String shapes;
     final Set<String> classes = new TreeSet<>();
 
-    /** With {@code onlyCalled}, a class that is merely used counts with the methods that are called, and not with all. */
-    Reach(Library library, Values values, boolean onlyCalled) {
+    private Reach(Library library, Values values, boolean onlyCalled) {
         this.library = library;
-        this.values = values;
+        liveClasses = Set.copyOf(values.liveClasses);
+        StringBuilder code = new StringBuilder();
+        StringBuilder shapes = new StringBuilder();
         values.roots.forEach(this::number);
         for (int next = 0; next < found.size(); next++) {
             Object subject = found.get(next);
             CodePiece piece = library.piece(subject);
+            pieces.add(piece);
             if (!(subject instanceof ClassNode node)) {
                 code.append(piece.digest).append(piece.uses.stream().map(this::number).toList());
                 continue;
             }
             classes.add(node.name);
-            if (onlyCalled && !values.liveClasses.contains(node.name)) continue;
+            if (onlyCalled && !liveClasses.contains(node.name)) continue;
             shapes.append(piece.digest);
             piece.uses.forEach(this::number);
-            node.methods.stream()
-                    .filter(method -> (method.access & Opcodes.ACC_STATIC) == 0 && !method.name.matches("<init>|lambda\\$.*"))
-                    .sorted(Comparator.comparing(method -> method.name + method.desc))
-                    .forEach(method -> number(new JarClasses.Method(node, method)));
+            piece.methods.forEach(this::number);
         }
+        this.code = code.isEmpty() ? "" : Digest.of(code);
+        this.shapes = shapes.isEmpty() ? "" : Digest.of(shapes);
     }
 
     /** In the order in which they are met, which unlike the compiler's names depends on nothing outside. */
@@ -68,23 +75,23 @@ final class Reach {
     }
 
     boolean any(Predicate<CodePiece> test) {
-        return found.stream().map(library::piece).anyMatch(test);
+        return pieces.stream().anyMatch(test);
     }
 
     String code() {
-        return code.isEmpty() ? "" : Digest.of(code);
+        return code;
     }
 
     String shapes() {
-        return shapes.isEmpty() ? "" : Digest.of(shapes);
+        return shapes;
     }
 
-    /** The names of all states that the objects declare. Null if one is computed, or may belong to other code. */
-    Set<String> stateNames() {
-        Set<String> names = new TreeSet<>(values.stateNames);
+    /** The names of all states that the objects declare, with those of the descriptors that they {@code hold}. Null if one is computed, or may belong to other code. */
+    Set<String> stateNames(Set<String> hold) {
+        Set<String> names = new TreeSet<>(hold);
         for (Object subject : found)
             for (String name : library.piece(subject).stateNames) {
-                if (name == null || !values.liveClasses.contains(((JarClasses.Method) subject).owner().name)) return null;
+                if (name == null || !liveClasses.contains(((JarClasses.Method) subject).owner().name)) return null;
                 names.add(name);
             }
         return names;

@@ -53,13 +53,13 @@ final class StateReport {
         if (kafka != null) return Json.object("kafka", kafka);
 
         Values values = valuesOf(node);
-        Reach reach = new Reach(library, values, false);
+        Reach reach = library.reach(values, false);
         boolean isOpenEnded = values.hasUnseenState || reach.any(piece -> piece.reflects);
         boolean declaresState = !values.stateNames.isEmpty() || reach.any(piece -> piece.usesState);
         Map<String, TypeSerializer<?>> states = statesOf(node, operator);
         Values settings = new Values(library).add("config", graph.getExecutionConfig());
         if (reach.any(piece -> piece.readsJobParameters)) settings.add("parameters", graph.getExecutionConfig().getGlobalJobParameters().toMap());
-        Reach ofSettings = new Reach(library, settings, false);
+        Reach ofSettings = library.reach(settings, false);
         values.entries.addAll(settings.entries);
         return Json.object(
                 "key", node.getStateKeySerializer() == null ? null : typeOf(node.getStateKeySerializer()),
@@ -69,7 +69,7 @@ final class StateReport {
                 "subclassesInStates", subclassesOf(node, states.values()),
                 "declaresState", declaresState ? Boolean.TRUE : isOpenEnded ? null : Boolean.FALSE,
                 "usesKeyedState", reach.any(piece -> piece.usesKeyedState),
-                "stateNames", isOpenEnded ? null : reach.stateNames(),
+                "stateNames", isOpenEnded ? null : reach.stateNames(values.stateNames),
                 "timeToLive", values.hasTimeToLive || reach.any(piece -> piece.setsTimeToLive),
                 "code", reach.code() + ofSettings.code(),
                 "classes", reach.shapes() + ofSettings.shapes() + shapesOf(reach.subclassesAmong(classesUpTo(node)))
@@ -85,7 +85,7 @@ final class StateReport {
         Object connector = connectorOf(node);
         Values values = new Values(library).without((Object[]) node.getStatePartitioners());
         // The report names a window's contents and its triggers by themselves.
-        values.without(Fields.of(operatorOf(node), "windowStateDescriptor"));
+        values.without(contentsOf(operatorOf(node)));
         for (Object trigger : triggersOf(operatorOf(node)))
             if (trigger.getClass().getName().startsWith("org.apache.flink.streaming.")) values.without(Fields.of(trigger, "stateDesc"));
         // A DataGeneratorSource keeps only its place in this sequence.
@@ -99,7 +99,7 @@ final class StateReport {
         if (classesUpTo.containsKey(node)) return classesUpTo.get(node);
         Object connector = connectorOf(node);
         Object maker = Connectors.kafka(connector) != null ? Fields.of(connector, "deserializationSchema") : operatorOf(node);
-        Set<String> classes = new HashSet<>(new Reach(library, new Values(library).add("operator", maker), false).classes);
+        Set<String> classes = new HashSet<>(library.reach(new Values(library).add("operator", maker), false).classes);
         classes.removeIf(library.jar::extendsFlink);
         for (StreamEdge edge : node.getInEdges()) classes.addAll(classesUpTo(graph.getStreamNode(edge.getSourceId())));
         classesUpTo.put(node, classes);
@@ -123,14 +123,21 @@ final class StateReport {
     /** A selector that only reads a field of a record does not change with the record's other fields. */
     private Map<String, Object> keySelectorOf(StreamNode node) {
         Values values = new Values(library).add("selector", node.getStatePartitioners());
-        Reach reach = new Reach(library, values, true);
+        Reach reach = library.reach(values, true);
         Set<String> subclasses = reach.subclassesAmong(classesUpTo(node));
         subclasses.forEach(name -> values.roots.add(library.jar.get(name)));
-        if (!subclasses.isEmpty() || reach.any(piece -> piece.callsBack || piece.reflects)) reach = new Reach(library, values, false);
+        if (!subclasses.isEmpty() || reach.any(piece -> piece.callsBack || piece.reflects)) reach = library.reach(values, false);
         // The hash code of a key decides its key group.
         Values key = new Values(library);
         key.add("key", node.getStateKeySerializer()).pojos.stream().map(library.jar::get).filter(Objects::nonNull).forEach(key.roots::add);
-        return Json.object("code", reach.code() + new Reach(library, key, false).code(), "values", values.entries);
+        return Json.object("code", reach.code() + library.reach(key, false).code(), "values", values.entries);
+    }
+
+    /** The descriptor of a window's contents. Null for any other operator. */
+    private static Object contentsOf(Object operator) {
+        if (operator == null || !operator.getClass().getName().startsWith("org.apache.flink.streaming.")) return null;
+        Object evicting = Fields.of(operator, "evictingWindowStateDescriptor");
+        return evicting != null ? evicting : Fields.of(operator, "windowStateDescriptor");
     }
 
     private static List<Object> triggersOf(Object operator) {
@@ -138,10 +145,10 @@ final class StateReport {
     }
 
     private static List<String> windowOf(Object operator) {
-        if (Fields.of(operator, "windowStateDescriptor") == null) return null;
+        if (contentsOf(operator) == null) return null;
         List<Object> parts = new ArrayList<>(List.of(Fields.of(operator, "windowAssigner")));
         parts.addAll(triggersOf(operator));
-        parts.add(Fields.of(operator, "windowStateDescriptor"));
+        parts.add(contentsOf(operator));
         return parts.stream().map(part -> part.getClass().getSimpleName().replace("Descriptor", "")).toList();
     }
 
@@ -158,7 +165,7 @@ final class StateReport {
             }
             default -> {}
         }
-        List<Object> descriptors = new ArrayList<>(Collections.singleton(Fields.of(operator, "windowStateDescriptor")));
+        List<Object> descriptors = new ArrayList<>(Collections.singleton(contentsOf(operator)));
         if (Fields.of(operator, "broadcastStateDescriptors") instanceof List<?> broadcast) descriptors.addAll(broadcast);
         for (Object each : descriptors)
             if (each instanceof StateDescriptor<?, ?> descriptor) {

@@ -71,7 +71,7 @@ final class StateTypes {
         values.addFields(serializer);
         met.pojos.addAll(values.pojos);
         met.hasKryo |= values.hasKryo || nameOf(serializer).equals("Kryo");
-        Reach reach = new Reach(library, values, false);
+        Reach reach = library.reach(values, false);
         String subject = "";
         for (String field : List.of("type", "clazz", "enumClass"))
             if (Fields.of(serializer, field) instanceof Class<?> type) subject = ":" + type.getTypeName();

@@ -147,7 +147,7 @@ final class Values {
         addLive(object.getClass());
         if (object instanceof StateDescriptor<?, ?> || className.matches("org\\.apache\\.flink\\..*StateDescriptor")) addDescriptor(object);
         hasUnseenState |= object instanceof ListCheckpointed || object instanceof RichFunction && library.jar.get(JarClasses.nameOf(object.getClass())) == null
-                && !className.contains(".operators.windowing.functions.Internal");
+                && !object.getClass().getSuperclass().getSimpleName().equals("WrappingFunction");
         if (className.startsWith("org.apache.flink.table.runtime.generated.Generated")) {
             put("code", List.of(Digest.of(renumbered(String.valueOf(Fields.of(object, "code"))))));
             add("references", Fields.of(object, "references"));
