@@ -1,8 +1,8 @@
 /** The import commands. Each opens a new, unsaved file, so nothing is overwritten. */
-import { commands, Uri, window, type ExtensionContext } from 'vscode';
+import { Uri, window, type ExtensionContext } from 'vscode';
 import { looksLikePlan, importPlan } from '../../../server/interop/import/importPlan.ts';
 import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
-import { showUnsavedJob } from '../authoring.ts';
+import { showUnsavedJob, tickStep } from '../authoring.ts';
 import { jobFromCluster } from './clusters.ts';
 import { isJar, nameOfFile, readFile } from './files.ts';
 import { jobFromJar } from './jars.ts';
@@ -10,8 +10,7 @@ import { jobFromJar } from './jars.ts';
 async function show(content: string | undefined): Promise<void> {
   if (!content) return;
   await showUnsavedJob(content);
-  // It ticks the walkthrough's step.
-  await commands.executeCommand('setContext', 'sluice.hasImported', true);
+  await tickStep('hasImported');
 }
 
 /** Unset if the user gives up. */

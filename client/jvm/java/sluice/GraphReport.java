@@ -24,6 +24,11 @@ import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFacto
 public final class GraphReport {
     private GraphReport() {}
 
+    /** For a graph whose functions are on the class path. */
+    public static Map<String, Object> of(StreamGraph graph, Configuration config) {
+        return of(graph, config, new JarClasses(GraphReport.class.getClassLoader()));
+    }
+
     static Map<String, Object> of(StreamGraph graph, Configuration config, JarClasses jar) {
         StateReport states = new StateReport(graph, new Reach.Library(jar));
         Map<String, String> settings = new HashMap<>(config.toMap());
