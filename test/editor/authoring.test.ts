@@ -104,14 +104,19 @@ describe('authoring in VS Code', () => {
     await visible('.quick-input-list .monaco-list-row', 'words.sluice').waitFor();
     assert.match(await visible('.quick-input-box input').inputValue(), /\/Untitled-1\.sluice$/);
     await vscode.page.keyboard.press('Escape');
+    await vscode.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
     await vscode.command('View: Revert and Close Editor');
+    await vscode.page.locator('.tab', { hasText: 'Untitled' }).waitFor({ state: 'detached' });
   });
 
   it('has a walkthrough that opens a graph while no job is open, and ticks only what has worked', async () => {
     const step = (id: string) => vscode.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
     const tick = (id: string) => step(id).locator('.codicon.complete');
     await vscode.command('File: Save All Files');
+    await vscode.page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
     await vscode.command('View: Close All Editors');
+    // Closing moves the focus, which would close the next command's list.
+    await vscode.page.locator('.tab').first().waitFor({ state: 'detached' });
     await vscode.command('Welcome: Open Walkthrough');
     await vscode.pick('Sluice', 'Get started with Sluice');
     await step('write').click();
