@@ -27,9 +27,9 @@ export async function showUnsavedJob(content: string): Promise<TextDocument> {
   return document;
 }
 
-/** The walkthrough hears only of changes, and only once it has been opened, so the key is switched off first. */
+/** VS Code never ticks a step whose key is already on when the walkthrough loads, so the key does not stay on. */
 export async function tickStep(key: 'hasNewJob' | 'hasShownGraph' | 'hasImported'): Promise<void> {
-  for (const value of [false, true]) await commands.executeCommand('setContext', `sluice.${key}`, value);
+  for (const value of [true, false]) await commands.executeCommand('setContext', `sluice.${key}`, value);
 }
 
 export async function showNewJob(): Promise<TextDocument> {
