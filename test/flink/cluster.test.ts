@@ -20,10 +20,16 @@ source numbers (sequence, from: 1, to: 1_000_000, parallelism: 1)
   |> sink sums (discard)
 slow |> rescale |> filter even (slotSharingGroup: "own") \`n -> n % 2 == 0\` |> sink evens (print)`;
 
-/** A running sum, with `before` ahead of it. */
+/** A running sum, with `before` ahead of it. A bounded source might have finished, which leaves the verdict open. */
 const summing = (before: string, uid: string) => `
   var env = StreamExecutionEnvironment.getExecutionEnvironment();
-  env.fromSequence(1, 1_000_000).uid("numbers").map(n -> { Thread.sleep(10); return n; })${before}
+  var numbers = new org.apache.flink.api.connector.source.lib.NumberSequenceSource(1, 1_000_000) {
+    public org.apache.flink.api.connector.source.Boundedness getBoundedness() {
+      return org.apache.flink.api.connector.source.Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+  };
+  env.fromSource(numbers, org.apache.flink.api.common.eventtime.WatermarkStrategy.noWatermarks(), "numbers")
+      .uid("numbers").map(n -> { Thread.sleep(10); return n; })${before}
       .keyBy(n -> n % 2).reduce(Long::sum).name("sum")${uid}.sinkTo(new DiscardingSink<>());
   env.execute();`;
 
