@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { analyzeExample, generatedPages } from '../../../scripts/manual.ts';
 import { analyze, type Analysis } from '../../../server/analyze.ts';
 import { applyEdits } from '../../../server/edits.ts';
+import type { Finding } from '../../../server/findings.ts';
 import { RULES } from '../../../server/rules/index.ts';
 import { silencingFixes } from '../../../server/suppressions.ts';
 import { ROOT } from '../../support/paths.ts';
@@ -30,7 +31,12 @@ describe("the manual's examples", () => {
         for (const fix of silencingFixes(before.text, before.syntax, finding))
           it(`is silenced by "${fix.title}"`, () => {
             const after = analyzeExample(rule, applyEdits(rule.example, fix.edits));
-            assert.ok(own(after).length < own(before).length, after.text);
+            // A finding that lists several operators moves on to the next one.
+            const markedIn = ({ text }: Analysis, { span }: Finding) => text.slice(span.start, span.end);
+            const left = own(after).filter(
+              (other) => fix.title.endsWith('in this file') || markedIn(after, other) === markedIn(before, finding),
+            );
+            assert.ok(left.length < own(before).length, after.text);
           });
       }
     });
