@@ -87,7 +87,10 @@ for (const version of TESTED_VERSIONS)
         // Import gives each reader of a shared `keyBy` its own, which in batch can change the order of the tasks.
         if (name === 'every-stub' && isDeepStrictEqual(idsOf(imported), idsOf(analysis))) return [];
         const error = imported.findings.find((finding) => finding.severity === 'error');
-        const difference = error?.message ?? differenceFromFlink(answer, imported);
+        // The JSON of a plan has no uid hashes, so those are compared as `verify` does it.
+        const inJson = JSON.parse(JSON.stringify(answer, (key, value) => (key === 'uidHashes' ? undefined : value)));
+        const [other] = differencesFrom(answer, imported);
+        const difference = error?.message ?? differenceFromFlink(inJson, imported) ?? (other && JSON.stringify(other));
         return difference ? [`${name}: ${difference}`] : [];
       });
       assert.deepEqual(wrong, []);
