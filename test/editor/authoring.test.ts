@@ -118,7 +118,11 @@ describe('authoring in VS Code', () => {
     // Closing moves the focus, which would close the next command's list.
     await vscode.page.locator('.tab').first().waitFor({ state: 'detached' });
     await vscode.command('Welcome: Open Walkthrough');
-    await vscode.pick('Sluice', 'Get started with Sluice');
+    // The row is taken with Enter, since its tooltip can come between it and the mouse.
+    await visible('.quick-input-list .monaco-list-row', 'Get started with Sluice').waitFor();
+    await visible('.quick-input-box input').fill('Sluice');
+    await visible('.quick-input-list .monaco-list-row.focused', 'Get started with Sluice').waitFor();
+    await vscode.page.keyboard.press('Enter');
     await step('write').click();
     await vscode.webview().getByText('A file is a Flink job').waitFor();
     await vscode.screenshot('walkthrough');
@@ -131,8 +135,10 @@ describe('authoring in VS Code', () => {
     assert.equal(await tick('graph').count(), 0);
     await step('graph').getByRole('button', { name: 'Open Graph to the Side' }).click();
     await visible('.tab', 'Graph: Untitled').waitFor();
+    await vscode.screenshot('walkthrough-graph');
+    // Where VS Code finds the walkthrough too narrow to split, the job covers it.
+    await visible('.tab', 'Welcome').click();
     await tick('graph').waitFor({ state: 'attached' });
     assert.deepEqual([await tick('write').count(), await tick('import').count()], [1, 0]);
-    await vscode.screenshot('walkthrough-graph');
   });
 });
