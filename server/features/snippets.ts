@@ -5,6 +5,8 @@ import type { Suggestion } from './suggestion.ts';
 
 const snippet = (label: string, detail: string, ...lines: string[]): Suggestion => ({
   label,
+  // With the whole label, `config {` would still match, and Enter after it would insert the snippet.
+  filter: label.split(' ')[0],
   kind: 'snippet',
   detail,
   insert: lines.join('\n'),

@@ -32,8 +32,14 @@ function matches(typed: string, { label, filter = label }: Suggestion): boolean 
 }
 
 function checkTyping(text: string, after: (offset: number) => string): number {
-  const ask = (offset: number, byDot = false) =>
-    completeAt(analyze(text.slice(0, offset) + after(offset), { rules: [] }), offset, byDot);
+  const ask = (offset: number, byDot = false) => {
+    const completions = completeAt(analyze(text.slice(0, offset) + after(offset), { rules: [] }), offset, byDot);
+    // A list that arrives late is matched with all that was typed meanwhile, and must not outlive its word.
+    for (const { label, filter = label } of completions.suggestions)
+      assert.doesNotMatch(filter.replace(/^\|> /, ''), / /);
+    return completions;
+  };
+  for (const { index } of text.matchAll(/^\w/gm)) ask(index + 1);
   let lists = 0;
   for (const { index: end } of text.matchAll(/\n/g)) {
     // The list may have opened at any key of the line's last word.
