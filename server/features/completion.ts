@@ -69,8 +69,7 @@ function unquoted(suggestions: Suggestion[]): Suggestion[] {
 /** `byDot`: the editor asks by itself, because a dot was typed. */
 export function completeAt(analysis: Analysis, offset: number, byDot = false): Completions {
   const { text, syntax, plan } = analysis;
-  const occasionOf = ({ start }: S.Span): Occasion =>
-    byDot ? 'dot' : start < offset ? 'word' : 'request';
+  const occasionOf = ({ start }: S.Span): Occasion => (byDot ? 'dot' : start < offset ? 'word' : 'request');
   const comment = syntax.comments.find(
     ({ start, end, text }) => start < offset && offset <= end - (text.startsWith('/*') && text.endsWith('*/') ? 1 : 0),
   );

@@ -25,11 +25,7 @@ function inCaseOf(typed: string, values: readonly string[]): string[] {
   return /^[a-z]/.test(typed) ? values.map((value) => value.toLowerCase()) : values.filter((v) => /^[A-Z]/.test(v));
 }
 
-export function completeConfig(
-  { text, program }: Analysis,
-  config: Config,
-  span: Span,
-): Suggestion[] {
+export function completeConfig({ text, program }: Analysis, config: Config, span: Span): Suggestion[] {
   const prefix = outerKeys(text, config, span.start);
   if (prefix === undefined) return [];
   const { version } = program.job;

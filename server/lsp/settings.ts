@@ -54,10 +54,7 @@ export function readSettings(section: unknown): Settings {
   const severities: Settings['severities'] = {};
   for (const [code, level] of Object.entries(tableOf(rules))) {
     if (codes.includes(code)) severities[code] = oneOf(`sluice.rules for ${code}`, level, LEVELS);
-    else
-      complaints.push(
-        `${quoted(code)} in sluice.rules is no finding.${didYouMean(closest(code, codes))}`,
-      );
+    else complaints.push(`${quoted(code)} in sluice.rules is no finding.${didYouMean(closest(code, codes))}`);
   }
   const shows = (hint: string) => oneOf(`sluice.inlayHints.${hint}`, tableOf(inlayHints)[hint], [true, false]) ?? true;
   return {

@@ -174,7 +174,10 @@ describe('writing', () => {
 describe('messages', () => {
   onPosix('pass no control character of a name to the terminal', () => {
     const name = 'a\x1b[2J\x9b\n.sluice';
-    const cwd = tempFolder({ [name]: WARNS.replace('  |>', '|>').replace('uid: "a"', 'label: "\x1b[2J\x9b"'), [`d${name}/x`]: '' });
+    const cwd = tempFolder({
+      [name]: WARNS.replace('  |>', '|>').replace('uid: "a"', 'label: "\x1b[2J\x9b"'),
+      [`d${name}/x`]: '',
+    });
     const commands = [
       ...['text', 'json', 'sarif', 'github'].map((format) => ['check', name, `no${name}`, '--format', format]),
       ...['text', 'json', 'html', 'svg'].map((format) => ['plan', name, '--format', format]),

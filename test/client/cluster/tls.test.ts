@@ -105,7 +105,13 @@ describe('TLS', () => {
 
   it('reads PEM as people save it', async () => {
     const text = `Bag Attributes\n  friendlyName: Größe\n${client.key}\n${client.cert}`.replace(/\r?\n/g, '\r\n');
-    for (const content of [text, text.replaceAll('\n', '  '), `\uFEFF${text}`, Buffer.from(`\uFEFF${text}`, 'utf16le'), Buffer.from(text, 'latin1')])
+    for (const content of [
+      text,
+      text.replaceAll('\n', '  '),
+      `\uFEFF${text}`,
+      Buffer.from(`\uFEFF${text}`, 'utf16le'),
+      Buffer.from(text, 'latin1'),
+    ])
       assert.equal((await readKeys({ keystore: file(content) })).identity?.chain[0]?.subject, 'CN=client');
   });
 

@@ -1,6 +1,18 @@
 /** What `sluice export` does to a folder. */
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
 import { analyze } from '../../../server/analyze.ts';
@@ -17,7 +29,12 @@ describe('sluice export', () => {
   function project(more: Record<string, string | Uint8Array> = {}, out = 'my project') {
     const cwd = tempFolder({ 'job.sluice': JOB, 'lib/Twice.java': '\uFEFFclass Twice {}', ...more });
     const read = (path: string) => readFileSync(join(cwd, out, path), 'utf8');
-    return { cwd, read, write: (job = 'job.sluice', ...flags: string[]) => sluice(['export', job, '--out', out, ...flags], { cwd, env: NO_TOOLS }) };
+    return {
+      cwd,
+      read,
+      write: (job = 'job.sluice', ...flags: string[]) =>
+        sluice(['export', job, '--out', out, ...flags], { cwd, env: NO_TOOLS }),
+    };
   }
 
   it('brings its own files up to date, and removes those it no longer needs', () => {
@@ -72,10 +89,22 @@ describe('sluice export', () => {
       change(join(cwd, 'lib', 'Twice.java'), join(cwd, 'my project', COPY));
       return [/(\w+) src\/main\/java\/Twice/.exec(write().stdout)?.[1], existsSync(join(cwd, 'my project', COPY))];
     };
-    assert.deepEqual(after(() => {}), ['Removed', false]);
-    assert.deepEqual(after((original) => rmSync(original)), ['Kept', true]);
-    assert.deepEqual(after((original) => writeFileSync(original, '')), ['Kept', true]);
-    assert.deepEqual(after((_, copy) => appendFileSync(copy, '// mine')), ['Kept', true]);
+    assert.deepEqual(
+      after(() => {}),
+      ['Removed', false],
+    );
+    assert.deepEqual(
+      after((original) => rmSync(original)),
+      ['Kept', true],
+    );
+    assert.deepEqual(
+      after((original) => writeFileSync(original, '')),
+      ['Kept', true],
+    );
+    assert.deepEqual(
+      after((_, copy) => appendFileSync(copy, '// mine')),
+      ['Kept', true],
+    );
     if (process.platform === 'win32') return;
     const toLink = (original: string, copy: string) => {
       rmSync(original);
@@ -136,7 +165,10 @@ describe('sluice export', () => {
 
   it('reads Java in UTF-16, and names a file that the job needs and that it cannot read', () => {
     const text = 'class Twice {} // é \uFFFD';
-    const { read, write } = project({ 'lib/Twice.java': Buffer.from(`\uFEFF${text}`, 'utf16le'), 'Unused.java': Buffer.from([0xe9]) });
+    const { read, write } = project({
+      'lib/Twice.java': Buffer.from(`\uFEFF${text}`, 'utf16le'),
+      'Unused.java': Buffer.from([0xe9]),
+    });
     assert.deepEqual([write().status, read(COPY)], [0, text]);
     for (const encoding of ['latin1', 'utf16le'] as const) {
       const { stderr } = project({ 'lib/Twice.java': Buffer.from('class Twice {} // é', encoding) }).write();
@@ -187,4 +219,3 @@ describe('sluice export', () => {
     assert.deepEqual([status, existsSync(join(cwd, 'my project'))], [1, false]);
   });
 });
-

@@ -99,7 +99,9 @@ describe('code actions', () => {
   it('ignore missing-uid for one operator only', () => {
     const text = 'source a (kafka)\n  |> keyBy |> reduce b\n  |> keyBy |> reduce c\n  |> sink (print)';
     const at = text.indexOf('a (');
-    const here = codeActions(analyze(text), { start: at, end: at }).find(({ title }) => /missing-uid here/.test(title))!;
+    const here = codeActions(analyze(text), { start: at, end: at }).find(({ title }) =>
+      /missing-uid here/.test(title),
+    )!;
     const [finding] = findingsOf(applyEdits(text, here.edits), 'missing-uid');
     assert.match(finding!.message, /^`b` and `c` keep state/);
   });
