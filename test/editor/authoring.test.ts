@@ -112,6 +112,15 @@ describe('authoring in VS Code', () => {
   it('has a walkthrough that opens a graph while no job is open, and ticks only what has worked', async () => {
     const step = (id: string) => vscode.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
     const tick = (id: string) => step(id).locator('.codicon.complete');
+    const showsGraph = async () => {
+      const counts = vscode.page.frames().map((frame) =>
+        frame
+          .getByText('Failover')
+          .count()
+          .catch(() => 0),
+      );
+      return (await Promise.all(counts)).some(Boolean);
+    };
     await vscode.command('File: Save All Files');
     await vscode.page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
     await vscode.command('View: Close All Editors');
@@ -135,6 +144,8 @@ describe('authoring in VS Code', () => {
     assert.equal(await tick('graph').count(), 0);
     await step('graph').getByRole('button', { name: 'Open Graph to the Side' }).click();
     await visible('.tab', 'Graph: Untitled').waitFor();
+    // A click elsewhere would resize the panel while it still loads.
+    while (!(await showsGraph())) await vscode.page.waitForTimeout(200);
     await vscode.screenshot('walkthrough-graph');
     // Where VS Code finds the walkthrough too narrow to split, the job covers it.
     await visible('.tab', 'Welcome').click();
