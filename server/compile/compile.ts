@@ -1,6 +1,7 @@
 import { JOB, OPTIONS, STEPS, type OptionSpec, type StepSpec } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
 import { isClusterKey } from '../flink/clusterKeys.ts';
+import { isFromPlan } from '../flink/job.ts';
 import { DEFAULT_VERSION, nearestVersion, SUPPORTED_VERSIONS, type FlinkVersion } from '../flink/versions.ts';
 import { code, listed } from '../wording.ts';
 import { checkCall } from './apiChecks.ts';
@@ -77,7 +78,7 @@ export function compile(
   const entries = syntax.statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
   const { taskManagers, imported } = header?.options ?? {};
   // A plan already shows what the job's own settings and the cluster's defaults made of it.
-  const ofCluster = imported && imported !== 'jar' ? cluster?.filter(({ key }) => isReadAfterPlanning(key)) : cluster;
+  const ofCluster = isFromPlan({ imported }) ? cluster?.filter(({ key }) => isReadAfterPlanning(key)) : cluster;
   const { config, configSources, settings } = readConfig(entries, overrides, version, problems, ofCluster);
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)

@@ -5,7 +5,8 @@ import { isChained } from '../flink/chaining.ts';
 import { sliceOf } from '../flink/executionGraph.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan, type Planned } from '../rules/rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import type { Planned } from '../rules/rule.ts';
 import { code, count, grouped, listed, nameOf } from '../wording.ts';
 import { bullets, caveats, totalsOf } from './jobHover.ts';
 

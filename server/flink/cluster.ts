@@ -1,6 +1,6 @@
 /** The cluster that a job asks for, and the strategies that Flink's keys choose (`SlotSelectionStrategyUtils` and others). */
 import { NO_RESTARTS, setting, type FlinkConfig } from './configOptions.ts';
-import type { Job } from './job.ts';
+import { isFromPlan, type Job } from './job.ts';
 import type { Plan } from './plan.ts';
 import { VERSIONS } from './versions.ts';
 
@@ -60,7 +60,7 @@ export function strategiesOf(plan: Plan): Strategies {
   const scalesDown = streaming && asksForAdaptive(config);
   const restartStrategy = setting(config, 'restart-strategy.type');
   // A plan shows neither the restart strategy nor the checkpoints, so their absence there says nothing.
-  const mayBeSetUnseen = plan.job.imported !== undefined && plan.job.imported !== 'jar';
+  const mayBeSetUnseen = isFromPlan(plan.job);
   const legacy = setting(config, 'jobmanager.scheduler.scheduling-strategy') === 'legacy';
   const inBatch = legacy ? 'LazyFromSources' : runsAdaptiveBatch(plan) ? 'Vertexwise' : 'PipelinedRegion';
   return {

@@ -82,3 +82,8 @@ export interface Job {
   /** In the order of the calls that made them. */
   transformations: Transformation[];
 }
+
+/** Imported from a format that lacks most settings, so that a job's chains and exchanges are not the author's words. */
+export function isFromPlan({ imported }: Pick<Job, 'imported'>): boolean {
+  return imported !== undefined && imported !== 'jar';
+}

@@ -3,7 +3,8 @@ import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { grouped, nameOf, sentence } from '../wording.ts';
 import { findChangelogs, writeExchange } from './exchangeFixes.ts';
 import { mayBeNonParallel, narrowEnd, widenEnd } from './parallelismFixes.ts';
-import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import { spanOf, type Planned, type Rule } from './rule.ts';
 
 function adviceOn(context: Planned, { source, target }: StreamEdge, isChangelog: boolean): string {
   if (isChangelog)

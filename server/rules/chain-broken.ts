@@ -6,7 +6,8 @@ import { explainBreaks } from '../explain.ts';
 import type { ChainBreak } from '../flink/chaining.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
 import { listed, nameOf, sentence } from '../wording.ts';
-import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import { spanOf, type Planned, type Rule } from './rule.ts';
 
 const UNINTENDED = new Set<ChainBreak>(['slotSharingGroup', 'severalInputs', 'legacySource', 'maxParallelism']);
 

@@ -7,7 +7,8 @@ import { SUPPORTED_VERSIONS } from '../flink/versions.ts';
 import { closest, code, grouped, nameOf } from '../wording.ts';
 import { CHECKPOINTING, checkpointKeys, named, spanOfSetting } from './checkpointKeys.ts';
 import { ignoredCheckpointing, type Ignored } from './ignoredCheckpointing.ts';
-import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import { spanOf, type Planned, type Rule } from './rule.ts';
 
 const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';
 

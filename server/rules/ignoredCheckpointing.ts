@@ -4,7 +4,8 @@ import type { Severity } from '../findings.ts';
 import { expectsCheckpoints } from '../flink/checkpointing.ts';
 import { setting } from '../flink/configOptions.ts';
 import { CHECKPOINTING, checkpointKeys, settingOf, storageKeys } from './checkpointKeys.ts';
-import { isFromPlan, type Planned } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import type { Planned } from './rule.ts';
 
 export interface Ignored {
   setting: ConfigSetting;

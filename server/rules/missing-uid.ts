@@ -8,7 +8,8 @@ import { verdictsOf } from '../interop/diff/verdicts.ts';
 import { silencer } from '../suppressions.ts';
 import { listed, nameOf, sentence } from '../wording.ts';
 import { setOnOperators } from './restoreFindings.ts';
-import { isFromPlan, rejectionsOf, spanOf, type Rule, type RuleContext } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import { rejectionsOf, spanOf, type Rule, type RuleContext } from './rule.ts';
 
 function addUids(context: RuleContext, nodes: StreamNode[]) {
   const taken = new Set(context.plan.streamGraph.nodes.map(({ operator }) => operator.uid));

@@ -9,7 +9,8 @@ import type { StreamNode } from '../flink/streamGraph.ts';
 import { VERSIONS } from '../flink/versions.ts';
 import { code, grouped, nameOf, sentence } from '../wording.ts';
 import { DISCOVERY, idleReaders, idleReadersFinish, readersOf } from './readers.ts';
-import { isFromPlan, spanOf, type Planned, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import { spanOf, type Planned, type Rule } from './rule.ts';
 import { subtasksOf } from './starvation.ts';
 import { connectorOf, ends, javaOf, outerCalls } from './stepFacts.ts';
 

@@ -7,7 +7,8 @@ import { networkMemoryOf } from '../flink/networkMemory.ts';
 import { VERSIONS } from '../flink/versions.ts';
 import { code, count, grouped } from '../wording.ts';
 import { clusterSpan, setKeys } from './clusterFixes.ts';
-import { isFromPlan, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import type { Rule } from './rule.ts';
 
 const MIN = 'taskmanager.memory.network.min';
 const MAX = 'taskmanager.memory.network.max';

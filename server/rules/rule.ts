@@ -1,7 +1,7 @@
 import type { SourceFile, Span } from '../../grammar/syntax.ts';
 import { optionNode, placeOf, stepOf, type Program } from '../compile/program.ts';
 import type { Report, Severity } from '../findings.ts';
-import type { Job } from '../flink/job.ts';
+import { isFromPlan } from '../flink/job.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { Rejection } from '../flink/rejections.ts';
@@ -46,11 +46,6 @@ export function rejectionsOf<Type extends Rejection['type']>({ rejections }: Pla
 export function spanOf(program: Program, node: StreamNode, key?: string): Span {
   const step = stepOf(program, node.transformation);
   return (key === undefined ? undefined : optionNode(step.node, key)) ?? placeOf(step);
-}
-
-/** Imported from a format that lacks most settings, so that a job's chains and exchanges are not the author's words. */
-export function isFromPlan({ imported }: Job): boolean {
-  return imported !== undefined && imported !== 'jar';
 }
 
 /** Whether the task's parallelism and max parallelism are facts: not left to the scheduler, nor missing from an import. */

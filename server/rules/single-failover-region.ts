@@ -4,7 +4,8 @@ import { strategiesOf } from '../flink/cluster.ts';
 import { computeRegions } from '../flink/regions.ts';
 import { code, grouped, nameOf } from '../wording.ts';
 import { writeExchange } from './exchangeFixes.ts';
-import { isFromPlan, spanOf, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import { spanOf, type Rule } from './rule.ts';
 
 export const singleFailoverRegion: Rule = {
   code: 'single-failover-region',

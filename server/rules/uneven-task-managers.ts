@@ -1,12 +1,12 @@
 import { clusterOf, strategiesOf, type LoadBalanceMode } from '../flink/cluster.ts';
-import type { Job } from '../flink/job.ts';
+import { isFromPlan, type Job } from '../flink/job.ts';
 import { loadRange, slotCounts } from '../flink/placement.ts';
 import type { Plan } from '../flink/plan.ts';
 import { shareSlots } from '../flink/slotSharing.ts';
 import { VERSIONS } from '../flink/versions.ts';
 import { code, count, grouped } from '../wording.ts';
 import { clusterSpan, setKeys } from './clusterFixes.ts';
-import { isFromPlan, type Rule } from './rule.ts';
+import type { Rule } from './rule.ts';
 
 const KEY = 'taskmanager.load-balance.mode';
 

@@ -3,7 +3,8 @@ import { clusterOf } from '../flink/cluster.ts';
 import { slotCounts } from '../flink/placement.ts';
 import { count, grouped } from '../wording.ts';
 import { clusterSpan, setTaskManagers } from './clusterFixes.ts';
-import { isFromPlan, type Rule } from './rule.ts';
+import { isFromPlan } from '../flink/job.ts';
+import type { Rule } from './rule.ts';
 
 export const unusedSlots: Rule = {
   code: 'unused-slots',

@@ -1,7 +1,8 @@
 /** The one way in for the restore check: two versions of a job, to a report. */
 import { isMaxParallelismSet } from '../../flink/restore.ts';
 import type { OperatorChange, RestoreReport, Verdict } from '../../flink/restoreReport.ts';
-import { isFromPlan, type Planned } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
+import type { Planned } from '../../rules/rule.ts';
 import { count, listed, nameOf } from '../../wording.ts';
 import { operatorChanges, taskChanges } from './changes.ts';
 import { vertexIn } from './counterparts.ts';

@@ -2,7 +2,8 @@
 import { keyBysOf } from '../../compile/keys.ts';
 import { stepOf, type StepCall } from '../../compile/program.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { isFromPlan, type Planned } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
+import type { Planned } from '../../rules/rule.ts';
 import { nameOf } from '../../wording.ts';
 import { readIds, type Ids } from './ids.ts';
 import { javaReaders, type JavaReader, type OwnJava } from './javaMeaning.ts';

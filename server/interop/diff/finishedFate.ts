@@ -2,7 +2,7 @@
 import { checkpointsAfterTasksFinish } from '../../flink/checkpointing.ts';
 import { findEndings, findFinishedConflict, type Ending, type FinishedConflict } from '../../flink/restoreFinished.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { isFromPlan } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
 import { sentence } from '../../wording.ts';
 import { named, stepIn, vertexIn, type Side } from './counterparts.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';

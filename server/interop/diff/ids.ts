@@ -2,7 +2,7 @@
 import { generateOperatorIds } from '../../flink/operatorIds.ts';
 import type { Plan } from '../../flink/plan.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { isFromPlan } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
 import type { Pairing } from './counterparts.ts';
 
 /** All by node. */

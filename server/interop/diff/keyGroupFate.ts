@@ -8,7 +8,7 @@ import {
 } from '../../flink/restore.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { defaultMaxParallelism } from '../../flink/vertexParallelism.ts';
-import { isFromPlan } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
 import { grouped, listed, sentence } from '../../wording.ts';
 import { isFromSql, toSetMaxParallelism } from './advice.ts';
 import { named, vertexIn, type Side } from './counterparts.ts';

@@ -2,7 +2,8 @@
 import type { Plan } from '../../flink/plan.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { VERSIONS } from '../../flink/versions.ts';
-import { isFromPlan, type Planned } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
+import type { Planned } from '../../rules/rule.ts';
 import { grouped, listed, sentence } from '../../wording.ts';
 import { named } from './counterparts.ts';
 import { verdictsOf, type CompareOptions } from './verdicts.ts';

@@ -2,7 +2,8 @@
 import { inputsOf } from '../../compile/program.ts';
 import { hasEnumerator } from '../../flink/restore.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { isFromPlan, type Planned } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
+import type { Planned } from '../../rules/rule.ts';
 import { code, sentence } from '../../wording.ts';
 import { IGNORE_UNCLAIMED, isFromSql, uidHashIn } from './advice.ts';
 import { named, stepIn, type Pairing } from './counterparts.ts';

@@ -2,7 +2,7 @@
 import { setting } from '../../flink/configOptions.ts';
 import { hasEnumerator, type Entry } from '../../flink/restore.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { isFromPlan } from '../../rules/rule.ts';
+import { isFromPlan } from '../../flink/job.ts';
 import { sentence } from '../../wording.ts';
 import { IGNORE_UNCLAIMED, isFromSql, KEEP_SQL, toSetUid, toSetUidHash, uidHashIn } from './advice.ts';
 import { named } from './counterparts.ts';
