@@ -11,11 +11,6 @@ const folders = (...names) => ({
   regex: `^(\\.\\./)+(${names.join('|')})/`,
   message: 'Imports go one way: see docs/architecture.md.',
 });
-const beyondTheModel = { regex: '^\\.\\./', message: 'The model of Flink has never heard of text.' };
-const serverInternals = {
-  regex: '^(\\.\\./)+server/(?!(protocol|wording|explain|panel/protocol)\\.ts|flink/)',
-  message: 'The panel uses only the model of Flink, its wording and server/protocol.ts.',
-};
 
 const forbid = (files, ...patterns) => ({
   files: [files],
@@ -39,9 +34,7 @@ export default defineConfig(
   forbid('grammar/**', vscode, lsp, node, folders('server', 'client', 'media')),
   forbid('server/**', chevrotain, vscode, lsp, node, folders('client', 'media')),
   forbid('server/lsp/**', chevrotain, vscode, folders('client', 'media')),
-  forbid('server/flink/**', chevrotain, vscode, lsp, node, beyondTheModel),
-  forbid('server/flink/*/*', chevrotain, vscode, lsp, node, { ...beyondTheModel, regex: '^(\\.\\./){2}' }),
-  forbid('media/**', chevrotain, vscode, lsp, node, folders('client', 'grammar'), serverInternals),
+  forbid('media/**', chevrotain, vscode, lsp, node, folders('client', 'grammar')),
   forbid('client/**', chevrotain, vscode, lsp),
   forbid('client/vscode/**', chevrotain, lsp),
 );

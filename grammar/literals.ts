@@ -4,7 +4,7 @@ import type { DurationValue, Java, NumberValue, StringValue, SyntaxProblem } fro
 import { replacing } from './mistakes.ts';
 import { isClosed, wordOf, WrongQuoted } from './tokens.ts';
 
-type Report = (problem: SyntaxProblem) => void;
+type TextReport = (problem: SyntaxProblem) => void;
 
 const UNITS = new Map([
   ['ms', 1],
@@ -14,7 +14,7 @@ const UNITS = new Map([
   ['d', 86_400_000],
 ]);
 
-export function readNumeral(token: IToken, report: Report): NumberValue | DurationValue {
+export function readNumeral(token: IToken, report: TextReport): NumberValue | DurationValue {
   const { start, end, text } = wordOf(token);
   const digits = /^-?[\d_.]+/.exec(text)![0];
   const value = Number(digits.replaceAll('_', ''));
@@ -34,7 +34,7 @@ export function readNumeral(token: IToken, report: Report): NumberValue | Durati
   return { type: 'number', value, start, end };
 }
 
-export function readString(token: IToken, report: Report): StringValue {
+export function readString(token: IToken, report: TextReport): StringValue {
   const { start, end, text } = wordOf(token);
   const span = { start, end };
   const closed = /^"(?:[^"\\]|\\.)*"$/s.test(text);
@@ -67,7 +67,7 @@ export function readString(token: IToken, report: Report): StringValue {
   return { type: 'string', value, start, end };
 }
 
-export function readJava(token: IToken, report: Report): Java {
+export function readJava(token: IToken, report: TextReport): Java {
   const { start, end, text } = wordOf(token);
   const fence = text.startsWith('```') ? 3 : 1;
   const closed = isClosed(token);

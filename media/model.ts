@@ -1,5 +1,5 @@
 /** A snapshot, planned: what every view draws from. */
-import type { Job } from '../server/flink/job.ts';
+import type { Job } from '../server/job/job.ts';
 import { planJob, type Plan } from '../server/flink/plan.ts';
 import { findRejections, type Rejection } from '../server/flink/rejections.ts';
 import type { OperatorChange } from '../server/flink/restoreReport.ts';

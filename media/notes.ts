@@ -1,8 +1,8 @@
 /** What a reader has to know before trusting a picture. Every view and every export says it. */
-import { ADAPTIVE_NOTE } from '../server/explain.ts';
-import type { ImportFormat } from '../server/flink/job.ts';
+import { ADAPTIVE_NOTE } from '../server/explain/parallelism.ts';
+import type { ImportFormat } from '../server/job/job.ts';
 import type { Rejection } from '../server/flink/rejections.ts';
-import { grouped, nameOf } from '../server/wording.ts';
+import { grouped, nameOf } from '../server/text/wording.ts';
 import type { Model } from './model.ts';
 
 const UNKNOWN_IN: Record<ImportFormat, string | undefined> = {

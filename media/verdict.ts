@@ -3,7 +3,7 @@ import { clusterOf, strategiesOf } from '../server/flink/cluster.ts';
 import { networkMemoryOf } from '../server/flink/networkMemory.ts';
 import type { Plan } from '../server/flink/plan.ts';
 import { findWaitCycle } from '../server/flink/regions.ts';
-import { count, grouped } from '../server/wording.ts';
+import { count, grouped } from '../server/text/wording.ts';
 import type { Model } from './model.ts';
 import { explainRejection } from './notes.ts';
 

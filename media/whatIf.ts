@@ -1,4 +1,4 @@
-import type { Job } from '../server/flink/job.ts';
+import type { Job } from '../server/job/job.ts';
 import type { Origin, WhatIf } from '../server/panel/protocol.ts';
 
 export const NO_WHAT_IF: WhatIf = { config: {}, parallelism: {} };

@@ -10,12 +10,12 @@ import {
   type OptionSpec,
   type StepSpec,
 } from '../grammar/catalogue.ts';
-import { analyze } from '../server/analyze.ts';
-import { describeConfigKey, isReadBy, SPELLINGS } from '../server/compile/configKeys.ts';
-import { SUPPORTED_VERSIONS } from '../server/flink/versions.ts';
+import { analyzeText } from '../server/sources/sluice/analyzeText.ts';
+import { describeConfigKey, isReadBy, SPELLINGS } from '../server/job/configKeys.ts';
+import { SUPPORTED_VERSIONS } from '../server/job/versions.ts';
 import { RULE_GROUPS, RULES } from '../server/rules/index.ts';
-import type { Rule } from '../server/rules/rule.ts';
-import { listed } from '../server/wording.ts';
+import type { Rule } from '../server/findings/rule.ts';
+import { listed } from '../server/text/wording.ts';
 
 const ticked = (words: readonly string[]) => words.map((word) => `\`${word}\``);
 const fenced = (source: string) => `\`\`\`sluice\n${source.trimEnd()}\n\`\`\``;
@@ -26,7 +26,7 @@ function table(head: string[], rows: string[][]): string {
 }
 
 export function analyzeExample({ example, exampleBaseline }: Rule, text = example) {
-  return analyze(text, { baseline: exampleBaseline === undefined ? undefined : analyze(exampleBaseline) });
+  return analyzeText(text, { baseline: exampleBaseline === undefined ? undefined : analyzeText(exampleBaseline) });
 }
 
 function entryOf(rule: Rule): string {

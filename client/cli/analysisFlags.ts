@@ -3,11 +3,11 @@ import type { Command } from 'commander';
 import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
 import { readConfigYaml } from '../../grammar/configYaml.ts';
 import { LineIndex } from '../../grammar/lines.ts';
-import type { AnalysisOptions } from '../../server/analyze.ts';
-import { LEVELS } from '../../server/findings.ts';
-import { nearestVersion, plainRelease } from '../../server/flink/versions.ts';
+import type { TextOptions } from '../../server/sources/sluice/analyzeText.ts';
+import { LEVELS } from '../../server/findings/finding.ts';
+import { nearestVersion, plainRelease } from '../../server/job/versions.ts';
 import { ruleOf, RULES } from '../../server/rules/index.ts';
-import { closest, code, listed } from '../../server/wording.ts';
+import { closest, code, listed } from '../../server/text/wording.ts';
 import { readText } from './files.ts';
 import { UsageError } from './usage.ts';
 
@@ -81,7 +81,7 @@ function readVersion(written: string): string {
   return release;
 }
 
-export function analysisOptions({ set = [], config = [], rule = [], flink }: AnalysisFlags): AnalysisOptions {
+export function analysisOptions({ set = [], config = [], rule = [], flink }: AnalysisFlags): TextOptions {
   const pairs = set.map((pair) => splitPair('--set', pair)).map(([key, value]) => ({ key, value }));
   return {
     version: flink,

@@ -1,11 +1,12 @@
 /** What `sluice check` found in a file, for its reports. */
 import { LineIndex } from '../../grammar/lines.ts';
-import type { Finding, Severity } from '../../server/findings.ts';
+import type { Severity } from '../../server/findings/finding.ts';
+import type { TextFinding } from '../../server/sources/sluice/analyzeText.ts';
 
 export interface Checked {
   path: string;
   text: string;
-  findings: Finding[];
+  findings: TextFinding[];
 }
 
 /** No rule, since it cannot be switched off and has no example, but reports describe it as one. */
@@ -19,7 +20,7 @@ export const UNREADABLE = {
 /** A report that left the file out would pass it as healthy. */
 export function unreadable(path: string, message: string): Checked {
   const { code, severity } = UNREADABLE;
-  return { path, text: '', findings: [{ code, severity, message, span: { start: 0, end: 0 } }] };
+  return { path, text: '', findings: [{ code, severity, message, place: { uri: path, start: 0, end: 0 } }] };
 }
 
 export function countOf(files: Checked[], severity: Severity): number {
@@ -32,13 +33,13 @@ export function countOf(files: Checked[], severity: Severity): number {
 export function diagnosticsOf(files: Checked[]) {
   return files.flatMap(({ path, text, findings }) => {
     const lines = new LineIndex(text);
-    return findings.map(({ code, severity, message, span, related = [] }) => ({
+    return findings.map(({ code, severity, message, place, related = [] }) => ({
       file: path,
       code,
       severity,
       message,
-      ...lines.locate(span),
-      related: related.map((other) => ({ message: other.message, ...lines.locate(other.span) })),
+      ...lines.locate(place),
+      related: related.map((other) => ({ message: other.message, ...lines.locate(other.place) })),
     }));
   });
 }

@@ -7,8 +7,8 @@ import {
   type RestoreReport,
   type Verdict,
 } from '../../server/flink/restoreReport.ts';
-import type { ParallelismOverrides } from '../../server/interop/diff/overrides.ts';
-import { grouped } from '../../server/wording.ts';
+import type { ParallelismOverrides } from '../../server/restore/overrides.ts';
+import { grouped } from '../../server/text/wording.ts';
 import { printable } from './findingsText.ts';
 
 const MARKS: Record<ChangeStatus, string> = { same: ' ', changed: '~', added: '+', removed: '-' };

@@ -2,9 +2,9 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, join, normalize, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { MAX_TEXT_LENGTH } from '../../server/analyze.ts';
-import { maskedUrl } from '../../server/secrets.ts';
-import { grouped } from '../../server/wording.ts';
+import { MAX_TEXT_LENGTH } from '../../server/sources/sluice/source.ts';
+import { maskedUrl } from '../../server/text/secrets.ts';
+import { grouped } from '../../server/text/wording.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';

@@ -4,10 +4,10 @@ import colors from 'picocolors';
 import { lineEnd, LineIndex } from '../../grammar/lines.ts';
 import { parse } from '../../grammar/parser.ts';
 import type { Span } from '../../grammar/syntax.ts';
-import type { Analysis } from '../../server/analyze.ts';
-import type { Severity } from '../../server/findings.ts';
-import { masked } from '../../server/secrets.ts';
-import { secretSpans } from '../../server/secretsInFile.ts';
+import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
+import type { Severity } from '../../server/findings/finding.ts';
+import { masked } from '../../server/text/secrets.ts';
+import { secretSpans } from '../../server/sources/sluice/secretsInFile.ts';
 
 const PAINT: Record<Severity, (text: string) => string> = {
   error: colors.red,
@@ -69,7 +69,7 @@ function excerpt(text: string, { start, end }: Span, line: number, character: nu
   } as object);
 }
 
-export function findingsText(path: string, { text, findings }: Pick<Analysis, 'text' | 'findings'>): string {
+export function findingsText(path: string, { text, findings }: Pick<TextAnalysis, 'text' | 'findings'>): string {
   const lines = new LineIndex(text);
   let shown: string | undefined;
   const placed = (span: Span, heading: string) => {
@@ -77,11 +77,11 @@ export function findingsText(path: string, { text, findings }: Pick<Analysis, 't
     return `${colors.bold(`${printableLine(path)}:${line + 1}:${character + 1}`)} ${heading}\n${span.end ? `${excerpt((shown ??= withoutSecrets(text)), span, line + 1, character)}\n` : ''}`;
   };
   return findings
-    .map(({ severity, code, message, span, related = [] }) => {
+    .map(({ severity, code, message, place, related = [] }) => {
       const notes = related
         .slice(0, 3)
-        .map((note) => placed(note.span, colors.dim(`note: ${printable(note.message)}`)));
-      return `${placed(span, `${PAINT[severity](severity)} ${colors.dim(code)}: ${printable(message)}`)}${notes.join('')}\n`;
+        .map((note) => placed(note.place, colors.dim(`note: ${printable(note.message)}`)));
+      return `${placed(place, `${PAINT[severity](severity)} ${colors.dim(code)}: ${printable(message)}`)}${notes.join('')}\n`;
     })
     .join('');
 }

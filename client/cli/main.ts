@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { masked } from '../../server/secrets.ts';
+import { masked } from '../../server/text/secrets.ts';
 import { systemMessage } from '../systemErrors.ts';
 import { addCheck } from './commands/check.ts';
 import { addExistingJobCommands } from './commands/existingJobCommands.ts';

@@ -1,9 +1,9 @@
 /** Reads a job from wherever an argument points: a plan's file, a cluster or a jar. */
 import { existsSync } from 'node:fs';
-import type { Overrides } from '../../server/compile/config.ts';
-import { MAX_PLAN_LENGTH } from '../../server/interop/import/findPlan.ts';
-import { ImportError, type ImportedJob } from '../../server/interop/import/importedJob.ts';
-import { masked } from '../../server/secrets.ts';
+import type { Overrides } from '../../server/job/settings.ts';
+import { MAX_PLAN_LENGTH } from '../../server/sources/plan/findPlan.ts';
+import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
+import { masked } from '../../server/text/secrets.ts';
 import { looksLikeAddress, shownAddress } from '../cluster/address.ts';
 import { importFromCluster, isActive, listJobs, type ListedJob } from '../cluster/importCluster.ts';
 import { clientFor, hideArguments, withHint } from '../cluster/environment.ts';

@@ -1,6 +1,6 @@
 /** The formats of `sluice check`. */
-import { SEVERITIES } from '../../server/findings.ts';
-import { count, listed } from '../../server/wording.ts';
+import { SEVERITIES } from '../../server/findings/finding.ts';
+import { count, listed } from '../../server/text/wording.ts';
 import { countOf, diagnosticsOf, type Checked } from './checked.ts';
 import { findingsText, printable, printableJson } from './findingsText.ts';
 import { fromRepository } from './repository.ts';

@@ -2,7 +2,7 @@
 import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Log, ReportingDescriptor, Result } from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Severity } from '../../server/findings.ts';
+import type { Severity } from '../../server/findings/finding.ts';
 import { ruleOf } from '../../server/rules/index.ts';
 import { UNREADABLE, type Diagnostic } from './checked.ts';
 import { fromRepository } from './repository.ts';

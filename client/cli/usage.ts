@@ -1,4 +1,4 @@
-import { maskedUrl } from '../../server/secrets.ts';
+import { maskedUrl } from '../../server/text/secrets.ts';
 import { printable } from './findingsText.ts';
 
 /** Exit statuses. */

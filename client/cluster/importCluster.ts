@@ -1,11 +1,11 @@
 /** Lists a cluster's jobs, and imports one together with what the cluster says about itself. */
 import * as v from 'valibot';
-import { readConfig, type Overrides } from '../../server/compile/config.ts';
-import type { ImportedJob } from '../../server/interop/import/importedJob.ts';
-import { readRestPlan } from '../../server/interop/import/restPlan.ts';
-import { DEFAULT_VERSION, nearestVersion } from '../../server/flink/versions.ts';
-import { masked } from '../../server/secrets.ts';
-import { count } from '../../server/wording.ts';
+import { configure, withOrigin, type Overrides } from '../../server/job/settings.ts';
+import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
+import { readRestPlan } from '../../server/sources/plan/restPlan.ts';
+import { DEFAULT_VERSION, nearestVersion } from '../../server/job/versions.ts';
+import { masked } from '../../server/text/secrets.ts';
+import { count } from '../../server/text/wording.ts';
 import { Dashboard, Entries, Environment } from './answers.ts';
 import type { ClusterError, RestClient } from './restClient.ts';
 
@@ -40,7 +40,7 @@ export async function listJobs(client: RestClient): Promise<ListedJob[]> {
 export function clusterConfig(entries: Overrides, release = ''): Record<string, string> {
   const version = nearestVersion(release)?.version ?? DEFAULT_VERSION;
   const candidates = entries.filter(({ key }) => CLUSTER_KEY.test(key));
-  const sources = Object.values(readConfig([], candidates, version, []).configSources);
+  const sources = Object.values(configure(withOrigin(candidates, 'override'), version).configuration.configSources);
   return Object.fromEntries(sources.map(({ key, value }) => [key, String(value)]));
 }
 

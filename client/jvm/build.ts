@@ -2,9 +2,9 @@
 import { basename, join } from 'node:path';
 import { lineEnd, LineIndex } from '../../grammar/lines.ts';
 import type { Span } from '../../grammar/syntax.ts';
-import { originOf } from '../../server/interop/java/fragments.ts';
-import { SOURCE_FOLDER, type Project } from '../../server/interop/java/project.ts';
-import { count, sentence } from '../../server/wording.ts';
+import { originOf } from '../../server/export/java/fragments.ts';
+import { SOURCE_FOLDER, type Project } from '../../server/export/java/project.ts';
+import { count, sentence } from '../../server/text/wording.ts';
 import { writeFiles } from './folders.ts';
 import { JobError, type JvmHost } from './host.ts';
 import { compile, type CompilerError, type Jdk } from './jdk.ts';

@@ -1,16 +1,16 @@
 /** What a job becomes on a real cluster, under that cluster's configuration, and whether the cluster can run it. */
 import * as v from 'valibot';
-import { analyze } from '../../server/analyze.ts';
-import { readConfig, type Overrides } from '../../server/compile/config.ts';
-import type { ConfigSetting, Program } from '../../server/compile/program.ts';
-import { isClusterKey } from '../../server/flink/clusterKeys.ts';
-import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption } from '../../server/flink/configOptions.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { configure, withOrigin, type Overrides } from '../../server/job/settings.ts';
+import type { ConfigSetting, Program } from '../../server/sources/sluice/compile/program.ts';
+import { isClusterKey } from '../../server/job/clusterKeys.ts';
+import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption } from '../../server/job/configOptions.ts';
 import { planJob, type Plan } from '../../server/flink/plan.ts';
 import { findRejections } from '../../server/flink/rejections.ts';
-import { nearestVersion } from '../../server/flink/versions.ts';
-import { settingText } from '../../server/interop/java/jobClass.ts';
-import { HIDDEN, isSensitiveKey, masked } from '../../server/secrets.ts';
-import { code, count, grouped, listed } from '../../server/wording.ts';
+import { nearestVersion } from '../../server/job/versions.ts';
+import { settingText } from '../../server/export/java/jobClass.ts';
+import { HIDDEN, isSensitiveKey, masked } from '../../server/text/secrets.ts';
+import { code, count, grouped, listed } from '../../server/text/wording.ts';
 import { Dashboard, Entries, Environment } from '../cluster/answers.ts';
 import type { RestClient } from '../cluster/restClient.ts';
 import { JvmError } from './host.ts';
@@ -44,7 +44,8 @@ const shownValue = (setting: Overrides[number]) =>
 const pair = (setting: Overrides[number]) => code(`${setting.key}: ${shownValue(setting)}`);
 
 /** What of the cluster's configuration the model reads, by the key's present name. A value that it cannot read is left to Flink. */
-const readable = ({ job }: Program, cluster: Overrides) => readConfig([], [], job.version, [], cluster);
+const readable = ({ job }: Program, cluster: Overrides) =>
+  configure(withOrigin(cluster, 'cluster'), job.version).configuration;
 
 /** Those of the job's settings that say something else than the cluster does. */
 function contradicted(ignored: ConfigSetting[], program: Program, cluster: Overrides): string[] {
@@ -72,9 +73,9 @@ function underConfig(file: JobFile, real: Overrides | undefined, say: (line: str
     file.analysis.plan!.streamGraph.mode === 'batch' && !cluster.some(({ key }) => key === SCHEDULER);
   const counts = ({ key }: ConfigSetting) => !isClusterKey(key) || (key === SCHEDULER && choosesScheduler);
 
-  const options = { version: file.flink, overrides: given.filter(({ origin }) => origin === 'set'), rules: [] };
-  const own = [...analyze(text, options).program.settings.values()];
-  const analysis = analyze(text, { version: file.flink, overrides: options.overrides.filter(counts), cluster });
+  const options = { version: file.flink, overrides: given.filter(({ origin }) => origin === 'override'), rules: [] };
+  const own = [...analyzeText(text, options).program.settings.values()];
+  const analysis = analyzeText(text, { version: file.flink, overrides: options.overrides.filter(counts), cluster });
   const config = { ...analysis.program.job.config };
   const inherited: ConfigSetting[] = [];
   for (const [key, source] of Object.entries(analysis.program.configSources) as [ConfigKey, ConfigSetting][])

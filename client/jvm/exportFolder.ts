@@ -1,8 +1,8 @@
 /** Writes a job's project into a folder. It replaces or removes only what can be had again, and says what it removed. */
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
-import { SOURCE_FOLDER, type Project } from '../../server/interop/java/project.ts';
-import { listed } from '../../server/wording.ts';
+import { SOURCE_FOLDER, type Project } from '../../server/export/java/project.ts';
+import { listed } from '../../server/text/wording.ts';
 import { realPath } from '../realPath.ts';
 import { replaceFile } from '../safeWrite.ts';
 import { systemReason } from '../systemErrors.ts';

@@ -1,9 +1,9 @@
 /** Sluice's own Java programs (in `java/`), compiled once for each Flink release, and how they are spoken to. */
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CORE_LIBRARIES, providedByFlink } from '../../server/interop/java/pom.ts';
-import type { Release } from '../../server/interop/java/releases.ts';
-import { stubsClass } from '../../server/interop/java/stubsClass.ts';
+import { CORE_LIBRARIES, providedByFlink } from '../../server/export/java/pom.ts';
+import type { Release } from '../../server/export/java/releases.ts';
+import { stubsClass } from '../../server/export/java/stubsClass.ts';
 import { cached } from './cache.ts';
 import { digest, withTempFolder, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';

@@ -1,5 +1,5 @@
 /** What running Java needs from whoever asks for it: the command line, VS Code or a test. */
-import type { Report } from '../../server/findings.ts';
+import type { TextReport } from '../../server/sources/sluice/compile/textReport.ts';
 
 export interface JvmHost {
   /** Default: `JAVA_HOME`, else the JDK on `PATH`. */
@@ -21,7 +21,7 @@ export class JobError extends Error {
   constructor(
     message: string,
     readonly code: 'missing-body' | 'java-error' | 'not-exportable',
-    readonly reports: Report[],
+    readonly reports: TextReport[],
     /** Faults in the user's Java files. Lines and columns count from 1. */
     readonly elsewhere: { path: string; line: number; column: number; message: string }[] = [],
   ) {

@@ -1,13 +1,13 @@
 /** Gets a jar's stream graph by calling its main method, without letting a job start. */
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { DEFAULT_VERSION, nearestVersion } from '../../server/flink/versions.ts';
-import { ImportError, type ImportedJob } from '../../server/interop/import/importedJob.ts';
-import { importedFromJar, type JarGraph } from '../../server/interop/java/jarGraph.ts';
-import { backendLibraries } from '../../server/interop/java/pom.ts';
-import { releaseOf, RUNNABLE_VERSIONS } from '../../server/interop/java/releases.ts';
-import { masked, secretsAmong } from '../../server/secrets.ts';
-import { listed } from '../../server/wording.ts';
+import { DEFAULT_VERSION, nearestVersion } from '../../server/job/versions.ts';
+import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
+import { importedFromJar, type JarGraph } from '../../server/sources/graph/jarGraph.ts';
+import { backendLibraries } from '../../server/export/java/pom.ts';
+import { releaseOf, RUNNABLE_VERSIONS } from '../../server/export/java/releases.ts';
+import { masked, secretsAmong } from '../../server/text/secrets.ts';
+import { listed } from '../../server/text/wording.ts';
 import { harnessClassPath, javaFolderOf, runProgram } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { chooseJarJob, jobNumber, type End, type JobChoice } from './jarJobs.ts';

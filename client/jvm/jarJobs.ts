@@ -1,6 +1,6 @@
 /** Chooses among the jobs that a jar's program executes. */
-import { ImportError } from '../../server/interop/import/importedJob.ts';
-import { count } from '../../server/wording.ts';
+import { ImportError } from '../../server/sources/real/importedJob.ts';
+import { count } from '../../server/text/wording.ts';
 
 /** Why the program was stopped. Only with `complete` is it known to have no more jobs. */
 export type End = 'complete' | 'chosen' | 'waits' | 'limit' | 'failure';

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { pomXml, type Dependency } from '../../server/interop/java/pom.ts';
-import { count } from '../../server/wording.ts';
+import { pomXml, type Dependency } from '../../server/export/java/pom.ts';
+import { count } from '../../server/text/wording.ts';
 import { cached } from './cache.ts';
 import { digest, withTempFolder, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';

@@ -1,9 +1,9 @@
 /** The project of a `.sluice` file on disk, with the Java sources beside it. */
 import { basename, dirname, resolve } from 'node:path';
-import type { Analysis } from '../../server/analyze.ts';
-import { allJava } from '../../server/interop/java/bodies.ts';
-import { qualifiedNames } from '../../server/interop/java/javaText.ts';
-import { exportProject, type Project } from '../../server/interop/java/project.ts';
+import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
+import { allJava } from '../../server/export/java/bodies.ts';
+import { qualifiedNames } from '../../server/text/javaText.ts';
+import { exportProject, type Project } from '../../server/export/java/project.ts';
 import { realPath } from '../realPath.ts';
 import { JobError, JvmError } from './host.ts';
 import { javaFilesBelow, type FoundFile } from './javaFiles.ts';
@@ -11,7 +11,7 @@ import { javaFilesBelow, type FoundFile } from './javaFiles.ts';
 export interface JobFile {
   path: string;
   /** It must be `valid`. */
-  analysis: Analysis;
+  analysis: TextAnalysis;
   /** A Flink release given outside the file. */
   flink?: string;
   /** The text of the Java files that an editor has changed but not saved, by their paths. */

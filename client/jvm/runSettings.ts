@@ -1,12 +1,12 @@
 /** The configuration that a run is handed beside the generated Java, which has neither the cluster's keys nor secrets. */
 import { join } from 'node:path';
-import type { ConfigSetting } from '../../server/compile/program.ts';
+import type { ConfigSetting } from '../../server/sources/sluice/compile/program.ts';
 import { planJob, type Plan } from '../../server/flink/plan.ts';
-import { VERSIONS } from '../../server/flink/versions.ts';
-import { settingText } from '../../server/interop/java/jobClass.ts';
-import type { Project } from '../../server/interop/java/project.ts';
-import { OVERRIDES, settingsInOne } from '../../server/interop/java/replay.ts';
-import { secretsAmong } from '../../server/secrets.ts';
+import { VERSIONS } from '../../server/job/versions.ts';
+import { settingText } from '../../server/export/java/jobClass.ts';
+import type { Project } from '../../server/export/java/project.ts';
+import { OVERRIDES, settingsInOne } from '../../server/verify/replay.ts';
+import { secretsAmong } from '../../server/text/secrets.ts';
 import type { JobFile } from './projectOf.ts';
 
 /** Where checkpoints go. Some settings need such a place, so a local run gets one of its own for the cluster's. */

@@ -1,9 +1,9 @@
 /** Asks Flink's own planner about jobs. Those of one release share a JVM. */
-import type { Analysis } from '../../server/analyze.ts';
-import type { FlinkAnswer } from '../../server/interop/java/comparison.ts';
-import { releaseOf, type Release } from '../../server/interop/java/releases.ts';
-import { replayOf } from '../../server/interop/java/replay.ts';
-import { masked, secretsAmong } from '../../server/secrets.ts';
+import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
+import type { FlinkAnswer } from '../../server/verify/comparison.ts';
+import { releaseOf, type Release } from '../../server/export/java/releases.ts';
+import { replayOf } from '../../server/verify/replay.ts';
+import { masked, secretsAmong } from '../../server/text/secrets.ts';
 import { harnessClassPath, runProgram } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
@@ -33,7 +33,7 @@ export async function askPlanner<Answer>(release: Release, requests: object[], h
 
 /** Each analysis must be replayable. `flink` is a release given outside the files. */
 export async function askFlink(
-  analyses: Analysis[],
+  analyses: TextAnalysis[],
   flink: string | undefined,
   host: JvmHost,
 ): Promise<{ release: Release; answer: FlinkAnswer }[]> {

@@ -1,6 +1,6 @@
 import { StatusBarAlignment, window, workspace, type ExtensionContext } from 'vscode';
 import type { AnalyzedParams } from '../../server/protocol.ts';
-import { count } from '../../server/wording.ts';
+import { count } from '../../server/text/wording.ts';
 import type { Server } from './server.ts';
 
 /** The totals of the job in the active editor. */

@@ -1,8 +1,8 @@
 import { renderToString } from 'preact-render-to-string';
-import { describeTotals } from '../../server/explain.ts';
+import { describeTotals } from '../../server/explain/slots.ts';
 import { LimitExceeded } from '../../server/flink/limits.ts';
 import type { View } from '../../server/panel/protocol.ts';
-import { grouped } from '../../server/wording.ts';
+import { grouped } from '../../server/text/wording.ts';
 import { Picture } from '../drawing/Picture.tsx';
 import type { SceneContext } from '../drawing/scene.ts';
 import { drawingStyle } from '../drawing/style.ts';

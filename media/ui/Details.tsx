@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { VERDICT_LABELS, type OperatorChange } from '../../server/flink/restoreReport.ts';
 import type { PanelFinding, Span, View } from '../../server/panel/protocol.ts';
-import { count, grouped } from '../../server/wording.ts';
+import { count, grouped } from '../../server/text/wording.ts';
 import { describe, type Fact } from '../facts.ts';
 import { isLost, isNotable, type Model } from '../model.ts';
 import { selectAt, selectOperator, type Focus, type Selection } from '../selection.ts';

@@ -1,4 +1,4 @@
-import { count, grouped } from '../../server/wording.ts';
+import { count, grouped } from '../../server/text/wording.ts';
 import { kindOfJob } from '../labels.ts';
 import type { ExportFormat } from '../messages.ts';
 import type { Model } from '../model.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { grouped } from '../../server/wording.ts';
+import { grouped } from '../../server/text/wording.ts';
 import { clamp } from '../layout/geometry.ts';
 import { Field } from './controls.tsx';
 

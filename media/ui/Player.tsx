@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { grouped } from '../../server/wording.ts';
+import { grouped } from '../../server/text/wording.ts';
 import { Button } from './controls.tsx';
 
 const TICK_MS = 600;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { grouped } from '../../server/wording.ts';
+import { grouped } from '../../server/text/wording.ts';
 import type { Model } from '../model.ts';
 import { search, selectOperator, type Selection } from '../selection.ts';
 import { Field } from './controls.tsx';

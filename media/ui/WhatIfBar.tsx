@@ -1,9 +1,9 @@
 /** Settings to try. The panel plans them itself, and only Apply touches the file. */
 import type { ComponentChildren, ComponentProps } from 'preact';
-import { CONFIG_OPTIONS, setting, type ConfigKey } from '../../server/flink/configOptions.ts';
+import { CONFIG_OPTIONS, setting, type ConfigKey } from '../../server/job/configOptions.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
 import type { WhatIf } from '../../server/panel/protocol.ts';
-import { count } from '../../server/wording.ts';
+import { count } from '../../server/text/wording.ts';
 import { shortName, taskNumber } from '../labels.ts';
 import type { Model } from '../model.ts';
 import type { Focus } from '../selection.ts';

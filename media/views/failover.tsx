@@ -1,16 +1,12 @@
 /** The execution graph after one failure: what restarts is lit, with the edges that spread it. */
-import {
-  describeSeconds,
-  describeSubtasks,
-  explainSpread,
-  explainStrategies,
-  NO_RESTART_NOTE,
-} from '../../server/explain.ts';
+import { explainSpread, explainStrategies, NO_RESTART_NOTE } from '../../server/explain/schedule.ts';
+import { describeSubtasks } from '../../server/explain/tasks.ts';
+import { describeSeconds } from '../../server/explain/quantities.ts';
 import { locate, sliceOf, type IndexRange } from '../../server/flink/executionGraph.ts';
 import type { Failover, Failure } from '../../server/flink/failover.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { Plan } from '../../server/flink/plan.ts';
-import { code, count, grouped, listed } from '../../server/wording.ts';
+import { code, count, grouped, listed } from '../../server/text/wording.ts';
 import type { Scene, SceneContext } from '../drawing/scene.ts';
 import type { Fact } from '../facts.ts';
 import { subtaskName } from '../labels.ts';

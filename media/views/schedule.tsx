@@ -1,9 +1,9 @@
 /** Pipelined regions on a timeline, in the order in which they start. Of many, those that run alike share a row. */
-import { describeSeconds } from '../../server/explain.ts';
+import { describeSeconds } from '../../server/explain/quantities.ts';
 import { clusterOf } from '../../server/flink/cluster.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { RegionRun } from '../../server/flink/schedule.ts';
-import { count, grouped, listed } from '../../server/wording.ts';
+import { count, grouped, listed } from '../../server/text/wording.ts';
 import { classes, hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { shortName, withoutBackticks } from '../labels.ts';

@@ -1,6 +1,6 @@
 /** One slot, with its subtasks in the colours of their tasks. */
 import { locate } from '../../server/flink/executionGraph.ts';
-import { count, grouped } from '../../server/wording.ts';
+import { count, grouped } from '../../server/text/wording.ts';
 import { classes, hue, outline, type Item, type SceneContext, type Target } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { shortName, subtaskName } from '../labels.ts';

@@ -1,9 +1,10 @@
 /** The physical layer: TaskManagers that hold slots that hold subtasks. Of many that are alike, one stands for all. */
-import { describeSeconds, explainStrategies } from '../../server/explain.ts';
+import { explainStrategies } from '../../server/explain/schedule.ts';
+import { describeSeconds } from '../../server/explain/quantities.ts';
 import { strategiesOf } from '../../server/flink/cluster.ts';
 import { locate } from '../../server/flink/executionGraph.ts';
 import type { Plan } from '../../server/flink/plan.ts';
-import { code, count, grouped } from '../../server/wording.ts';
+import { code, count, grouped } from '../../server/text/wording.ts';
 import { Card } from '../drawing/parts.tsx';
 import { outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { Text } from '../drawing/Text.tsx';

@@ -1,7 +1,7 @@
 /** Each task's subtasks by their execution state, for stepping through the scheduler's events. */
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import { EXECUTION_STATES, type ExecutionState } from '../../server/flink/scheduler/events.ts';
-import { grouped } from '../../server/wording.ts';
+import { grouped } from '../../server/text/wording.ts';
 import type { Item, SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { shortTaskName, taskNumber } from '../labels.ts';

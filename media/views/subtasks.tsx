@@ -1,7 +1,7 @@
 /** The execution graph: each task as a row of subtasks, tinted by region. The Failover tab draws it with other tints. */
 import { channelCount, sliceOf, type IndexRange } from '../../server/flink/executionGraph.ts';
 import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
-import { count } from '../../server/wording.ts';
+import { count } from '../../server/text/wording.ts';
 import { LABEL, labelItem } from '../drawing/edges.tsx';
 import { Card } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';

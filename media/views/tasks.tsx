@@ -1,7 +1,7 @@
 /** The job graph: one box a task, with the operators of its chain stacked inside. */
 import type { JobGraph, JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
-import { count } from '../../server/wording.ts';
+import { count } from '../../server/text/wording.ts';
 import { arrow, LABEL } from '../drawing/edges.tsx';
 import { Card, marksOf } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext, type Target } from '../drawing/scene.ts';

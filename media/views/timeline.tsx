@@ -1,7 +1,7 @@
 /** The time axis of the Schedule tab, and the slots in use along it. */
-import { describeSeconds } from '../../server/explain.ts';
+import { describeSeconds } from '../../server/explain/quantities.ts';
 import type { Schedule } from '../../server/flink/schedule.ts';
-import { grouped } from '../../server/wording.ts';
+import { grouped } from '../../server/text/wording.ts';
 import type { Item } from '../drawing/scene.ts';
 import { Text } from '../drawing/Text.tsx';
 

@@ -6,8 +6,8 @@ import { lineEnd, lineStart } from '../../grammar/lines.ts';
 import { parse } from '../../grammar/parser.ts';
 import type * as S from '../../grammar/syntax.ts';
 import { nodesAt, nodesOf } from '../../grammar/walk.ts';
-import type { Analysis } from '../analyze.ts';
-import { compile } from '../compile/compile.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { compile } from '../sources/sluice/compile/compile.ts';
 import { compilerRules } from '../rules/compilerRules.ts';
 import { RULES } from '../rules/index.ts';
 import { completeConfig } from './configCompletion.ts';
@@ -42,7 +42,7 @@ function codesIn(text: string, comment: S.Word, at: number, occasion: Occasion):
 }
 
 /** The parser ends a body that is still open with its line, but the lines typed after it are Java too. */
-function isInOpenJava({ text, syntax }: Analysis, offset: number): boolean {
+function isInOpenJava({ text, syntax }: TextAnalysis, offset: number): boolean {
   const java = nodesOf(syntax, ({ start }) => start < offset).findLast((node) => node.type === 'java');
   if (!java || java.codeStart + java.code.length < java.end) return false;
   return !/[\r\n][ \t]*\|>/.test(text.slice(java.end, offset));
@@ -67,7 +67,7 @@ function unquoted(suggestions: Suggestion[]): Suggestion[] {
 }
 
 /** `byDot`: the editor asks by itself, because a dot was typed. */
-export function completeAt(analysis: Analysis, offset: number, byDot = false): Completions {
+export function completeAt(analysis: TextAnalysis, offset: number, byDot = false): Completions {
   const { text, syntax, plan } = analysis;
   const occasionOf = ({ start }: S.Span): Occasion => (byDot ? 'dot' : start < offset ? 'word' : 'request');
   const comment = syntax.comments.find(

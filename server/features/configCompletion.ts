@@ -1,9 +1,9 @@
 import { readConfigLines } from '../../grammar/configLines.ts';
 import { lineEnd, lineStart } from '../../grammar/lines.ts';
 import type { Config, Span } from '../../grammar/syntax.ts';
-import type { Analysis } from '../analyze.ts';
-import { choicesOf, describeConfigKey, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../compile/configKeys.ts';
-import type { ConfigOption } from '../flink/configOptions.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { choicesOf, describeConfigKey, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
+import type { ConfigOption } from '../job/configOptions.ts';
 import { choices, type Suggestion } from './suggestion.ts';
 
 /** The keys of the maps around the line that holds `at`, each with its dot. Unset where no key can start. */
@@ -25,7 +25,7 @@ function inCaseOf(typed: string, values: readonly string[]): string[] {
   return /^[a-z]/.test(typed) ? values.map((value) => value.toLowerCase()) : values.filter((v) => /^[A-Z]/.test(v));
 }
 
-export function completeConfig({ text, program }: Analysis, config: Config, span: Span): Suggestion[] {
+export function completeConfig({ text, program }: TextAnalysis, config: Config, span: Span): Suggestion[] {
   const prefix = outerKeys(text, config, span.start);
   if (prefix === undefined) return [];
   const { version } = program.job;

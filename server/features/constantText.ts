@@ -1,13 +1,13 @@
 /** Hovers, suggestions and breadcrumbs bring a constant's value onto the screen from elsewhere, so they leave secrets out. */
 import type * as S from '../../grammar/syntax.ts';
 import { nodesOf } from '../../grammar/walk.ts';
-import type { Analysis } from '../analyze.ts';
-import { resolved } from '../interop/java/bodies.ts';
-import { qualifiedNames } from '../interop/java/javaText.ts';
-import { HIDDEN, isSensitiveKey, masked } from '../secrets.ts';
-import { secretConstants } from '../secretsInFile.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { resolved } from '../export/java/bodies.ts';
+import { qualifiedNames } from '../text/javaText.ts';
+import { HIDDEN, isSensitiveKey, masked } from '../text/secrets.ts';
+import { secretConstants } from '../sources/sluice/secretsInFile.ts';
 
-type Compiled = Pick<Analysis, 'text' | 'syntax' | 'program'>;
+type Compiled = Pick<TextAnalysis, 'text' | 'syntax' | 'program'>;
 
 /** Which argument of a body is the password cannot be told, so a body that speaks of one makes all its strings secret. */
 const speaksOfSecret = ({ code }: S.Java) => isSensitiveKey(code.replace(/tokeniz/gi, ''));

@@ -1,12 +1,12 @@
 import { STEPS } from '../../grammar/catalogue.ts';
-import { hashKeys, keyBysOf, spreadKeys } from '../compile/keys.ts';
-import type { StepCall } from '../compile/program.ts';
-import { explainBreaks } from '../explain.ts';
+import { hashKeys, keyBysOf, spreadKeys } from '../sources/sluice/compile/keys.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { explainBreaks } from '../explain/chains.ts';
 import { channelCount } from '../flink/executionGraph.ts';
-import type { Partitioner } from '../flink/job.ts';
+import type { Partitioner } from '../job/job.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
-import { hasKnownKeyGroups, type Planned } from '../rules/rule.ts';
-import { code, count, grouped, listed, nameOf } from '../wording.ts';
+import { hasKnownKeyGroups, type PlannedText } from '../sources/sluice/textRule.ts';
+import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
 import { bullets, caveats } from './jobHover.ts';
 
 const MOST_EDGES = 5;
@@ -14,7 +14,7 @@ const MOST_SUBTASKS = 16;
 
 const PAIRWISE = '**Redistributing.** Order is kept only between one sending and one receiving subtask';
 
-function describeOrder({ plan }: Planned, partitioner: Partitioner, { target }: StreamEdge): string {
+function describeOrder({ plan }: PlannedText, partitioner: Partitioner, { target }: StreamEdge): string {
   if (plan.streamGraph.mode === 'batch' && target.operator.keyed && partitioner === 'HASH')
     return '**Redistributing.** In batch, a keyed operator by default gets its input sorted by key.';
   if (partitioner === 'FORWARD') return '**One-to-one.** Records keep their partition and their order.';
@@ -24,7 +24,7 @@ function describeOrder({ plan }: Planned, partitioner: Partitioner, { target }: 
   return `${PAIRWISE}, so records that were neighbours can overtake each other.`;
 }
 
-export function describeEdges(planned: Planned, edges: StreamEdge[]): string {
+export function describeEdges(planned: PlannedText, edges: StreamEdge[]): string {
   const { plan } = planned;
   if (!edges.length) return 'No edge of the job comes from it.';
   const orders = new Set<string>();
@@ -45,7 +45,7 @@ export function describeEdges(planned: Planned, edges: StreamEdge[]): string {
   return `${[...orders].join('\n\n')}\n\n${bullets([...lines, more])}${caveats(planned)}`;
 }
 
-function describeKeys({ plan, program }: Planned, edge: StreamEdge): string {
+function describeKeys({ plan, program }: PlannedText, edge: StreamEdge): string {
   const vertex = plan.jobGraph.vertexOf[edge.target.index]!;
   const hashes = hashKeys(keyBysOf(program, edge));
   if (!hashes.size || !hasKnownKeyGroups(plan, vertex)) return '';
@@ -60,7 +60,7 @@ function describeKeys({ plan, program }: Planned, edge: StreamEdge): string {
   ])}`;
 }
 
-export function describeExchange(planned: Planned, call: StepCall): string {
+export function describeExchange(planned: PlannedText, call: StepCall): string {
   const { program, plan } = planned;
   const edges = plan.streamGraph.edges.filter(
     (edge) => call.transformations.includes(edge.partition ?? -1) || keyBysOf(program, edge).includes(call),

@@ -1,7 +1,7 @@
 import { LineIndex, startsLine } from '../../grammar/lines.ts';
 import type { Span } from '../../grammar/syntax.ts';
 import { nodesOf } from '../../grammar/walk.ts';
-import type { Analysis } from '../analyze.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 
 /** Lines count from 0. The first stays visible. */
 export interface Fold {
@@ -10,7 +10,7 @@ export interface Fold {
   kind?: 'comment' | 'imports';
 }
 
-export function folds({ text, syntax }: Analysis): Fold[] {
+export function folds({ text, syntax }: TextAnalysis): Fold[] {
   const lines = new LineIndex(text);
   const lineOf = (offset: number) => lines.positionAt(offset).line;
   const runs = (spans: Span[], kind: Fold['kind']) =>

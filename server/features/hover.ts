@@ -2,12 +2,13 @@
 import { isKind, JOINS, OPTIONS, STEPS, type OptionName, type StepSpec } from '../../grammar/catalogue.ts';
 import { touches, type Config, type Const, type JobHeader, type Span, type Step } from '../../grammar/syntax.ts';
 import { nodesAt } from '../../grammar/walk.ts';
-import { isPlanned, type Analysis } from '../analyze.ts';
-import { describeConfigKey } from '../compile/configKeys.ts';
-import type { Call } from '../compile/program.ts';
-import { resolved } from '../interop/java/bodies.ts';
-import { masked } from '../secrets.ts';
-import { code } from '../wording.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { isPlanned } from '../analysis/analyze.ts';
+import { describeConfigKey } from '../job/configKeys.ts';
+import type { Call } from '../sources/sluice/compile/program.ts';
+import { resolved } from '../export/java/bodies.ts';
+import { masked } from '../text/secrets.ts';
+import { code } from '../text/wording.ts';
 import { describeEdges, describeExchange } from './exchangeHover.ts';
 import { describeJob } from './jobHover.ts';
 import { symbolAt } from './names.ts';
@@ -19,7 +20,7 @@ export interface Hover {
   markdown: string;
 }
 
-function describeCall(analysis: Analysis, call: Call): string | undefined {
+function describeCall(analysis: TextAnalysis, call: Call): string | undefined {
   if (call.type === 'invalid') return undefined;
   if (call.type === 'join') return `**${code(call.kind)}**\n\n${JOINS[call.kind]}`;
   if (!isPlanned(analysis)) return call.type === 'step' ? STEPS[call.kind].doc : undefined;
@@ -31,7 +32,7 @@ function describeCall(analysis: Analysis, call: Call): string | undefined {
   return `Side output ${code(call.tag)} of ${code(call.node.name.text)}\n\n${describeEdges(analysis, edges)}`;
 }
 
-function describeConstant(analysis: Analysis, { name, value: written }: Const): string {
+function describeConstant(analysis: TextAnalysis, { name, value: written }: Const): string {
   const value = resolved(analysis.program, written);
   return code(`const ${name!.text}${value ? ` = ${constantShower(analysis)(value)}` : ''}`);
 }
@@ -50,7 +51,7 @@ function onOptions(node: Step | JobHeader, offset: number): Hover | undefined {
   return { span: key, markdown: `**${code(key.text)}**\n\n${OPTIONS[key.text as OptionName].doc}` };
 }
 
-function onConfig({ program }: Analysis, { entries }: Config, offset: number): Hover | undefined {
+function onConfig({ program }: TextAnalysis, { entries }: Config, offset: number): Hover | undefined {
   const entry = entries.find(({ keySpan }) => touches(keySpan, offset));
   return (
     entry && {
@@ -61,7 +62,7 @@ function onConfig({ program }: Analysis, { entries }: Config, offset: number): H
 }
 
 /** A `|>` stands for the edges into the operator that follows it, or for the exchange or join that does. */
-function onPipe(analysis: Analysis, offset: number): Hover | undefined {
+function onPipe(analysis: TextAnalysis, offset: number): Hover | undefined {
   const { calls } = analysis.program;
   const call = calls.find(({ node }) => node.type !== 'reference' && node.pipe && touches(node.pipe, offset));
   if (call?.type !== 'step' && call?.type !== 'join') return undefined;
@@ -74,7 +75,7 @@ function onPipe(analysis: Analysis, offset: number): Hover | undefined {
   return markdown === undefined ? undefined : { span: call.node.pipe!, markdown };
 }
 
-function findHover(analysis: Analysis, offset: number): Hover | undefined {
+function findHover(analysis: TextAnalysis, offset: number): Hover | undefined {
   const { syntax, program } = analysis;
   const hover = (span: Span, markdown: string | undefined) => (markdown ? { span, markdown } : undefined);
   const callOf = (node: object) => program.calls.find((call) => call.node === node);
@@ -98,13 +99,13 @@ function findHover(analysis: Analysis, offset: number): Hover | undefined {
 }
 
 /** A label can hold a secret too, as Flink's own names for SQL operators do. */
-export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
+export function hoverAt(analysis: TextAnalysis, offset: number): Hover | undefined {
   const hover = findHover(analysis, offset);
   const markdown = hover?.markdown.replace(/`([^`]*)`/g, (_, quoted: string) => `\`${masked(quoted)}\``);
   return hover && { span: hover.span, markdown: markdown! };
 }
 
-function onHeading(analysis: Analysis, node: JobHeader | Config, offset: number): Hover | undefined {
+function onHeading(analysis: TextAnalysis, node: JobHeader | Config, offset: number): Hover | undefined {
   const end = node.type === 'job' ? (node.name ?? node.keyword).end : node.start + 'config'.length;
   return offset <= end && isPlanned(analysis)
     ? { span: { start: node.start, end }, markdown: describeJob(analysis) }

@@ -1,8 +1,9 @@
 import { touches, type Span } from '../../grammar/syntax.ts';
-import type { Analysis } from '../analyze.ts';
-import { optionNode, placeOf, stepOf } from '../compile/program.ts';
-import { explainBreaks, explainParallelism } from '../explain.ts';
-import { grouped, listed, sentence } from '../wording.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { optionNode, placeOf, stepOf } from '../sources/sluice/compile/program.ts';
+import { explainParallelism } from '../explain/parallelism.ts';
+import { explainBreaks } from '../explain/chains.ts';
+import { grouped, listed, sentence } from '../text/wording.ts';
 
 export interface InlayHint {
   offset: number;
@@ -16,7 +17,7 @@ export interface InlayHintSettings {
   tasks: boolean;
 }
 
-export function inlayHints({ program, plan }: Analysis, within: Span, shown: InlayHintSettings): InlayHint[] {
+export function inlayHints({ program, plan }: TextAnalysis, within: Span, shown: InlayHintSettings): InlayHint[] {
   if (!plan) return [];
   const hints: InlayHint[] = [];
   for (const node of plan.streamGraph.nodes) {

@@ -1,6 +1,6 @@
 /** Finds the variables that a piece of Java reads from outside itself. It reads tokens, so half-typed code does too. */
 import type { Word } from '../../grammar/syntax.ts';
-import { KEYWORDS, masked } from '../interop/java/javaText.ts';
+import { KEYWORDS, masked } from '../text/javaText.ts';
 
 const TOKEN = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*|\d(?:\w|\.(?!\.))*|"+|->|::|\.\.\.|[=!<>]=|&&|\S/gu;
 const TYPE_KEYWORDS = new Set('boolean byte char double float int long short var'.split(' '));

@@ -1,8 +1,9 @@
-import { ADAPTIVE_NOTE, describeTotals, explainSlotsNeeded } from '../explain.ts';
-import { setting } from '../flink/configOptions.ts';
+import { describeTotals, explainSlotsNeeded } from '../explain/slots.ts';
+import { ADAPTIVE_NOTE } from '../explain/parallelism.ts';
+import { setting } from '../job/configOptions.ts';
 import type { Plan } from '../flink/plan.ts';
-import type { Planned } from '../rules/rule.ts';
-import { count } from '../wording.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
+import { count } from '../text/wording.ts';
 
 export const bullets = (lines: (string | false | undefined)[]) =>
   lines.flatMap((line) => (line ? [`- ${line}`] : [])).join('\n');
@@ -10,7 +11,7 @@ export const bullets = (lines: (string | false | undefined)[]) =>
 export const totalsOf = ({ summary, streamGraph }: Plan) => describeTotals(summary, streamGraph.adaptive);
 
 /** What limits the figures, as paragraphs to append. */
-export function caveats({ plan, complete, rejections }: Planned): string {
+export function caveats({ plan, complete, rejections }: PlannedText): string {
   return [
     plan.streamGraph.adaptive && ADAPTIVE_NOTE,
     !complete && 'The file has errors, so these figures cover only what compiles.',
@@ -20,7 +21,7 @@ export function caveats({ plan, complete, rejections }: Planned): string {
     .join('');
 }
 
-export function describeJob(planned: Planned): string {
+export function describeJob(planned: PlannedText): string {
   const { job, summary, streamGraph, jobGraph } = planned.plan;
   const perTaskManager = setting(job.config, 'taskmanager.numberOfTaskSlots');
   const each = `of ${count(perTaskManager, 'slot')}`;

@@ -5,16 +5,16 @@ import type * as S from '../../grammar/syntax.ts';
 import { touches, type Edit, type Word } from '../../grammar/syntax.ts';
 import { NAME } from '../../grammar/tokens.ts';
 import { nodesOf } from '../../grammar/walk.ts';
-import type { Analysis } from '../analyze.ts';
-import { compile } from '../compile/compile.ts';
-import { optionNode, type Definition, type Program } from '../compile/program.ts';
-import { applyEdits } from '../edits.ts';
-import { resolved } from '../interop/java/bodies.ts';
-import { KEYWORDS } from '../interop/java/javaText.ts';
-import { code } from '../wording.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { compile } from '../sources/sluice/compile/compile.ts';
+import { optionNode, type Definition, type Program } from '../sources/sluice/compile/program.ts';
+import { applyEdits } from '../sources/sluice/edits.ts';
+import { resolved } from '../export/java/bodies.ts';
+import { KEYWORDS } from '../text/javaText.ts';
+import { code } from '../text/wording.ts';
 import { freeUses } from './javaNames.ts';
 
-type Compiled = Pick<Analysis, 'syntax' | 'program'>;
+type Compiled = Pick<TextAnalysis, 'syntax' | 'program'>;
 
 export interface NamedSymbol {
   /** The occurrence at the cursor. */
@@ -94,7 +94,10 @@ export function symbolAt(compiled: Compiled, offset: number): NamedSymbol | unde
 }
 
 /** An undeclared side output is named in Java too, where a rename cannot follow. */
-export function renameableAt(analysis: Analysis, offset: number): (NamedSymbol & { declaration: Word }) | undefined {
+export function renameableAt(
+  analysis: TextAnalysis,
+  offset: number,
+): (NamedSymbol & { declaration: Word }) | undefined {
   const symbol = symbolAt(analysis, offset);
   return symbol?.declaration && { ...symbol, declaration: symbol.declaration };
 }
@@ -120,7 +123,7 @@ function clashInJava(before: Compiled, after: Compiled, definition: Definition, 
     : `A Java body that uses this constant has a variable ${code(name)} of its own.`;
 }
 
-export function rename(analysis: Analysis, offset: number, name: string): { edits: Edit[] } | { refusal: string } {
+export function rename(analysis: TextAnalysis, offset: number, name: string): { edits: Edit[] } | { refusal: string } {
   const { text, program } = analysis;
   const symbol = renameableAt(analysis, offset);
   if (!symbol) return { refusal: 'Only the name of a step, a constant or a declared side output can be renamed.' };

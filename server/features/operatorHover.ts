@@ -1,13 +1,14 @@
 import { STEPS } from '../../grammar/catalogue.ts';
-import type { StepCall } from '../compile/program.ts';
-import { explainBreaks, explainMaxParallelism, explainParallelism } from '../explain.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { explainMaxParallelism, explainParallelism } from '../explain/parallelism.ts';
+import { explainBreaks } from '../explain/chains.ts';
 import { isChained } from '../flink/chaining.ts';
 import { sliceOf } from '../flink/executionGraph.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../flink/job.ts';
-import type { Planned } from '../rules/rule.ts';
-import { code, count, grouped, listed, nameOf } from '../wording.ts';
+import { isFromPlan } from '../job/job.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
+import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
 import { bullets, caveats, totalsOf } from './jobHover.ts';
 
 const MOST_EDGES = 4;
@@ -23,7 +24,7 @@ function describeBreaks(plan: Plan, edges: StreamEdge[], other: 'source' | 'targ
   return lines.length > MOST_EDGES ? [...lines.slice(0, MOST_EDGES), '…'] : lines;
 }
 
-function describeNode({ plan }: Planned, node: StreamNode): string {
+function describeNode({ plan }: PlannedText, node: StreamNode): string {
   const { jobGraph, slotSharing, executionGraph, regions } = plan;
   const vertex = jobGraph.vertexOf[node.index]!;
   const others = vertex.operators.filter((other) => other !== node).map((other) => nameOf(other.operator));
@@ -40,7 +41,7 @@ function describeNode({ plan }: Planned, node: StreamNode): string {
 }
 
 /** What a savepoint records of the operator, as far as it is known. */
-function describeIdentity({ plan: { jobGraph, job } }: Planned, { index, operator }: StreamNode): string {
+function describeIdentity({ plan: { jobGraph, job } }: PlannedText, { index, operator }: StreamNode): string {
   const vertex = jobGraph.vertexOf[index]!;
   const idOrigin = operator.id ? 'as seen in the real job' : operator.uid === undefined ? 'generated' : 'from its uid';
   return bullets([
@@ -52,7 +53,7 @@ function describeIdentity({ plan: { jobGraph, job } }: Planned, { index, operato
 }
 
 /** VS Code shows only the first lines of a hover, so the rarer facts come after the totals. */
-export function describeOperator(planned: Planned, call: StepCall): string {
+export function describeOperator(planned: PlannedText, call: StepCall): string {
   const { plan, program } = planned;
   const steps = program.calls.filter(
     (other): other is StepCall => other === call || (other.type === 'step' && other.parent === call),

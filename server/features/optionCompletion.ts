@@ -1,8 +1,8 @@
 /** What can stand between a step's brackets. */
 import { isKind, JOB, OPTIONS, optionsOf, STEPS, type OptionName, type Signature } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
-import type { StepCall } from '../compile/program.ts';
-import { hasCommitter, isNonParallel } from '../compile/transformations.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { hasCommitter, isNonParallel } from '../sources/sluice/compile/transformations.ts';
 import type { Probe } from './stepCompletion.ts';
 import type { Occasion, Suggestion } from './suggestion.ts';
 import { valuesOfOption } from './valueCompletion.ts';

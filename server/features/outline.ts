@@ -1,6 +1,6 @@
 import type * as S from '../../grammar/syntax.ts';
-import type { Analysis } from '../analyze.ts';
-import { SPELLINGS } from '../compile/configKeys.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { SPELLINGS } from '../job/configKeys.ts';
 import { constantShower } from './constantText.ts';
 
 /** Any other key may hold a secret, so its value is not shown. */
@@ -77,7 +77,7 @@ function ofStatement(text: string, statement: S.Statement, showValue: (value: S.
   }
 }
 
-export function outline(analysis: Analysis): OutlineItem[] {
+export function outline(analysis: TextAnalysis): OutlineItem[] {
   const showValue = constantShower(analysis);
   return analysis.syntax.statements.flatMap((statement) => ofStatement(analysis.text, statement, showValue));
 }

@@ -2,7 +2,7 @@
 import { isKind, STEPS, type StepSpec } from '../../grammar/catalogue.ts';
 import type { Span } from '../../grammar/syntax.ts';
 import { nodesOf } from '../../grammar/walk.ts';
-import type { Analysis } from '../analyze.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { usesInJava } from './names.ts';
 
 export const TOKEN_TYPES = ['variable', 'function', 'parameter', 'enumMember', 'property'] as const;
@@ -14,7 +14,7 @@ export interface SemanticToken extends Span {
 }
 
 /** In the order of the text. */
-export function semanticTokens({ syntax, program }: Analysis): SemanticToken[] {
+export function semanticTokens({ syntax, program }: TextAnalysis): SemanticToken[] {
   const tokens = new Map<number, SemanticToken>();
   const add = ({ start, end }: Span, type: SemanticToken['type'], ...modifiers: SemanticToken['modifiers']) => {
     if (!tokens.has(start)) tokens.set(start, { start, end, type, modifiers });

@@ -1,6 +1,6 @@
 /** Snippets, in the protocol's syntax. Each is offered only where it compiles, and brings names that are still free. */
-import type { Program } from '../compile/program.ts';
-import { DEFAULT_VERSION, SUPPORTED_VERSIONS } from '../flink/versions.ts';
+import type { Program } from '../sources/sluice/compile/program.ts';
+import { DEFAULT_VERSION, SUPPORTED_VERSIONS } from '../job/versions.ts';
 import type { Suggestion } from './suggestion.ts';
 
 const snippet = (label: string, detail: string, ...lines: string[]): Suggestion => ({

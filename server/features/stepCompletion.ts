@@ -2,7 +2,7 @@
 import { JOINS, KINDS, STEPS, type Kind, type StepSpec } from '../../grammar/catalogue.ts';
 import { indentAt, lineStart, startsLine } from '../../grammar/lines.ts';
 import type * as S from '../../grammar/syntax.ts';
-import { membersOf, type Call, type Program } from '../compile/program.ts';
+import { membersOf, type Call, type Program } from '../sources/sluice/compile/program.ts';
 import { CONFIG_SNIPPETS, jobSnippet, keyedWindowSnippet, pipelineSnippets } from './snippets.ts';
 import { keywords, type Suggestion } from './suggestion.ts';
 

@@ -1,11 +1,11 @@
 /** The values of options and constants. */
 import { OPTIONS, STEPS, type OptionName, type OptionSpec, type StepSpec } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
-import { optionNode, type StepCall } from '../compile/program.ts';
-import { Scope } from '../compile/scope.ts';
-import { ValueReader } from '../compile/values.ts';
-import { SUPPORTED_VERSIONS } from '../flink/versions.ts';
-import { resolved } from '../interop/java/bodies.ts';
+import { optionNode, type StepCall } from '../sources/sluice/compile/program.ts';
+import { Scope } from '../sources/sluice/compile/scope.ts';
+import { ValueReader } from '../sources/sluice/compile/values.ts';
+import { SUPPORTED_VERSIONS } from '../job/versions.ts';
+import { resolved } from '../export/java/bodies.ts';
 import { constantShower } from './constantText.ts';
 import type { Probe } from './stepCompletion.ts';
 import { choices, type Occasion, type Suggestion } from './suggestion.ts';

@@ -1,6 +1,6 @@
 /** Models `StreamingJobGraphGenerator.isChainable`, keeping every condition that fails. Chained sources (SQL only) are left out. */
-import { setting } from './configOptions.ts';
-import type { Job } from './job.ts';
+import { setting } from '../job/configOptions.ts';
+import type { Job } from '../job/job.ts';
 import type { StreamEdge, StreamGraph, StreamNode } from './streamGraph.ts';
 
 export type ChainBreak =

@@ -1,7 +1,7 @@
 /** Models `CheckpointConfig` and `CheckpointCoordinatorConfiguration`: what the settings come to, and which they refuse. */
-import { setting, type FlinkConfig } from './configOptions.ts';
+import { setting, type FlinkConfig } from '../job/configOptions.ts';
 import type { Plan } from './plan.ts';
-import { VERSIONS } from './versions.ts';
+import { VERSIONS } from '../job/versions.ts';
 
 /** In milliseconds. */
 const SHORTEST = 10;

@@ -1,8 +1,8 @@
 /** The cluster that a job asks for, and the strategies that Flink's keys choose (`SlotSelectionStrategyUtils` and others). */
-import { NO_RESTARTS, setting, type FlinkConfig } from './configOptions.ts';
-import { isFromPlan, type Job } from './job.ts';
+import { NO_RESTARTS, setting, type FlinkConfig } from '../job/configOptions.ts';
+import { isFromPlan, type Job } from '../job/job.ts';
 import type { Plan } from './plan.ts';
-import { VERSIONS } from './versions.ts';
+import { VERSIONS } from '../job/versions.ts';
 
 export type LoadBalanceMode = NonNullable<FlinkConfig['taskmanager.load-balance.mode']>;
 

@@ -1,5 +1,5 @@
 /** Models 1.12's `SinkTransformationTranslator`, as changes to the Writer and the Committer of later versions. */
-import type { Job, Transformation } from './job.ts';
+import type { Job, Transformation } from '../job/job.ts';
 
 const labelOf = (name: string) => name.replace(/: (?:Writer|Committer)$/, '');
 

@@ -1,11 +1,11 @@
 /** Models `StreamingJobGraphGenerator` and `JobGraph`: chains become tasks, in Flink's order. Managed memory is left out. */
 import { decideChaining, isChained, type Chaining } from './chaining.ts';
-import { setting } from './configOptions.ts';
+import { setting } from '../job/configOptions.ts';
 import { DisjointSets } from './disjointSets.ts';
-import type { Job, Partitioner } from './job.ts';
+import type { Job, Partitioner } from '../job/job.ts';
 import { generateOperatorIds } from './operatorIds.ts';
 import { isPointwise, type StreamEdge, type StreamGraph, type StreamNode } from './streamGraph.ts';
-import { VERSIONS, type FlinkVersion } from './versions.ts';
+import { VERSIONS, type FlinkVersion } from '../job/versions.ts';
 import { settleParallelism } from './vertexParallelism.ts';
 
 /** A hybrid result can be read while it is written, but its consumers need not run alongside. */

@@ -2,13 +2,13 @@
  * Models `NettyShuffleUtils` and `InputGateSpecUtils`: the fewest network buffers with which a subtask starts, which is
  * fewer than it needs to run fast. Hybrid results count as pipelined ones; their storage tiers are left out.
  */
-import { setting } from './configOptions.ts';
+import { setting } from '../job/configOptions.ts';
 import { channelCount, consumersOf, producersOf, sliceOf } from './executionGraph.ts';
-import type { Job } from './job.ts';
+import type { Job } from '../job/job.ts';
 import type { IntermediateDataSet, JobEdge, JobVertex, ResultType } from './jobGraph.ts';
 import { NOWHERE } from './placement.ts';
 import type { Plan } from './plan.ts';
-import { VERSIONS } from './versions.ts';
+import { VERSIONS } from '../job/versions.ts';
 
 /** A channel with an end that has no slot counts as remote. */
 export interface Channels {

@@ -1,7 +1,7 @@
 /** Models `ProcessMemoryUtils` and `TaskExecutorFlinkMemoryUtils`, as far as they size a TaskManager's network memory. */
-import { setting, type ConfigKey } from './configOptions.ts';
-import type { Job } from './job.ts';
-import { VERSIONS } from './versions.ts';
+import { setting, type ConfigKey } from '../job/configOptions.ts';
+import type { Job } from '../job/job.ts';
+import { VERSIONS } from '../job/versions.ts';
 
 export interface NetworkMemory {
   bytes: number;

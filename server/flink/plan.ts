@@ -1,7 +1,7 @@
 /** Runs the stages that every keystroke needs. All are linear in subtasks. */
 import { buildExecutionGraph, type ExecutionGraph } from './executionGraph.ts';
 import { Groups } from './groups.ts';
-import type { Job } from './job.ts';
+import type { Job } from '../job/job.ts';
 import { buildJobGraph, type JobGraph } from './jobGraph.ts';
 import { computeRegions, type PipelinedRegions } from './regions.ts';
 import { shareSlots, type SlotSharing } from './slotSharing.ts';

@@ -2,7 +2,7 @@
 import { DisjointSets } from './disjointSets.ts';
 import { producersOf, type ExecutionGraph } from './executionGraph.ts';
 import type { JobEdge, JobGraph, JobVertex } from './jobGraph.ts';
-import { VERSIONS } from './versions.ts';
+import { VERSIONS } from '../job/versions.ts';
 
 export interface PipelinedRegions {
   count: number;

@@ -1,11 +1,11 @@
 /** The checks by which Flink refuses a job while it builds its graphs. Those of the API itself are the compiler's. */
 import { expectsCheckpoints, refusedCheckpointing, type RefusedCheckpointing } from './checkpointing.ts';
-import { setting } from './configOptions.ts';
+import { setting } from '../job/configOptions.ts';
 import { sliceOf } from './executionGraph.ts';
 import type { JobVertex } from './jobGraph.ts';
 import type { Plan } from './plan.ts';
 import type { StreamEdge, StreamNode } from './streamGraph.ts';
-import { VERSIONS } from './versions.ts';
+import { VERSIONS } from '../job/versions.ts';
 import { forwardGroups } from './vertexParallelism.ts';
 
 export type Rejection =

@@ -1,6 +1,6 @@
 /** Models `LocalInputPreferredSlotSharingStrategy` and `TaskBalancedPreferredSlotSharingStrategy`: which subtasks share a slot. */
 import { producersOf, type ExecutionGraph } from './executionGraph.ts';
-import type { Job } from './job.ts';
+import type { Job } from '../job/job.ts';
 import type { JobEdge, JobGraph, JobVertex } from './jobGraph.ts';
 import type { StreamGraph } from './streamGraph.ts';
 

@@ -1,10 +1,10 @@
 /** Models `StreamGraphGenerator` and `StreamGraph`: operators and the edges between them. Iterations are left out. */
-import { setting } from './configOptions.ts';
+import { setting } from '../job/configOptions.ts';
 import { withFirstSinkApi } from './firstSinkApi.ts';
-import type { ExchangeMode, Job, Operator, Partition, Partitioner } from './job.ts';
+import type { ExchangeMode, Job, Operator, Partition, Partitioner } from '../job/job.ts';
 import { checkLimit } from './limits.ts';
 import { appended } from './lists.ts';
-import { VERSIONS } from './versions.ts';
+import { VERSIONS } from '../job/versions.ts';
 
 /** `config` is `parallelism.default`; `unset` is Flink's 1. */
 export type ParallelismOrigin = 'own' | 'input' | 'nonParallel' | 'config' | 'unset';

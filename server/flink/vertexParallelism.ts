@@ -2,9 +2,9 @@
  * Models what changes a task's parallelism after the job graph is built (`Dispatcher`'s overrides, the bounds of
  * `AdaptiveBatchScheduler`) and `SchedulerBase.computeVertexParallelismStore`.
  */
-import { setting } from './configOptions.ts';
+import { setting } from '../job/configOptions.ts';
 import { DisjointSets } from './disjointSets.ts';
-import type { Job } from './job.ts';
+import type { Job } from '../job/job.ts';
 import type { JobEdge, JobVertex } from './jobGraph.ts';
 import type { StreamGraph } from './streamGraph.ts';
 

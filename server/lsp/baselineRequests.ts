@@ -1,7 +1,8 @@
 /** Keeps each open file's baseline: the version whose savepoint it should restore. */
 import { fileURLToPath } from 'node:url';
 import type { Connection } from 'vscode-languageserver';
-import { analyze, isPlanned } from '../analyze.ts';
+import { analyzeText } from '../sources/sluice/analyzeText.ts';
+import { isPlanned } from '../analysis/analyze.ts';
 import {
   BASELINE_STATUS,
   PARALLELISM_OVERRIDES,
@@ -9,11 +10,11 @@ import {
   type Baseline,
   type BaselineStatus,
   type SetBaselineParams,
-} from '../interop/diff/baselineProtocol.ts';
-import { compareJobs } from '../interop/diff/compareJobs.ts';
-import { overridesBetween, overridesOfImport, type ParallelismOverrides } from '../interop/diff/overrides.ts';
-import { ImportError } from '../interop/import/importedJob.ts';
-import { code } from '../wording.ts';
+} from '../restore/baselineProtocol.ts';
+import { compareJobs } from '../restore/compareJobs.ts';
+import { overridesBetween, overridesOfImport, type ParallelismOverrides } from '../restore/overrides.ts';
+import { ImportError } from '../sources/real/importedJob.ts';
+import { code } from '../text/wording.ts';
 import type { Editor } from './editor.ts';
 import { readAtRevision, watchHead } from './git.ts';
 import type { Workspace } from './workspace.ts';
@@ -37,7 +38,7 @@ function pathOf(uri: string): string | undefined {
 /** Throws `ImportError`. */
 async function read(uri: string, baseline: Baseline): Promise<{ label: string; text: string }> {
   if ('text' in baseline) {
-    const { importPlan, looksLikePlan } = await import('../interop/import/importPlan.ts');
+    const { importPlan, looksLikePlan } = await import('../sources/plan/importPlan.ts');
     return looksLikePlan(baseline.text) ? { ...baseline, text: importPlan(baseline.text) } : baseline;
   }
   const { revision } = baseline;
@@ -52,7 +53,7 @@ async function load(workspace: Workspace, uri: string, baseline: Baseline | unde
   if (choices.get(uri) !== choice) return;
   const { label, text } = found && !(found instanceof Error) ? found : { label: undefined, text: undefined };
   const present = workspace.baselineOf(uri);
-  const analysis = text === present?.text ? present : text === undefined ? undefined : analyze(text, { rules: [] });
+  const analysis = text === present?.text ? present : text === undefined ? undefined : analyzeText(text, { rules: [] });
   const usable = analysis?.complete && analysis.plan?.summary.operators ? analysis : undefined;
   const isRelabelled = usable && label !== choice.label;
   choice.label = usable && label;

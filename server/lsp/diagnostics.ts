@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
-import { describeTotals } from '../explain.ts';
-import type { Finding, Severity } from '../findings.ts';
+import { describeTotals } from '../explain/slots.ts';
+import type { Severity } from '../findings/finding.ts';
+import type { TextFinding } from '../sources/sluice/analyzeText.ts';
 import { ANALYZED, EXPLAIN_COMMAND, type AnalyzedParams } from '../protocol.ts';
 import type { Editor } from './editor.ts';
 import type { OpenFile } from './workspace.ts';
@@ -19,7 +20,7 @@ const MANUAL = pathToFileURL(join(__dirname, '..', 'docs', 'rules.md')).href;
 
 export function toDiagnostic(
   { document, rangeOf }: OpenFile,
-  { code, severity, message, span, related }: Finding,
+  { code, severity, message, place, related }: TextFinding,
   { commands, can }: Editor,
 ): Diagnostic {
   const href = commands ? `command:${EXPLAIN_COMMAND}?%22${code}%22` : `${MANUAL}#${code}`;
@@ -29,10 +30,10 @@ export function toDiagnostic(
     codeDescription: can.codeDescription ? { href } : undefined,
     severity: SEVERITY[severity],
     message,
-    range: rangeOf(span),
+    range: rangeOf(place),
     relatedInformation: (can.relatedInformation ? related : undefined)?.map((other) => ({
       message: other.message,
-      location: { uri: document.uri, range: rangeOf(other.span) },
+      location: { uri: document.uri, range: rangeOf(other.place) },
     })),
   };
 }

@@ -13,7 +13,7 @@ import {
   type NotificationMessage,
   type RequestMessage,
 } from 'vscode-languageserver/node';
-import { BASELINE_STATUS, PARALLELISM_OVERRIDES, SET_BASELINE } from '../interop/diff/baselineProtocol.ts';
+import { BASELINE_STATUS, PARALLELISM_OVERRIDES, SET_BASELINE } from '../restore/baselineProtocol.ts';
 import { PLAN_SNAPSHOT, SNAPSHOT, WHAT_IF_EDITS } from '../panel/protocol.ts';
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));

@@ -4,7 +4,7 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { MAX_TEXT_LENGTH } from '../analyze.ts';
+import { MAX_TEXT_LENGTH } from '../sources/sluice/source.ts';
 
 const POLL_MILLISECONDS = 1000;
 

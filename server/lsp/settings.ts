@@ -5,15 +5,15 @@ import {
   ShowMessageNotification,
   type Connection,
 } from 'vscode-languageserver';
-import type { AnalysisOptions } from '../analyze.ts';
+import type { TextOptions } from '../sources/sluice/analyzeText.ts';
 import type { InlayHintSettings } from '../features/inlayHints.ts';
-import { LEVELS } from '../findings.ts';
+import { LEVELS } from '../findings/finding.ts';
 import { RULES } from '../rules/index.ts';
-import { closest, listed } from '../wording.ts';
+import { closest, listed } from '../text/wording.ts';
 import type { Editor } from './editor.ts';
 
 export interface Settings {
-  severities: AnalysisOptions['severities'];
+  severities: TextOptions['severities'];
   inlayHints: InlayHintSettings;
   gitBaseline: boolean;
   /** A sentence for each value that was left out. */

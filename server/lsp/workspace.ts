@@ -9,11 +9,11 @@ import {
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Edit, Span } from '../../grammar/syntax.ts';
-import { analyze, type Analysis, type AnalysisOptions } from '../analyze.ts';
+import { analyzeText, type TextAnalysis, type TextOptions } from '../sources/sluice/analyzeText.ts';
 
 export interface OpenFile {
   document: TextDocument;
-  analysis: Analysis;
+  analysis: TextAnalysis;
   rangeOf(span: Span): Range;
 }
 
@@ -40,9 +40,9 @@ export class Workspace {
   /** The files of which a change was lost, so that the editor's text may differ until it sends all of it again. */
   private readonly outOfStep = new Set<string>();
   private readonly files = new Map<string, OpenFile>();
-  private readonly baselines = new Map<string, Analysis | undefined>();
+  private readonly baselines = new Map<string, TextAnalysis | undefined>();
   private readonly pending = new Set<string>();
-  private severities: AnalysisOptions['severities'];
+  private severities: TextOptions['severities'];
 
   constructor(
     connection: Connection,
@@ -59,7 +59,10 @@ export class Workspace {
   get(uri: string): OpenFile | undefined {
     const document = this.documents.get(uri);
     if (document && !this.files.has(uri)) {
-      const analysis = analyze(document.getText(), { baseline: this.baselines.get(uri), severities: this.severities });
+      const analysis = analyzeText(document.getText(), {
+        baseline: this.baselines.get(uri),
+        severities: this.severities,
+      });
       const rangeOf = ({ start, end }: Span) => ({ start: document.positionAt(start), end: document.positionAt(end) });
       this.files.set(uri, { document, analysis, rangeOf });
     }
@@ -81,17 +84,17 @@ export class Workspace {
     throw new ResponseError(LSPErrorCodes.RequestFailed, message);
   }
 
-  baselineOf(uri: string): Analysis | undefined {
+  baselineOf(uri: string): TextAnalysis | undefined {
     return this.baselines.get(uri);
   }
 
-  setBaseline(uri: string, baseline: Analysis | undefined): void {
+  setBaseline(uri: string, baseline: TextAnalysis | undefined): void {
     if (!this.documents.get(uri)) return;
     this.baselines.set(uri, baseline);
     this.invalidate(uri);
   }
 
-  setSeverities(severities: AnalysisOptions['severities']): void {
+  setSeverities(severities: TextOptions['severities']): void {
     this.severities = severities;
     for (const uri of this.documents.keys()) this.invalidate(uri);
   }

@@ -1,7 +1,7 @@
-import { analyze } from '../analyze.ts';
-import { ImportError } from '../interop/import/importedJob.ts';
-import { readPlan } from '../interop/import/importPlan.ts';
-import { writeSluice } from '../interop/import/writeSluice.ts';
+import { analyzeText } from '../sources/sluice/analyzeText.ts';
+import { ImportError } from '../sources/real/importedJob.ts';
+import { readPlan } from '../sources/plan/importPlan.ts';
+import { writeSluice } from '../export/sluice/writeSluice.ts';
 import type { Snapshot } from './protocol.ts';
 import { snapshotOf } from './snapshot.ts';
 
@@ -9,7 +9,7 @@ import { snapshotOf } from './snapshot.ts';
 export function planSnapshot(text: string): Snapshot {
   try {
     const imported = readPlan(text);
-    return { ...snapshotOf(analyze(writeSluice(imported))), readOnly: true, notes: imported.notes };
+    return { ...snapshotOf(analyzeText(writeSluice(imported))), readOnly: true, notes: imported.notes };
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
     const span = { start: 0, end: 0 };

@@ -1,7 +1,7 @@
 /** What the panel is told about a file, and what it may ask for. All of it is plain data. */
-import type { Severity } from '../findings.ts';
-import type { FlinkConfig } from '../flink/configOptions.ts';
-import type { Job } from '../flink/job.ts';
+import type { Severity } from '../findings/finding.ts';
+import type { FlinkConfig } from '../job/configOptions.ts';
+import type { Job } from '../job/job.ts';
 import type { RestoreReport } from '../flink/restoreReport.ts';
 
 export const LAYERS = ['operators', 'tasks', 'subtasks'] as const;

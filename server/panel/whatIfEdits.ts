@@ -1,13 +1,13 @@
 import type { Edit } from '../../grammar/syntax.ts';
-import type { Analysis } from '../analyze.ts';
-import { throughConstants } from '../constantFixes.ts';
-import { setConfig, setJobOptions, setOptions } from '../edits.ts';
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { throughConstants } from '../sources/sluice/constantFixes.ts';
+import { setConfig, setJobOptions, setOptions } from '../sources/sluice/edits.ts';
 import type { WhatIf } from './protocol.ts';
 import { nameSteps } from './snapshot.ts';
 
 /** The edits after which the file describes the job that the panel showed. */
 export function whatIfEdits(
-  { text, syntax, program }: Analysis,
+  { text, syntax, program }: TextAnalysis,
   { config, parallelism, taskManagers }: WhatIf,
 ): Edit[] {
   const values = Object.fromEntries(Object.entries(config).map(([key, value]) => [key, String(value)]));

@@ -1,11 +1,12 @@
-import { stepOf } from '../compile/program.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
 import { runsAdaptiveBatch } from '../flink/cluster.ts';
-import { grouped, nameOf } from '../wording.ts';
-import { clusterSpan, setKeys } from './clusterFixes.ts';
-import { forwardNeighbours, setParallelism } from './parallelismFixes.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { grouped, nameOf } from '../text/wording.ts';
+import { clusterSpan, setKeys } from '../fixes/settings.ts';
+import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const adaptiveBatchConflict: Rule = {
+export const adaptiveBatchConflict: TextRule = {
   code: 'adaptive-batch-conflict',
   severity: 'warning',
   summary: 'The adaptive batch scheduler will fail a job that Flink accepts for submission.',
@@ -18,7 +19,7 @@ source orders (sequence)
   |> rebalance (exchange: pipelined)
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     const { streamGraph, jobGraph, job } = plan;
     // Reactive mode chooses the scheduler, whatever `jobmanager.scheduler` says.

@@ -1,12 +1,12 @@
 import { STEPS, type OptionName } from '../../grammar/catalogue.ts';
 import type { Span } from '../../grammar/syntax.ts';
-import type { StepCall } from '../compile/program.ts';
-import { setOptions } from '../edits.ts';
-import type { Report } from '../findings.ts';
-import { isChain, stepBody, type Body } from '../interop/java/bodies.ts';
-import { masked } from '../interop/java/javaText.ts';
-import { code } from '../wording.ts';
-import type { Rule } from './rule.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
+import { isChain, stepBody, type Body } from '../export/java/bodies.ts';
+import { masked } from '../text/javaText.ts';
+import { code } from '../text/wording.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
 /** The option that says the same as each setter, and its value if the setter takes none. */
 const SETTERS = new Map<string, [OptionName, string?]>([
@@ -45,7 +45,7 @@ function linksOf({ code: java, offset }: Body): Link[] {
   return links;
 }
 
-function* reportsOn(text: string, step: StepCall, body: Body): Generator<Report> {
+function* reportsOn(text: string, step: StepCall, body: Body): Generator<TextReport> {
   const isExchange = STEPS[step.kind].category === 'exchange';
   let operators = isExchange ? 1 : 0;
   for (const { method, argument, start, end } of linksOf(body)) {
@@ -67,7 +67,7 @@ function* reportsOn(text: string, step: StepCall, body: Body): Generator<Report>
   }
 }
 
-export const bodyChangesJob: Rule = {
+export const bodyChangesJob: TextRule = {
   code: 'body-changes-job',
   severity: 'warning',
   summary: 'A body changes the job in a way that the analysis does not see.',
@@ -77,7 +77,7 @@ more, or sets a parallelism, a uid, a group or chaining itself, Flink plans anot
   |> map parse \`.map(String::trim).setParallelism(8)\`
   |> sink out (discard)`,
 
-  *check({ text, program }) {
+  *checkText({ text, program }) {
     for (const call of program.calls) {
       // A sink's block is there to describe the operators that its body makes.
       if (call.type !== 'step' || !call.node.java || call.node.block) continue;

@@ -1,12 +1,12 @@
-import { explainBreak } from '../explain.ts';
+import { explainBreak } from '../explain/chains.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { grouped, nameOf, sentence } from '../wording.ts';
-import { findChangelogs, writeExchange } from './exchangeFixes.ts';
-import { mayBeNonParallel, narrowEnd, widenEnd } from './parallelismFixes.ts';
-import { isFromPlan } from '../flink/job.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { grouped, nameOf, sentence } from '../text/wording.ts';
+import { findChangelogs, writeExchange } from '../fixes/exchanges.ts';
+import { mayBeNonParallel, narrowEnd, widenEnd } from '../fixes/parallelism.ts';
+import { isFromPlan } from '../job/job.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
-function adviceOn(context: Planned, { source, target }: StreamEdge, isChangelog: boolean): string {
+function adviceOn(context: PlannedText, { source, target }: StreamEdge, isChangelog: boolean): string {
   if (isChangelog)
     return `It looks like a changelog, and a rebalance lets two changes to one row overtake each other. Write \`keyBy\` on the row's key.`;
   const orKeyBy = target.parallelism > 1 ? ", or `keyBy` if each key's records must stay in order" : '';
@@ -16,7 +16,7 @@ function adviceOn(context: Planned, { source, target }: StreamEdge, isChangelog:
   return `As ${nameOf(fixed.operator)} ${limit} run in parallel, write \`rebalance\` to say that this is intended${orKeyBy}.`;
 }
 
-export const chainBrokenByParallelism: Rule = {
+export const chainBrokenByParallelism: TextRule = {
   code: 'chain-broken-by-parallelism',
   severity: 'warning',
   summary: 'A change of parallelism alone breaks a chain.',
@@ -32,7 +32,7 @@ source orders (kafka)
   |> map enrich (parallelism: 8)
   |> sink out (discard, parallelism: 8)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     let changelogs: Set<StreamNode> | undefined;
     for (const edge of plan.streamGraph.edges) {

@@ -1,17 +1,17 @@
 import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../compile/program.ts';
-import { hasCommitter } from '../compile/transformations.ts';
-import { removeOption, setOptions } from '../edits.ts';
-import { explainBreaks } from '../explain.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { hasCommitter } from '../sources/sluice/compile/transformations.ts';
+import { removeOption, setOptions } from '../sources/sluice/edits.ts';
+import { explainBreaks } from '../explain/chains.ts';
 import type { ChainBreak } from '../flink/chaining.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
-import { listed, nameOf, sentence } from '../wording.ts';
-import { isFromPlan } from '../flink/job.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { listed, nameOf, sentence } from '../text/wording.ts';
+import { isFromPlan } from '../job/job.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 const UNINTENDED = new Set<ChainBreak>(['slotSharingGroup', 'severalInputs', 'legacySource', 'maxParallelism']);
 
-function fixesFor({ text, program }: Planned, { source, target }: StreamEdge, breaks: ChainBreak[]): Fix[] {
+function fixesFor({ text, program }: PlannedText, { source, target }: StreamEdge, breaks: ChainBreak[]): Fix[] {
   const step = stepOf(program, target.transformation);
   const fixes: Fix[] = [];
   const only = breaks.length === 1 && breaks[0];
@@ -31,7 +31,7 @@ function fixesFor({ text, program }: Planned, { source, target }: StreamEdge, br
   return fixes;
 }
 
-export const chainBroken: Rule = {
+export const chainBroken: TextRule = {
   code: 'chain-broken',
   severity: 'hint',
   summary: 'A forward edge is not chained, for a reason that is easy to miss.',
@@ -42,7 +42,7 @@ to matter. \`chaining: head\` says that the break is meant.`,
   |> map enrich (slotSharingGroup: "cpu")
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     if (isFromPlan(plan.job)) return;
     const { breaks } = plan.jobGraph.chaining;

@@ -1,8 +1,8 @@
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromSql } from '../interop/diff/advice.ts';
-import { grouped, nameOf, sentence } from '../wording.ts';
+import { isFromSql } from '../restore/advice.ts';
+import { grouped, nameOf, sentence } from '../text/wording.ts';
 import { chainingFix } from './max-parallelism-pinned.ts';
-import { spanOf, type Rule } from './rule.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
 /** It takes the job's parallelism, and so leaves a chain with an operator that cannot. */
 function widensWithJob(from: StreamNode): boolean {
@@ -13,7 +13,7 @@ function widensWithJob(from: StreamNode): boolean {
   );
 }
 
-export const chainedOnlyAt1: Rule = {
+export const chainedOnlyAt1: TextRule = {
   code: 'chained-only-at-1',
   severity: 'warning',
   summary: 'A stateful operator that cannot run in parallel is chained only because the job runs at parallelism 1.',
@@ -23,7 +23,7 @@ mismatch. No \`uid\` or \`uidHash\` helps then. Take it out of the chain before 
   example: `source orders (kafka, uid: "orders")
   |> operator commit (nonParallel: true, stateful: true, uid: "commit")`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     if (plan.streamGraph.mode !== 'streaming') return;
     for (const { head, operators, maxParallelism, parallelism } of plan.jobGraph.vertices) {

@@ -1,8 +1,8 @@
 /** The keys about checkpoints that rules read from the settings as they were written. */
 import type { Span } from '../../grammar/syntax.ts';
-import type { ConfigSetting, Program } from '../compile/program.ts';
-import { VERSIONS, type FlinkVersion } from '../flink/versions.ts';
-import { code } from '../wording.ts';
+import type { ConfigSetting, Program } from '../sources/sluice/compile/program.ts';
+import { VERSIONS, type FlinkVersion } from '../job/versions.ts';
+import { code } from '../text/wording.ts';
 
 export const CHECKPOINTING = 'execution.checkpointing.';
 
@@ -39,7 +39,7 @@ export function storageKeys(version: FlinkVersion) {
 export const settingOf = ({ settings }: Program, names: string[]) =>
   names.map((key) => settings.get(key)).find(Boolean);
 
-const PLACES = { file: '', set: ', set outside the file', cluster: " in the cluster's configuration" };
+const PLACES = { job: '', override: ', set outside the file', cluster: " in the cluster's configuration" };
 
 /** The key, and where it stands if that is not in the file. */
 export const named = ({ key, origin }: ConfigSetting) => code(key) + PLACES[origin];

@@ -1,9 +1,10 @@
-import { stepOf } from '../compile/program.ts';
-import { removeOption } from '../edits.ts';
-import { code, nameOf } from '../wording.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { removeOption } from '../sources/sluice/edits.ts';
+import { code, nameOf } from '../text/wording.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const coLocationConflict: Rule = {
+export const coLocationConflict: TextRule = {
   code: 'co-location-conflict',
   severity: 'error',
   summary: 'Co-located tasks cannot share their slots.',
@@ -12,7 +13,7 @@ different pipelined regions. In batch, blocking exchanges split the \`default\` 
   example: `source orders (kafka, coLocationGroup: "near")
   |> sink out (discard, slotSharingGroup: "io", coLocationGroup: "near")`,
 
-  check: (context) =>
+  checkText: (context) =>
     rejectionsOf(context, 'coLocation').map(({ across, vertex: { head }, partner: { head: other } }) => {
       const { text, program } = context;
       const groups =

@@ -1,8 +1,8 @@
 /** The manual's entries for what the parser and the compiler report themselves. */
-import type { CompilerCode } from '../compile/program.ts';
-import type { Rule } from './rule.ts';
+import type { CompilerCode } from '../sources/sluice/compile/program.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-const ENTRIES: Record<CompilerCode, Omit<Rule, 'code' | 'severity'> & Partial<Rule>> = {
+const ENTRIES: Record<CompilerCode, Omit<TextRule, 'code' | 'severity'> & Partial<TextRule>> = {
   'syntax-error': {
     summary: 'The text is not Sluice.',
     explanation: `A statement gets one error, and the rest of the file is still analysed. Common slips have a fix: \`->\` for
@@ -88,7 +88,7 @@ const ENTRIES: Record<CompilerCode, Omit<Rule, 'code' | 'severity'> & Partial<Ru
   },
 };
 
-export const compilerRules: Rule[] = Object.entries(ENTRIES).map(([code, entry]) => ({
+export const compilerRules: TextRule[] = Object.entries(ENTRIES).map(([code, entry]) => ({
   code,
   severity: 'error',
   ...entry,

@@ -1,8 +1,9 @@
-import { stepOf } from '../compile/program.ts';
-import { setConfig } from '../edits.ts';
-import { rejectionsOf, type Rule } from './rule.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setConfig } from '../sources/sluice/edits.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const customPartitionerUnaligned: Rule = {
+export const customPartitionerUnaligned: TextRule = {
   code: 'custom-partitioner-unaligned',
   severity: 'error',
   summary: '`partitionCustom` meets unaligned checkpoints.',
@@ -17,7 +18,7 @@ source orders (kafka)
   |> partitionCustom
   |> sink out (discard)`,
 
-  check(context) {
+  checkText(context) {
     const { text, syntax, program } = context;
     const entry = program.configSources['execution.checkpointing.unaligned.enabled']?.entry;
     const partitions = new Set(rejectionsOf(context, 'customPartitionerUnaligned').map(({ edge }) => edge.partition!));

@@ -1,7 +1,8 @@
-import { code, nameOf } from '../wording.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { code, nameOf } from '../text/wording.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const duplicateUid: Rule = {
+export const duplicateUid: TextRule = {
   code: 'duplicate-uid',
   severity: 'error',
   summary: 'Two operators have one uid.',
@@ -11,7 +12,7 @@ uid of the newer operator: the other may already have state under it.`,
   |> map parse (uid: "orders")
   |> sink out (discard)`,
 
-  check: (context) =>
+  checkText: (context) =>
     rejectionsOf(context, 'duplicateUid')
       // Two committers clash only because their writers do.
       .filter(({ node, first }) => node.operator.role !== 'committer' || first.operator.role !== 'committer')

@@ -1,8 +1,8 @@
-import { inputsOf } from '../compile/program.ts';
-import { code } from '../wording.ts';
-import type { Rule } from './rule.ts';
+import { inputsOf } from '../sources/sluice/compile/program.ts';
+import { code } from '../text/wording.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const emptySideOutput: Rule = {
+export const emptySideOutput: TextRule = {
   code: 'empty-side-output',
   severity: 'warning',
   summary: 'An operator is read through a side output that it cannot emit.',
@@ -12,7 +12,7 @@ stream of any other stays empty. A window with a plain body has only \`late\`, a
 
 parse.invalid |> sink deadLetters (discard)`,
 
-  *check({ program }) {
+  *checkText({ program }) {
     if (program.job.imported) return;
     for (const call of program.calls) {
       const [owner] = call.inputs;

@@ -1,12 +1,12 @@
 /** What a file tells about watermarks and the windows that wait for them. `undefined` is "not known". */
 import { STEPS } from '../../grammar/catalogue.ts';
 import type { Edit } from '../../grammar/syntax.ts';
-import { stepOf, type Program, type StepCall } from '../compile/program.ts';
-import { isLegacy } from '../compile/transformations.ts';
-import { setOptions } from '../edits.ts';
+import { stepOf, type Program, type StepCall } from '../sources/sluice/compile/program.ts';
+import { isLegacy } from '../sources/sluice/compile/transformations.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { masked } from '../interop/java/javaText.ts';
-import type { Planned } from './rule.ts';
+import { masked } from '../text/javaText.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
 import { connectorOf, isCallChain, javaOf, outerCalls } from './stepFacts.ts';
 
 /** What a source or a `watermarks` step does about time. */
@@ -91,7 +91,7 @@ export function hiddenClock(program: Program, { partition, target }: StreamEdge)
 }
 
 /** Gives each step `idleness: 1m`. Unset if one of them cannot take the option, or stands for a real job's. */
-export function addIdleness({ text, program }: Planned, steps: StepCall[]): Edit[] | undefined {
+export function addIdleness({ text, program }: PlannedText, steps: StepCall[]): Edit[] | undefined {
   if (program.job.imported || steps.some((step) => isLegacy(step) || isCallChain(javaOf(step)))) return undefined;
   return steps.flatMap((step) => setOptions(text, step.node, { idleness: '1m' }));
 }

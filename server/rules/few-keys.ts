@@ -1,10 +1,10 @@
-import { hashKeys, keyBysOf, spreadKeys } from '../compile/keys.ts';
-import { optionNode, type StepCall } from '../compile/program.ts';
-import type { Report } from '../findings.ts';
+import { hashKeys, keyBysOf, spreadKeys } from '../sources/sluice/compile/keys.ts';
+import { optionNode, type StepCall } from '../sources/sluice/compile/program.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
-import { code, count, grouped, listed, nameOf } from '../wording.ts';
-import { maxParallelismAt, nearestParallelisms, rescaleTask } from './parallelismFixes.ts';
-import { hasKnownKeyGroups, spanOf, type Planned, type Rule } from './rule.ts';
+import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
+import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
+import { hasKnownKeyGroups, spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 const OVERLOAD = 1.5;
 /** Bounds the search for a better parallelism, each step of which spreads every key. */
@@ -12,7 +12,7 @@ const SEARCH_STEPS = 2_000_000;
 
 const times = (keys: number, mean: number) => `${Number((keys / mean).toFixed(1))} times the mean`;
 
-function ofKeys(context: Planned, vertex: JobVertex, keyBys: StepCall[]): Omit<Report, 'span'> | undefined {
+function ofKeys(context: PlannedText, vertex: JobVertex, keyBys: StepCall[]): Omit<TextReport, 'span'> | undefined {
   const hashes = hashKeys(keyBys);
   const loadAt = (parallelism: number) => {
     const spread = spreadKeys(hashes, parallelism, maxParallelismAt(vertex, parallelism));
@@ -56,7 +56,7 @@ function isLikelyUneven(keys: number, parallelism: number): boolean {
   return acceptable ** parallelism < 0.5;
 }
 
-function ofCardinality(context: Planned, vertex: JobVertex, keys: number): Omit<Report, 'span'> | undefined {
+function ofCardinality(context: PlannedText, vertex: JobVertex, keys: number): Omit<TextReport, 'span'> | undefined {
   const { parallelism, head } = vertex;
   if (!isLikelyUneven(keys, parallelism)) return undefined;
   const [most, mean] = [Math.ceil(keys / parallelism), keys / parallelism];
@@ -76,7 +76,7 @@ function ofCardinality(context: Planned, vertex: JobVertex, keys: number): Omit<
   };
 }
 
-export const fewKeys: Rule = {
+export const fewKeys: TextRule = {
   code: 'few-keys',
   severity: 'warning',
   summary: 'Too few keys leave subtasks idle or overloaded.',
@@ -90,7 +90,7 @@ source orders (kafka)
   |> reduce total
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     for (const vertex of plan.jobGraph.vertices) {
       const keyBys = [...new Set(vertex.head.inEdges.flatMap((edge) => keyBysOf(program, edge)))];

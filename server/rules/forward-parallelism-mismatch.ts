@@ -1,10 +1,11 @@
-import { stepOf } from '../compile/program.ts';
-import { explainBreak } from '../explain.ts';
-import { grouped, nameOf } from '../wording.ts';
-import { narrowEnd, widenEnd } from './parallelismFixes.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { explainBreak } from '../explain/chains.ts';
+import { grouped, nameOf } from '../text/wording.ts';
+import { narrowEnd, widenEnd } from '../fixes/parallelism.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const forwardParallelismMismatch: Rule = {
+export const forwardParallelismMismatch: TextRule = {
   code: 'forward-parallelism-mismatch',
   severity: 'error',
   summary: '`forward` joins operators of different parallelism.',
@@ -14,7 +15,7 @@ one parallelism. Match the ends, or redistribute with \`rebalance\` or \`rescale
   |> forward
   |> sink out (discard, parallelism: 4)`,
 
-  check: (context) =>
+  checkText: (context) =>
     rejectionsOf(context, 'forwardMismatch').map(({ edge }) => {
       const ends = [edge.source, edge.target];
       const { start, end } = stepOf(context.program, edge.partition!).node.kind;

@@ -1,7 +1,8 @@
-import { code } from '../wording.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { code } from '../text/wording.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const hybridSlotSharingGroup: Rule = {
+export const hybridSlotSharingGroup: TextRule = {
   code: 'hybrid-slot-sharing-group',
   severity: 'error',
   summary: 'A job with hybrid shuffle names a slot sharing group.',
@@ -15,7 +16,7 @@ export const hybridSlotSharingGroup: Rule = {
 source orders (file)
   |> sink out (discard, slotSharingGroup: "io")`,
 
-  check: (context) =>
+  checkText: (context) =>
     rejectionsOf(context, 'hybridSlotSharingGroup').map(({ vertex: { head } }) => ({
       message: `Flink rejects the slot sharing group ${code(head.slotSharingGroup)}: hybrid shuffle allows only \`default\`.`,
       span: spanOf(context.program, head, 'slotSharingGroup'),

@@ -1,16 +1,16 @@
 import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../compile/program.ts';
-import { setOptions } from '../edits.ts';
-import type { Report } from '../findings.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
 import { partitionsByReader } from '../flink/kafka.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { code, count, grouped, listed, nameOf, sentence } from '../wording.ts';
+import { code, count, grouped, listed, nameOf, sentence } from '../text/wording.ts';
 import { addIdleness } from './eventTime.ts';
-import { findChangelogs, writeExchange } from './exchangeFixes.ts';
-import { nearestParallelisms, rescaleTask } from './parallelismFixes.ts';
+import { findChangelogs, writeExchange } from '../fixes/exchanges.ts';
+import { nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
 import { idleReaders, idleReadersFinish, readersOf, type Readers } from './readers.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 import { Stalls } from './stalls.ts';
 import { fedAt, fedAtMost, type Fed } from './starvation.ts';
 import { ends } from './stepFacts.ts';
@@ -24,9 +24,9 @@ const MOST_SUBTASKS = 32768;
 /** How far below the present parallelism a fix looks for one that leaves no subtask idle. */
 const MOST_TRIES = 64;
 
-type Found = Omit<Report, 'span'>;
+type Found = Omit<TextReport, 'span'>;
 
-function capAlone(context: Planned, { head, parallelismSetBy }: JobVertex, partitions: number): Fix[] {
+function capAlone(context: PlannedText, { head, parallelismSetBy }: JobVertex, partitions: number): Fix[] {
   const { text, program } = context;
   const [edge, ...others] = head.outEdges;
   if (!edge || others.length || parallelismSetBy || edge.partition !== undefined || edge.target.inEdges.length > 1)
@@ -63,7 +63,7 @@ const hasPartitions = ({ head, parallelism }: JobVertex, { partitions }: Readers
 
 const DEALT = 'each topic is dealt out from a subtask that its name decides';
 
-function splitByTopic({ text, program }: Planned, { head }: JobVertex, readers: Readers): Fix[] {
+function splitByTopic({ text, program }: PlannedText, { head }: JobVertex, readers: Readers): Fix[] {
   if (readers.type !== 'total' || !readers.topics || readers.partitions % readers.topics.length) return [];
   const each = readers.partitions / readers.topics.length;
   const partitions = `(${readers.topics.map((topic) => `"${topic}": ${each}`).join(', ')})`;
@@ -71,7 +71,7 @@ function splitByTopic({ text, program }: Planned, { head }: JobVertex, readers: 
   return [{ title: `Write that each topic has ${count(each, 'partition')}`, edits }];
 }
 
-function ofIdle(context: Planned, vertex: JobVertex, readers: Readers, stalls: Stalls): Found {
+function ofIdle(context: PlannedText, vertex: JobVertex, readers: Readers, stalls: Stalls): Found {
   const { program, plan } = context;
   const { head, parallelism } = vertex;
   const step = stepOf(program, head.transformation);
@@ -110,7 +110,7 @@ function ofIdle(context: Planned, vertex: JobVertex, readers: Readers, stalls: S
 }
 
 function ofUneven(
-  context: Planned,
+  context: PlannedText,
   vertex: JobVertex,
   readers: Readers & { type: 'even' | 'byTopic' },
 ): Found | undefined {
@@ -133,7 +133,7 @@ function ofUneven(
   };
 }
 
-function ofTotal(context: Planned, vertex: JobVertex, readers: Readers & { type: 'total' }): Found | undefined {
+function ofTotal(context: PlannedText, vertex: JobVertex, readers: Readers & { type: 'total' }): Found | undefined {
   const { parallelism } = vertex;
   // Then some topic has a partition for every subtask.
   if (parallelism === 1 || (readers.topics && readers.partitions > readers.topics.length * (parallelism - 1)))
@@ -145,7 +145,7 @@ function ofTotal(context: Planned, vertex: JobVertex, readers: Readers & { type:
   };
 }
 
-function ofBusy(context: Planned, vertex: JobVertex, readers: Readers): Found | undefined {
+function ofBusy(context: PlannedText, vertex: JobVertex, readers: Readers): Found | undefined {
   if (readers.type === 'total') return ofTotal(context, vertex, readers);
   if (readers.type !== 'otherTopics') return ofUneven(context, vertex, readers);
   return {
@@ -154,7 +154,7 @@ function ofBusy(context: Planned, vertex: JobVertex, readers: Readers): Found | 
   };
 }
 
-export const idleSourceSubtasks: Rule = {
+export const idleSourceSubtasks: TextRule = {
   code: 'idle-source-subtasks',
   severity: 'warning',
   summary: 'A source has subtasks without a partition, or an uneven share of them.',
@@ -180,7 +180,7 @@ source orders (kafka, partitions: 4)
   |> window total (tumbling, size: 1m)
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     const sources = new Map<StreamNode, [JobVertex, Readers]>();
     for (const vertex of plan.jobGraph.vertices) {

@@ -1,19 +1,19 @@
-import { isReadBy, keyMeant, OTHER_CONFIG_KEYS, SPELLINGS } from '../compile/configKeys.ts';
-import { optionNode, stepOf, type ConfigSetting, type StepCall } from '../compile/program.ts';
-import { removeConfigEntry, removeOption } from '../edits.ts';
-import type { Report } from '../findings.ts';
-import { isClusterKey } from '../flink/clusterKeys.ts';
-import { SUPPORTED_VERSIONS } from '../flink/versions.ts';
-import { closest, code, grouped, nameOf } from '../wording.ts';
+import { isReadBy, keyMeant, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
+import { optionNode, stepOf, type ConfigSetting, type StepCall } from '../sources/sluice/compile/program.ts';
+import { removeConfigEntry, removeOption } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
+import { isClusterKey } from '../job/clusterKeys.ts';
+import { SUPPORTED_VERSIONS } from '../job/versions.ts';
+import { closest, code, grouped, nameOf } from '../text/wording.ts';
 import { CHECKPOINTING, checkpointKeys, named, spanOfSetting } from './checkpointKeys.ts';
 import { ignoredCheckpointing, type Ignored } from './ignoredCheckpointing.ts';
-import { isFromPlan } from '../flink/job.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { isFromPlan } from '../job/job.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';
 
 /** A task takes these from its first operator alone. */
-function* insideChains({ text, program, plan }: Planned): Generator<Report> {
+function* insideChains({ text, program, plan }: PlannedText): Generator<TextReport> {
   if (isFromPlan(program.job)) return;
   for (const { head, operators, maxParallelism } of plan.jobGraph.vertices)
     for (const node of operators) {
@@ -40,7 +40,7 @@ function* insideChains({ text, program, plan }: Planned): Generator<Report> {
     }
 }
 
-function* onExchanges({ text, program, plan }: Planned): Generator<Report> {
+function* onExchanges({ text, program, plan }: PlannedText): Generator<TextReport> {
   const { mode, edges } = plan.streamGraph;
   const overruled = new Set<StepCall>();
   for (const { partition, exchange } of edges) {
@@ -63,7 +63,7 @@ function* onExchanges({ text, program, plan }: Planned): Generator<Report> {
 
 type Reason = Omit<Ignored, 'setting'> & { meant?: string };
 
-function ofCheckpointKey({ program }: Planned, key: string): Reason | undefined {
+function ofCheckpointKey({ program }: PlannedText, key: string): Reason | undefined {
   const { version } = program.job;
   const keys = checkpointKeys(version);
   // The release that the user has may have more keys than the one that stands in for it.
@@ -77,7 +77,7 @@ function ofCheckpointKey({ program }: Planned, key: string): Reason | undefined 
   return { why: 'it has no such key', meant: name ? CHECKPOINTING + name : keyMeant(key, version) };
 }
 
-function whyIgnored(context: Planned, setting: ConfigSetting): Reason | undefined {
+function whyIgnored(context: PlannedText, setting: ConfigSetting): Reason | undefined {
   const { program } = context;
   const { version } = program.job;
   const matches = SPELLINGS.filter(({ spelling }) => spelling === setting.key);
@@ -85,7 +85,7 @@ function whyIgnored(context: Planned, setting: ConfigSetting): Reason | undefine
   if (matches.length && !read) return { why: `it is not a key of Flink ${version}` };
   if (read) {
     const winner = program.configSources[read.key];
-    if (!winner || winner.origin === 'set' || setting.origin === 'cluster') return undefined;
+    if (!winner || winner.origin === 'override' || setting.origin === 'cluster') return undefined;
     const where = winner.origin === 'cluster' ? "in the cluster's configuration" : 'too';
     const isShadowed = winner.key !== setting.key && String(winner.value) !== String(setting.value);
     return isShadowed ? { why: `${code(winner.key)}, its newer name, is set ${where}` } : undefined;
@@ -97,24 +97,24 @@ function whyIgnored(context: Planned, setting: ConfigSetting): Reason | undefine
 }
 
 /** The file's values of keys that only a cluster reads, where the cluster's configuration has another. */
-function* overruledByCluster({ syntax, program }: Planned): Generator<Ignored> {
+function* overruledByCluster({ syntax, program }: PlannedText): Generator<Ignored> {
   if (!program.job.knowsCluster) return;
   for (const entry of syntax.statements.flatMap((statement) =>
     statement.type === 'config' ? statement.entries : [],
   )) {
     const { key, value } = entry;
-    if (!isClusterKey(key) || program.settings.get(key)?.origin === 'file') continue;
+    if (!isClusterKey(key) || program.settings.get(key)?.origin === 'job') continue;
     const read = SPELLINGS.find(({ spelling, option }) => spelling === key && isReadBy(program.job.version, option));
     const winner = read ? program.configSources[read.key] : program.settings.get(key);
     if (winner?.origin === 'cluster' && String(winner.value) !== String(value))
       yield {
-        setting: { key, value, origin: 'file', entry },
+        setting: { key, value, origin: 'job', entry },
         why: "only the cluster reads it, and the cluster's configuration has its own value",
       };
   }
 }
 
-function reportOf({ text, syntax }: Planned, setting: ConfigSetting, { why, meant, severity }: Reason): Report {
+function reportOf({ text, syntax }: PlannedText, setting: ConfigSetting, { why, meant, severity }: Reason): TextReport {
   const { entry, key } = setting;
   return {
     // The cluster's file is shared by many jobs, and is not this one's to mend.
@@ -133,7 +133,7 @@ function reportOf({ text, syntax }: Planned, setting: ConfigSetting, { why, mean
   };
 }
 
-function* inConfig(context: Planned): Generator<Report> {
+function* inConfig(context: PlannedText): Generator<TextReport> {
   for (const setting of context.program.settings.values()) {
     const reason = whyIgnored(context, setting);
     if (reason) yield reportOf(context, setting, reason);
@@ -143,7 +143,7 @@ function* inConfig(context: Planned): Generator<Report> {
     if (setting.origin !== 'cluster') yield reportOf(context, setting, reason);
 }
 
-function* inOverrides({ program, plan, complete }: Planned): Generator<Report> {
+function* inOverrides({ program, plan, complete }: PlannedText): Generator<TextReport> {
   const wanted = Object.keys(program.job.config[OVERRIDES] ?? {});
   // A plan of operators has no task ids, so there the computed ones may not be the real ones.
   if (!wanted.length || !complete || program.job.imported === 'executionPlan') return;
@@ -156,7 +156,7 @@ function* inOverrides({ program, plan, complete }: Planned): Generator<Report> {
     };
 }
 
-export const ignoredSetting: Rule = {
+export const ignoredSetting: TextRule = {
   code: 'ignored-setting',
   severity: 'warning',
   summary: 'Flink silently ignores a setting.',
@@ -177,5 +177,5 @@ source orders (kafka)
   |> map parse (maxParallelism: 720)
   |> sink out (discard)`,
 
-  check: (context) => [insideChains, onExchanges, inConfig, inOverrides].flatMap((check) => [...check(context)]),
+  checkText: (context) => [insideChains, onExchanges, inConfig, inOverrides].flatMap((check) => [...check(context)]),
 };

@@ -1,11 +1,11 @@
 /** The settings of checkpoints that have no effect, given the others. */
-import type { ConfigSetting } from '../compile/program.ts';
-import type { Severity } from '../findings.ts';
+import type { ConfigSetting } from '../sources/sluice/compile/program.ts';
+import type { Severity } from '../findings/finding.ts';
 import { expectsCheckpoints } from '../flink/checkpointing.ts';
-import { setting } from '../flink/configOptions.ts';
+import { setting } from '../job/configOptions.ts';
 import { CHECKPOINTING, checkpointKeys, settingOf, storageKeys } from './checkpointKeys.ts';
-import { isFromPlan } from '../flink/job.ts';
-import type { Planned } from './rule.ts';
+import { isFromPlan } from '../job/job.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
 
 export interface Ignored {
   setting: ConfigSetting;
@@ -20,7 +20,7 @@ const FOR_PERIODIC = ['mode', 'min-pause', 'unaligned.enabled', 'unaligned', 'ex
 
 const isTrue = (written: ConfigSetting | undefined) => /^\s*true\s*$/i.test(String(written?.value));
 
-function* whileOn({ program }: Planned): Generator<Ignored> {
+function* whileOn({ program }: PlannedText): Generator<Ignored> {
   const { version, config, knowsCluster } = program.job;
   const { configSources } = program;
   const unaligned =
@@ -47,7 +47,7 @@ function* whileOn({ program }: Planned): Generator<Ignored> {
     yield { setting: incremental!, why: 'a state backend on the heap always writes whole checkpoints' };
 }
 
-export function* ignoredCheckpointing(context: Planned): Generator<Ignored> {
+export function* ignoredCheckpointing(context: PlannedText): Generator<Ignored> {
   const { program, plan } = context;
   const { version, imported, knowsCluster } = program.job;
   if (isFromPlan(program.job)) return;

@@ -20,14 +20,14 @@ import { noWatermarks } from './no-watermarks.ts';
 import { overriddenExchange } from './overridden-exchange.ts';
 import { parallelismAboveMax } from './parallelism-above-max.ts';
 import { restoreRules } from './restoreRules.ts';
-import type { Rule } from './rule.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 import { singleFailoverRegion } from './single-failover-region.ts';
 import { uidRequired } from './uid-required.ts';
 import { unboundedSourceInBatch } from './unbounded-source-in-batch.ts';
 import { unusedStream } from './unused-stream.ts';
 
 /** By the manual's sections. */
-export const RULE_GROUPS: Record<string, Rule[]> = {
+export const RULE_GROUPS: Record<string, TextRule[]> = {
   'Chains and exchanges': [chainBrokenByParallelism, chainBroken, singleFailoverRegion],
   'Uneven load': [keyGroupSkew, fewKeys, idleSourceSubtasks],
   'Results that never come': [noWatermarks, neverCommits],
@@ -49,10 +49,10 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
   'The language': [...compilerRules, bodyChangesJob],
 };
 
-export const RULES: Rule[] = Object.values(RULE_GROUPS).flat();
+export const RULES: TextRule[] = Object.values(RULE_GROUPS).flat();
 
 const BY_CODE = new Map(RULES.map((rule) => [rule.code, rule]));
 
-export function ruleOf(code: string): Rule | undefined {
+export function ruleOf(code: string): TextRule | undefined {
   return BY_CODE.get(code);
 }

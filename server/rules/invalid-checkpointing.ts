@@ -1,17 +1,18 @@
-import type { ConfigSetting, Program } from '../compile/program.ts';
-import { removeConfigEntry, setConfig } from '../edits.ts';
-import type { Report } from '../findings.ts';
+import type { ConfigSetting, Program } from '../sources/sluice/compile/program.ts';
+import { removeConfigEntry, setConfig } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { RefusedCheckpointing } from '../flink/checkpointing.ts';
-import { VERSIONS } from '../flink/versions.ts';
-import { code } from '../wording.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { code } from '../text/wording.ts';
 import { named, settingOf, spanOfSetting, storageKeys } from './checkpointKeys.ts';
-import { rejectionsOf, type Planned, type Rule } from './rule.ts';
+import type { PlannedText, TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-function removal({ text, syntax }: Planned, { key, entry }: ConfigSetting) {
+function removal({ text, syntax }: PlannedText, { key, entry }: ConfigSetting) {
   return entry ? [{ title: `Remove ${key}`, edits: removeConfigEntry(text, syntax, entry) }] : [];
 }
 
-function ofRejection(context: Planned, { key, why }: RefusedCheckpointing): Report {
+function ofRejection(context: PlannedText, { key, why }: RefusedCheckpointing): TextReport {
   const { program, plan } = context;
   const setting = program.configSources[key]!;
   const off = key === 'execution.checkpointing.interval' ? ' To have no checkpoints, leave it out.' : '';
@@ -48,7 +49,7 @@ function fileStorage(program: Program): ConfigSetting | undefined {
 }
 
 /** These keys hold paths, which may hold secrets, so the model does not carry them and no message repeats one. */
-function* ofStorage(context: Planned): Generator<Report> {
+function* ofStorage(context: PlannedText): Generator<TextReport> {
   const { text, syntax, program, plan } = context;
   const { version, knowsCluster } = program.job;
   const { presentKeys, legacyStateBackends } = VERSIONS[version];
@@ -94,7 +95,7 @@ function* ofStorage(context: Planned): Generator<Report> {
     };
 }
 
-export const invalidCheckpointing: Rule = {
+export const invalidCheckpointing: TextRule = {
   code: 'invalid-checkpointing',
   severity: 'error',
   summary: 'Flink refuses a setting of checkpoints.',
@@ -112,7 +113,7 @@ export const invalidCheckpointing: Rule = {
 source orders (kafka)
   |> sink out (discard)`,
 
-  check: (context) => [
+  checkText: (context) => [
     ...rejectionsOf(context, 'checkpointing').map((refused) => ofRejection(context, refused)),
     ...ofStorage(context),
   ],

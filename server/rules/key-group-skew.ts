@@ -1,14 +1,14 @@
-import { keyBysOf } from '../compile/keys.ts';
-import { stepOf } from '../compile/program.ts';
-import { setOptions } from '../edits.ts';
-import { grouped, nameOf, sentence } from '../wording.ts';
-import { maxParallelismAt, nearestParallelisms, rescaleTask } from './parallelismFixes.ts';
-import { hasKnownKeyGroups, spanOf, type Rule } from './rule.ts';
+import { keyBysOf } from '../sources/sluice/compile/keys.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
+import { grouped, nameOf, sentence } from '../text/wording.ts';
+import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
+import { hasKnownKeyGroups, spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
 /** It has many divisors, so it suits many later parallelisms too. */
 const VERSATILE = 720;
 
-export const keyGroupSkew: Rule = {
+export const keyGroupSkew: TextRule = {
   code: 'key-group-skew',
   severity: 'warning',
   summary: 'Key groups divide unevenly over the subtasks.',
@@ -23,7 +23,7 @@ source orders (kafka)
   |> reduce total
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { text, program, plan } = context;
     for (const vertex of plan.jobGraph.vertices) {
       const { head, parallelism, maxParallelism } = vertex;

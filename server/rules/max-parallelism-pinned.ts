@@ -1,8 +1,8 @@
 import type { Fix } from '../../grammar/syntax.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { listed, nameOf, sentence } from '../wording.ts';
+import { listed, nameOf, sentence } from '../text/wording.ts';
 import { setOnOperators } from './restoreFindings.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 /** The stateful operators of a chain, by the one after which a new chain would free them. */
 function pinnedIn(operators: StreamNode[]): Map<StreamNode, StreamNode[]> {
@@ -19,13 +19,13 @@ function pinnedIn(operators: StreamNode[]): Map<StreamNode, StreamNode[]> {
   return pinned;
 }
 
-export function chainingFix(planned: Planned, node: StreamNode, chaining: 'head' | 'never', title: string): Fix[] {
+export function chainingFix(planned: PlannedText, node: StreamNode, chaining: 'head' | 'never', title: string): Fix[] {
   const changesIds = planned.plan.streamGraph.nodes.some(({ operator }) => operator.stateful && !operator.uid);
   const edits = setOnOperators(planned, [{ node, option: 'chaining', value: chaining }]);
   return edits.length ? [{ title: `${title}${changesIds ? ' (changes generated ids)' : ''}`, edits }] : [];
 }
 
-export const maxParallelismPinned: Rule = {
+export const maxParallelismPinned: TextRule = {
   code: 'max-parallelism-pinned',
   severity: 'warning',
   summary: 'Stateful operators inherit a max parallelism of 1 from the head of their chain.',
@@ -36,7 +36,7 @@ their state. Start a new chain before the job first runs: afterwards the savepoi
   |> windowAll hourly (tumbling, size: 1h, uid: "hourly")
   |> sink archive (file, uid: "archive")`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     if (plan.streamGraph.mode !== 'streaming' || plan.job.imported === 'executionPlan') return;
     for (const { head, operators } of plan.jobGraph.vertices) {

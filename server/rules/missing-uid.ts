@@ -1,17 +1,18 @@
 import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../compile/program.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
 import { hasEnumerator } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromSql } from '../interop/diff/advice.ts';
-import { isKeyed } from '../interop/diff/reception.ts';
-import { verdictsOf } from '../interop/diff/verdicts.ts';
-import { silencer } from '../suppressions.ts';
-import { listed, nameOf, sentence } from '../wording.ts';
+import { isFromSql } from '../restore/advice.ts';
+import { isKeyed } from '../restore/reception.ts';
+import { verdictsOf } from '../restore/verdicts.ts';
+import { silencer } from '../sources/sluice/suppressions.ts';
+import { listed, nameOf, sentence } from '../text/wording.ts';
 import { setOnOperators } from './restoreFindings.ts';
-import { isFromPlan } from '../flink/job.ts';
-import { rejectionsOf, spanOf, type Rule, type RuleContext } from './rule.ts';
+import { isFromPlan } from '../job/job.ts';
+import { spanOf, type TextRule, type TextContext } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-function addUids(context: RuleContext, nodes: StreamNode[]) {
+function addUids(context: TextContext, nodes: StreamNode[]) {
   const taken = new Set(context.plan.streamGraph.nodes.map(({ operator }) => operator.uid));
   const numbers = new Map<string, number>();
   return nodes
@@ -26,7 +27,7 @@ function addUids(context: RuleContext, nodes: StreamNode[]) {
 }
 
 /** The savepoint to keep is the baseline's, or else one of the job as it stands. */
-function keepIds(context: RuleContext, nodes: StreamNode[]) {
+function keepIds(context: TextContext, nodes: StreamNode[]) {
   const { baseline, plan } = context;
   const trial = baseline?.complete && context.complete ? verdictsOf(baseline, context).trial : undefined;
   return nodes.flatMap((node) => {
@@ -36,7 +37,7 @@ function keepIds(context: RuleContext, nodes: StreamNode[]) {
   });
 }
 
-function fixesFor(context: RuleContext): Fix[] {
+function fixesFor(context: TextContext): Fix[] {
   const { program, plan } = context;
   // A uid changes the generated ids downstream, so whatever may keep state needs one as well.
   const steps = new Set(
@@ -72,7 +73,7 @@ function whoKeepsState(nodes: StreamNode[]): string {
   return `${listed(sure)} ${sure.length > 1 ? 'keep' : 'keeps'} state${unsure.length ? `, as ${listed(unsure)} may,` : ''}`;
 }
 
-export const missingUid: Rule = {
+export const missingUid: TextRule = {
   code: 'missing-uid',
   severity: 'info',
   summary: 'Operators of a streaming job that keep state, or may, have no uid.',
@@ -86,7 +87,7 @@ SQL query, to which no program can give a uid.`,
   |> reduce total
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     const { mode, nodes } = plan.streamGraph;
     if (mode !== 'streaming' || isFromPlan(plan.job) || rejectionsOf(context, 'uidRequired').length) return;
@@ -97,8 +98,8 @@ SQL query, to which no program can give a uid.`,
       const { stateful, uid, role } = node.operator;
       const isWithWriter = role === 'committer' && node.inEdges[0]!.source.operator.stateful === true;
       if (!stateful || uid !== undefined || isWithWriter || (keepsOldIds && hasEnumerator(node))) return false;
-      const span = spanOf(program, node);
-      return !isFromSql(context, node) && !isSilenced({ code: 'missing-uid', severity: 'info', message: '', span });
+      const place = { ...spanOf(program, node), uri: '' };
+      return !isFromSql(context, node) && !isSilenced({ code: 'missing-uid', severity: 'info', message: '', place });
     });
     // Most functions without a key keep nothing, so in a written file they alone are not worth a finding.
     const first = lacking.find((node) => node.operator.stateful === true || isKeyed(node) || plan.job.imported);

@@ -1,16 +1,16 @@
 import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf, type StepCall } from '../compile/program.ts';
-import { hasCommitter } from '../compile/transformations.ts';
-import { setConfig } from '../edits.ts';
-import type { Report } from '../findings.ts';
+import { stepOf, type StepCall } from '../sources/sluice/compile/program.ts';
+import { hasCommitter } from '../sources/sluice/compile/transformations.ts';
+import { setConfig } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import { checkpointPeriod, checkpointsAfterTasksFinish, expectsCheckpoints } from '../flink/checkpointing.ts';
 import { DEFAULT_TRANSACTION_TIMEOUT, LONGEST_TRANSACTION, TRANSACTION_TIMEOUT } from '../flink/kafka.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { VERSIONS } from '../flink/versions.ts';
-import { code, grouped, nameOf, sentence } from '../wording.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { code, grouped, nameOf, sentence } from '../text/wording.ts';
 import { DISCOVERY, idleReaders, idleReadersFinish, readersOf } from './readers.ts';
-import { isFromPlan } from '../flink/job.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { isFromPlan } from '../job/job.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 import { subtasksOf } from './starvation.ts';
 import { connectorOf, ends, javaOf, outerCalls } from './stepFacts.ts';
 
@@ -18,7 +18,7 @@ const INTERVAL = 'execution.checkpointing.interval';
 const AFTER_FINISH = 'execution.checkpointing.checkpoints-after-tasks-finish';
 
 /** Whether it is known that what the sink writes shows only once it is committed. */
-function commits({ program }: Planned, step: StepCall): boolean {
+function commits({ program }: PlannedText, step: StepCall): boolean {
   const { delivery } = step.options;
   const [connector, java] = [connectorOf(step), javaOf(step)];
   // A body replaces the built-in connector, so what it says comes first.
@@ -30,7 +30,7 @@ function commits({ program }: Planned, step: StepCall): boolean {
 }
 
 /** By node: whether its input ends. Unset where that is not known. */
-function findEnds({ program, plan }: Planned): (boolean | undefined)[] {
+function findEnds({ program, plan }: PlannedText): (boolean | undefined)[] {
   const ending: (boolean | undefined)[] = [];
   for (const { inEdges, transformation } of plan.streamGraph.nodes) {
     const inputs = inEdges.map(({ source }) => ending[source.index]);
@@ -41,22 +41,27 @@ function findEnds({ program, plan }: Planned): (boolean | undefined)[] {
 }
 
 /** No fix where it would not count: for an import, or against a value that is set outside the file. */
-function settingFix(context: Planned, key: typeof INTERVAL | typeof AFTER_FINISH, value: string, title: string): Fix[] {
+function settingFix(
+  context: PlannedText,
+  key: typeof INTERVAL | typeof AFTER_FINISH,
+  value: string,
+  title: string,
+): Fix[] {
   const { text, syntax, program } = context;
   const source = program.configSources[key];
-  if (program.job.imported || source?.origin === 'set') return [];
+  if (program.job.imported || source?.origin === 'override') return [];
   return [{ title, edits: setConfig(text, syntax, { [source?.entry?.key ?? key]: value }) }];
 }
 
-const addInterval = (context: Planned) => settingFix(context, INTERVAL, '1 min', 'Take a checkpoint every minute');
+const addInterval = (context: PlannedText) => settingFix(context, INTERVAL, '1 min', 'Take a checkpoint every minute');
 
-const goOn = (context: Planned) =>
+const goOn = (context: PlannedText) =>
   VERSIONS[context.program.job.version].checkpointsAfterTasksFinish
     ? settingFix(context, AFTER_FINISH, 'true', 'Go on with checkpoints after tasks finish')
     : [];
 
 /** Why there are no checkpoints, and how sure that is. */
-function lackOfCheckpoints({ program: { job }, plan }: Planned): { lack: string; isGuess: boolean } {
+function lackOfCheckpoints({ program: { job }, plan }: PlannedText): { lack: string; isGuess: boolean } {
   if (expectsCheckpoints(plan)) return { lack: `Flink takes this \`${INTERVAL}\` for "never"`, isGuess: false };
   if (job.knowsCluster) return { lack: `neither the job nor the cluster sets \`${INTERVAL}\``, isGuess: false };
   return { lack: `the job does not set \`${INTERVAL}\``, isGuess: true };
@@ -64,7 +69,11 @@ function lackOfCheckpoints({ program: { job }, plan }: Planned): { lack: string;
 
 const UNLESS = " Unless the cluster's configuration does (give it with `--config`),";
 
-function withoutCheckpoints(context: Planned, sink: StreamNode, ending: boolean | undefined): Report | undefined {
+function withoutCheckpoints(
+  context: PlannedText,
+  sink: StreamNode,
+  ending: boolean | undefined,
+): TextReport | undefined {
   const { program, plan } = context;
   const { version, imported } = program.job;
   // A Committer that expects no checkpoint commits when its input ends. A `SinkFunction` does not.
@@ -81,7 +90,7 @@ function withoutCheckpoints(context: Planned, sink: StreamNode, ending: boolean 
 }
 
 /** Kafka's source leaves its offsets to checkpoints, unless the client is told to commit them by itself. */
-function ofOffsets(context: Planned, source: StreamNode): Report | undefined {
+function ofOffsets(context: PlannedText, source: StreamNode): TextReport | undefined {
   const { variant, node, properties } = stepOf(context.program, source.transformation);
   const group = variant === 'kafka' && !node.java ? properties?.get('group.id') : undefined;
   const is = (key: string, value: string) => properties?.get(key)?.toLowerCase() === value;
@@ -96,13 +105,17 @@ function ofOffsets(context: Planned, source: StreamNode): Report | undefined {
   };
 }
 
-function whyStopped({ program: { job } }: Planned): string {
+function whyStopped({ program: { job } }: PlannedText): string {
   return VERSIONS[job.version].checkpointsAfterTasksFinish
     ? `With \`${AFTER_FINISH}: false\`, Flink takes no checkpoint once a task has finished`
     : `Flink ${job.version} takes no checkpoint once a task has finished`;
 }
 
-function* afterFinish(context: Planned, sinks: StreamNode[], ending: (boolean | undefined)[]): Generator<Report> {
+function* afterFinish(
+  context: PlannedText,
+  sinks: StreamNode[],
+  ending: (boolean | undefined)[],
+): Generator<TextReport> {
   const { program, plan } = context;
   const sources = plan.streamGraph.nodes.filter(({ inEdges }) => !inEdges.length);
   const finishing = sources.filter(({ index }) => ending[index]);
@@ -148,7 +161,7 @@ function transactionTimeout(step: StepCall): number | undefined {
   return calls.includes('.setProperty(') ? undefined : DEFAULT_TRANSACTION_TIMEOUT;
 }
 
-function ofTransactions({ program, plan }: Planned, sink: StreamNode, ending?: boolean): Report | undefined {
+function ofTransactions({ program, plan }: PlannedText, sink: StreamNode, ending?: boolean): TextReport | undefined {
   const step = stepOf(program, sink.transformation);
   const timeout = transactionTimeout(step);
   const period = checkpointPeriod(plan);
@@ -169,7 +182,7 @@ function ofTransactions({ program, plan }: Planned, sink: StreamNode, ending?: b
   };
 }
 
-export const neverCommits: Rule = {
+export const neverCommits: TextRule = {
   code: 'never-commits',
   severity: 'warning',
   summary: 'Checkpoints, or the commits that wait for them, do not happen.',
@@ -190,7 +203,7 @@ least once needs no commit.`,
   example: `source orders (kafka)
   |> sink archive (file)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan, complete, rejections } = context;
     const { mode, nodes } = plan.streamGraph;
     if (!complete || mode === 'batch' || isFromPlan(program.job)) return;

@@ -1,7 +1,8 @@
-import { placeOf } from '../compile/program.ts';
-import { rejectionsOf, type Rule } from './rule.ts';
+import { placeOf } from '../sources/sluice/compile/program.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const noOperators: Rule = {
+export const noOperators: TextRule = {
   code: 'no-operators',
   severity: 'error',
   summary: 'The job has nothing to run.',
@@ -9,7 +10,7 @@ export const noOperators: Rule = {
     'Flink drops sources that nothing reads, and rejects a job that is then empty. Pipe a source into an operator or a sink.',
   example: 'source orders (kafka)',
 
-  *check(context) {
+  *checkText(context) {
     const last = context.program.calls.at(-1);
     if (!context.complete || !rejectionsOf(context, 'noOperators').length) return;
     yield {

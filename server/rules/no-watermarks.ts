@@ -1,12 +1,12 @@
 import { lineBreakOf, lineEnd } from '../../grammar/lines.ts';
 import type { Edit, Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../compile/program.ts';
-import { removeConfigEntry, setOptions } from '../edits.ts';
-import type { Report } from '../findings.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { removeConfigEntry, setOptions } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { listed, nameOf } from '../wording.ts';
+import { listed, nameOf } from '../text/wording.ts';
 import { addIdleness, hasOwnAssigner, hiddenClock, isSketch, strategyOf, waitsForWatermarks } from './eventTime.ts';
-import { spanOf, type Planned, type Rule } from './rule.ts';
+import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 import { findFed, type Fed } from './starvation.ts';
 import { connectorOf, ends, isCallChain, javaOf } from './stepFacts.ts';
 
@@ -31,7 +31,7 @@ interface Time {
 /** Kinds whose every record has the timestamp of one that came in. */
 const KEEPS_TIMESTAMPS = /^(?:map|flatMap|filter|reduce|async)$/;
 
-function ofClock(context: Planned, clock: StreamNode, input: Time, fed: () => Fed): Time {
+function ofClock(context: PlannedText, clock: StreamNode, input: Time, fed: () => Fed): Time {
   const { program } = context;
   const { watermarks, idleness, timestamps } = strategyOf(program, stepOf(program, clock.transformation), false);
   const isPeriodic = program.job.config[INTERVAL] !== 0;
@@ -47,7 +47,7 @@ function ofClock(context: Planned, clock: StreamNode, input: Time, fed: () => Fe
   };
 }
 
-function inputOf({ program }: Planned, node: StreamNode, times: Time[]): Time {
+function inputOf({ program }: PlannedText, node: StreamNode, times: Time[]): Time {
   if (!node.inEdges.length) {
     const step = stepOf(program, node.transformation);
     const untimed = /^(?:file|sequence|socket)$/.test(connectorOf(step) ?? '') ? node : undefined;
@@ -65,7 +65,7 @@ function inputOf({ program }: Planned, node: StreamNode, times: Time[]): Time {
   };
 }
 
-function keepsTimestamps({ program }: Planned, { operator, transformation }: StreamNode): boolean {
+function keepsTimestamps({ program }: PlannedText, { operator, transformation }: StreamNode): boolean {
   // A keyed process function can emit from timers, which have timestamps of their own.
   const isPlain = KEEPS_TIMESTAMPS.test(operator.kind) || (operator.kind === 'process' && !operator.keyed);
   return operator.role === 'tagger' || (isPlain && !isCallChain(javaOf(stepOf(program, transformation))));
@@ -84,7 +84,7 @@ function silencesBefore(window: StreamNode, times: Time[]): Silence[] {
 }
 
 /** Imports the classes that the file does not import yet. Unset if it has another class of such a name. */
-function importing({ text, syntax }: Planned, classes: string[]): Edit[] | undefined {
+function importing({ text, syntax }: PlannedText, classes: string[]): Edit[] | undefined {
   const imported = syntax.statements.flatMap((statement) => (statement.type === 'import' ? [statement.target] : []));
   const lacking = classes.filter((name) => !imported.includes(name));
   if (lacking.some((name) => imported.some((other) => other.endsWith(name.slice(name.lastIndexOf('.'))))))
@@ -98,7 +98,7 @@ function importing({ text, syntax }: Planned, classes: string[]): Edit[] | undef
   return [{ start: end, end, text: br.repeat(last.type === 'job' ? 2 : 1) + lines }];
 }
 
-function mend(context: Planned, silences: Silence[]): Fix[] {
+function mend(context: PlannedText, silences: Silence[]): Fix[] {
   const { text, syntax, program } = context;
   const steps = silences.map(({ clock }) => stepOf(program, clock.transformation));
   const allAre = (why: Silence['why']) => silences.every((silence) => silence.why === why);
@@ -124,13 +124,13 @@ function mend(context: Planned, silences: Silence[]): Fix[] {
   return [{ title: `Give ${names} watermarks, 5 s behind Kafka's timestamps`, edits }];
 }
 
-function useProcessingTime({ text, program }: Planned, window: StreamNode): Fix[] {
+function useProcessingTime({ text, program }: PlannedText, window: StreamNode): Fix[] {
   const step = stepOf(program, window.transformation);
   if (hasOwnAssigner(step) || /\btrigger\b/.test(javaOf(step))) return [];
   return [{ title: 'Use processing time', edits: setOptions(text, step.node, { time: 'processing' }) }];
 }
 
-function ofSilence(context: Planned, window: StreamNode, { clock, why }: Silence, times: Time[]): Report {
+function ofSilence(context: PlannedText, window: StreamNode, { clock, why }: Silence, times: Time[]): TextReport {
   const { program } = context;
   const name = nameOf(clock.operator);
   const cause = {
@@ -149,7 +149,7 @@ function ofSilence(context: Planned, window: StreamNode, { clock, why }: Silence
   };
 }
 
-function ofUntimed(context: Planned, window: StreamNode, source: StreamNode): Report {
+function ofUntimed(context: PlannedText, window: StreamNode, source: StreamNode): TextReport {
   const { program } = context;
   return {
     message: `The job fails when a record of ${nameOf(source.operator)} reaches the event-time window ${nameOf(window.operator)}, as it has no timestamp. Assign timestamps and watermarks with \`withTimestampAssigner\`, or use processing time.`,
@@ -160,12 +160,12 @@ function ofUntimed(context: Planned, window: StreamNode, source: StreamNode): Re
 }
 
 /** Flink's session windows take a missing timestamp for a very early one. The others throw. */
-function needsTimestamps({ program }: Planned, window: StreamNode): boolean {
+function needsTimestamps({ program }: PlannedText, window: StreamNode): boolean {
   const step = stepOf(program, window.transformation);
   return hasOwnAssigner(step) ? !/\bEventTimeSessionWindows\b/.test(javaOf(step)) : step.variant !== 'session';
 }
 
-export const noWatermarks: Rule = {
+export const noWatermarks: TextRule = {
   code: 'no-watermarks',
   severity: 'warning',
   summary: 'An event-time window can get no watermarks, or no timestamps.',
@@ -182,7 +182,7 @@ an operator of your own, or a strategy that Sluice cannot read may supply waterm
   |> window latest (tumbling, size: 1m) \`(a, b) -> b\`
   |> sink out (print)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan, complete } = context;
     const { mode, nodes } = plan.streamGraph;
     if (!complete || mode === 'batch' || isSketch(program)) return;

@@ -1,19 +1,19 @@
-import { describeBytes } from '../explain.ts';
+import { describeBytes } from '../explain/quantities.ts';
 import { bufferCeiling, bufferNeed } from '../flink/bufferNeed.ts';
 import { clusterOf } from '../flink/cluster.ts';
-import { setting } from '../flink/configOptions.ts';
-import { MB } from '../flink/memoryOptions.ts';
+import { setting } from '../job/configOptions.ts';
+import { MB } from '../job/memoryOptions.ts';
 import { networkMemoryOf } from '../flink/networkMemory.ts';
-import { VERSIONS } from '../flink/versions.ts';
-import { code, count, grouped } from '../wording.ts';
-import { clusterSpan, setKeys } from './clusterFixes.ts';
-import { isFromPlan } from '../flink/job.ts';
-import type { Rule } from './rule.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { code, count, grouped } from '../text/wording.ts';
+import { clusterSpan, setKeys } from '../fixes/settings.ts';
+import { isFromPlan } from '../job/job.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const MIN = 'taskmanager.memory.network.min';
 const MAX = 'taskmanager.memory.network.max';
 
-export const notEnoughNetworkBuffers: Rule = {
+export const notEnoughNetworkBuffers: TextRule = {
   code: 'not-enough-network-buffers',
   severity: 'error',
   summary: "A TaskManager's network memory is too small for its subtasks to start.",
@@ -33,7 +33,7 @@ source orders (kafka)
   |> reduce total
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { plan } = context;
     const { job, summary } = plan;
     const memory = networkMemoryOf(job);

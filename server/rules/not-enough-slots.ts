@@ -1,15 +1,16 @@
 import { OPTIONS } from '../../grammar/catalogue.ts';
 import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../compile/program.ts';
-import { setConfig, setOptions } from '../edits.ts';
-import { describeCluster, explainSlotsNeeded, explainStall } from '../explain.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setConfig, setOptions } from '../sources/sluice/edits.ts';
+import { explainStall } from '../explain/schedule.ts';
+import { describeCluster, explainSlotsNeeded } from '../explain/slots.ts';
 import { clusterOf, strategiesOf } from '../flink/cluster.ts';
-import type { Job } from '../flink/job.ts';
+import type { Job } from '../job/job.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
 import { simulate, type Stall } from '../flink/schedule.ts';
-import { count, grouped } from '../wording.ts';
-import { clusterSpan, isSetOutside, setKeys, setTaskManagers } from './clusterFixes.ts';
-import type { Planned, Rule } from './rule.ts';
+import { count, grouped } from '../text/wording.ts';
+import { clusterSpan, isSetOutside, setKeys, setTaskManagers } from '../fixes/settings.ts';
+import type { PlannedText, TextRule } from '../sources/sluice/textRule.ts';
 
 /** A larger job takes too long to simulate after each edit. */
 const MOST_SIMULATED_SUBTASKS = 20_000;
@@ -47,7 +48,7 @@ function capped(job: Job, most: number): Job {
 }
 
 /** One limit for all operators, so that those of equal parallelism stay so. */
-function lowerParallelism(context: Planned, slots: number): Fix[] {
+function lowerParallelism(context: PlannedText, slots: number): Fix[] {
   const { text, syntax, program, plan } = context;
   let [fits, tooMany] = [0, slots + 1];
   while (tooMany - fits > 1) {
@@ -75,7 +76,7 @@ function reprieveOf(plan: Plan, slots: number): string | undefined {
   return fits ? 'The adaptive scheduler will run it at a lower parallelism.' : undefined;
 }
 
-export const notEnoughSlots: Rule = {
+export const notEnoughSlots: TextRule = {
   code: 'not-enough-slots',
   severity: 'error',
   summary: 'The cluster has fewer slots than the job needs.',
@@ -98,7 +99,7 @@ source orders (kafka)
   |> process score (slotSharingGroup: "cpu")
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { plan } = context;
     const cluster = clusterOf(plan.job);
     const { slotsNeeded } = plan.summary;

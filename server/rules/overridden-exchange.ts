@@ -1,10 +1,10 @@
-import { stepOf } from '../compile/program.ts';
-import { removeStep } from '../edits.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { removeStep } from '../sources/sluice/edits.ts';
 import { findUsed } from '../flink/streamGraph.ts';
-import { code } from '../wording.ts';
-import type { Rule } from './rule.ts';
+import { code } from '../text/wording.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const overriddenExchange: Rule = {
+export const overriddenExchange: TextRule = {
   code: 'overridden-exchange',
   severity: 'warning',
   summary: 'A later exchange replaces an earlier one.',
@@ -15,7 +15,7 @@ across a \`union\`, Flink keeps the last and silently drops the others. \`window
   |> keyBy(customer)
   |> sink out (discard)`,
 
-  *check({ text, program, plan, complete }) {
+  *checkText({ text, program, plan, complete }) {
     if (!complete) return;
     const { transformations } = program.job;
     const used = findUsed(program.job);

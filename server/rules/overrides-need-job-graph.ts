@@ -1,10 +1,10 @@
-import { VERSIONS } from '../flink/versions.ts';
-import { clusterSpan } from './clusterFixes.ts';
-import type { Rule } from './rule.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { clusterSpan } from '../fixes/settings.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const KEY = 'pipeline.jobvertex-parallelism-overrides';
 
-export const overridesNeedJobGraph: Rule = {
+export const overridesNeedJobGraph: TextRule = {
   code: 'overrides-need-job-graph',
   severity: 'info',
   summary: 'Flink 2 may not apply the parallelism overrides.',
@@ -17,7 +17,7 @@ parallelism, or set it on the steps.`,
 
 source orders (kafka, uid: "b") |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { job, jobGraph } = context.plan;
     // An import has overrides because the real job shows their effect.
     if (!VERSIONS[job.version].submitsStreamGraph || job.imported) return;

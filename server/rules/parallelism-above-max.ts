@@ -1,10 +1,11 @@
-import { optionNode, stepOf } from '../compile/program.ts';
-import { explainMaxParallelism, explainParallelism } from '../explain.ts';
-import { grouped, nameOf } from '../wording.ts';
-import { forwardNeighbours, setParallelism } from './parallelismFixes.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { optionNode, stepOf } from '../sources/sluice/compile/program.ts';
+import { explainMaxParallelism, explainParallelism } from '../explain/parallelism.ts';
+import { grouped, nameOf } from '../text/wording.ts';
+import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const parallelismAboveMax: Rule = {
+export const parallelismAboveMax: TextRule = {
   code: 'parallelism-above-max',
   severity: 'error',
   summary: "A task's parallelism exceeds its max parallelism.",
@@ -13,7 +14,7 @@ parallelism. Raising the max parallelism works too, but existing savepoints then
   example: `source orders (kafka, parallelism: 8, maxParallelism: 4)
   |> sink out (discard, parallelism: 8)`,
 
-  check: (context) =>
+  checkText: (context) =>
     rejectionsOf(context, 'aboveMaxParallelism').map(({ vertex }) => {
       const { head, parallelism, maxParallelism } = vertex;
       const hasOwn = optionNode(stepOf(context.program, head.transformation).node, 'parallelism');

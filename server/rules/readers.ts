@@ -1,10 +1,10 @@
 /** How a source's `partitions` fall to its subtasks, as far as the file tells. */
-import type { StepCall } from '../compile/program.ts';
-import { isLegacy } from '../compile/transformations.ts';
-import type { Job } from '../flink/job.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { isLegacy } from '../sources/sluice/compile/transformations.ts';
+import type { Job } from '../job/job.ts';
 import { firstReader, partitionsByReader } from '../flink/kafka.ts';
-import { VERSIONS } from '../flink/versions.ts';
-import { closing, masked } from '../interop/java/javaText.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { closing, masked } from '../text/javaText.ts';
 import { connectorOf, javaOf, outerCalls } from './stepFacts.ts';
 
 export type Readers = { partitions: number } & (

@@ -1,9 +1,9 @@
 import { runsAdaptiveBatch } from '../flink/cluster.ts';
 import { findWaitCycle } from '../flink/regions.ts';
-import { nameOf, sentence } from '../wording.ts';
-import { spanOf, type Rule } from './rule.ts';
+import { nameOf, sentence } from '../text/wording.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
-export const regionDeadlock: Rule = {
+export const regionDeadlock: TextRule = {
   code: 'region-deadlock',
   severity: 'warning',
   summary: 'Regions of a batch job wait for each other, so the job hangs.',
@@ -22,7 +22,7 @@ connect(orders |> rebalance (exchange: pipelined), totals |> broadcast)
   |> process share
   |> sink out (discard)`,
 
-  *check({ program, plan }) {
+  *checkText({ program, plan }) {
     const { jobGraph, executionGraph, regions } = plan;
     const edge = runsAdaptiveBatch(plan) ? undefined : findWaitCycle(jobGraph, executionGraph, regions);
     if (!edge) return;

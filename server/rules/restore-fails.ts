@@ -1,7 +1,7 @@
 import { restoreFindings } from './restoreFindings.ts';
-import type { Rule } from './rule.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const restoreFails: Rule = {
+export const restoreFails: TextRule = {
   code: 'restore-fails',
   severity: 'warning',
   summary: "The job would not start from the baseline's savepoint.",
@@ -19,5 +19,5 @@ baseline is the file's last git commit, or one that you choose: see [Savepoints]
   |> reduce total
   |> sink out (discard)`,
 
-  check: (context) => restoreFindings(context, 'restore-fails'),
+  checkText: (context) => restoreFindings(context, 'restore-fails'),
 };

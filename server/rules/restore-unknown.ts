@@ -1,7 +1,7 @@
 import { restoreFindings } from './restoreFindings.ts';
-import type { Rule } from './rule.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const restoreUnknown: Rule = {
+export const restoreUnknown: TextRule = {
   code: 'restore-unknown',
   severity: 'info',
   summary: "It cannot be told whether an edit keeps the baseline's state.",
@@ -17,5 +17,5 @@ whether old state still fits an operator whose key, kind, code or connector sett
   |> process dedupe
   |> sink out (discard)`,
 
-  check: (context) => restoreFindings(context, 'unknown'),
+  checkText: (context) => restoreFindings(context, 'unknown'),
 };

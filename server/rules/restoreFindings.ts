@@ -1,19 +1,19 @@
 /** Turns the restore check's verdicts into findings: one for each edit, however many operators it affects. */
 import type { Edit, Fix, Span } from '../../grammar/syntax.ts';
-import { optionNode, stepOf } from '../compile/program.ts';
-import { setConfig, setOptions } from '../edits.ts';
-import type { Report } from '../findings.ts';
+import { optionNode, stepOf } from '../sources/sluice/compile/program.ts';
+import { setConfig, setOptions } from '../sources/sluice/edits.ts';
+import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { IGNORE_UNCLAIMED } from '../interop/diff/advice.ts';
-import { operatorChanges } from '../interop/diff/changes.ts';
-import { named } from '../interop/diff/counterparts.ts';
-import type { Place } from '../interop/diff/idChanges.ts';
-import type { Remedy, Trial } from '../interop/diff/judgement.ts';
-import { releaseOf } from '../interop/diff/releases.ts';
-import { verdictsOf, type Row } from '../interop/diff/verdicts.ts';
-import { listed } from '../wording.ts';
-import { spanOf, type Planned, type RuleContext } from './rule.ts';
+import { IGNORE_UNCLAIMED } from '../restore/advice.ts';
+import { operatorChanges } from '../restore/changes.ts';
+import { named } from '../restore/counterparts.ts';
+import type { Place } from '../restore/idChanges.ts';
+import type { Remedy, Trial } from '../restore/judgement.ts';
+import { releaseOf } from '../restore/releases.ts';
+import { verdictsOf, type Row } from '../restore/verdicts.ts';
+import { listed } from '../text/wording.ts';
+import { spanOf, type PlannedText, type TextContext } from '../sources/sluice/textRule.ts';
 
 const DEFAULTS = { parallelism: 'parallelism.default', maxParallelism: 'pipeline.max-parallelism' } as const;
 
@@ -38,7 +38,7 @@ function spanFor(trial: Trial, place: Place): Span {
 
 /** A sink's two operators share a step, so the options of a step are set together. */
 export function setOnOperators(
-  { text, program }: Planned,
+  { text, program }: PlannedText,
   changes: { node: StreamNode; option: string; value: string }[],
 ): Edit[] {
   const byStep = new Map<Parameters<typeof setOptions>[1], Record<string, string>>();
@@ -99,7 +99,7 @@ function firstEdit(trial: Trial, rows: Row[]): Place | undefined {
   return row && (row.place ?? { node: row.node ?? next.nodes[0]!, option: 'parallelism' });
 }
 
-export function* restoreFindings(context: RuleContext, verdict: Verdict): Generator<Report> {
+export function* restoreFindings(context: TextContext, verdict: Verdict): Generator<TextReport> {
   const { baseline, complete, plan } = context;
   if (!baseline?.complete || !complete || !plan.streamGraph.nodes.length) return;
   const { trial, rows, obstacle } = verdictsOf(baseline, context);

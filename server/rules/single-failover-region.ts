@@ -1,13 +1,13 @@
-import { stepOf } from '../compile/program.ts';
-import { EXCHANGE_STEP } from '../explain.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { EXCHANGE_STEP } from '../explain/chains.ts';
 import { strategiesOf } from '../flink/cluster.ts';
 import { computeRegions } from '../flink/regions.ts';
-import { code, grouped, nameOf } from '../wording.ts';
-import { writeExchange } from './exchangeFixes.ts';
-import { isFromPlan } from '../flink/job.ts';
-import { spanOf, type Rule } from './rule.ts';
+import { code, grouped, nameOf } from '../text/wording.ts';
+import { writeExchange } from '../fixes/exchanges.ts';
+import { isFromPlan } from '../job/job.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
-export const singleFailoverRegion: Rule = {
+export const singleFailoverRegion: TextRule = {
   code: 'single-failover-region',
   severity: 'hint',
   summary: 'One avoidable edge makes every failure restart the whole job.',
@@ -18,7 +18,7 @@ implicit. \`rescale\` keeps the regions apart, at the price of evening out skew 
   |> rebalance
   |> sink out (discard, parallelism: 8)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan } = context;
     const { job, jobGraph, summary } = plan;
     const [edge, ...others] = jobGraph.edges.filter((candidate) => !candidate.pointwise);

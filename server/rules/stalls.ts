@@ -1,12 +1,12 @@
 /** Follows a source's subtasks that have nothing to read to the event-time windows that wait for them. */
-import { stepOf, type StepCall } from '../compile/program.ts';
-import { isLegacy, labelOf } from '../compile/transformations.ts';
+import { stepOf, type StepCall } from '../sources/sluice/compile/program.ts';
+import { isLegacy, labelOf } from '../sources/sluice/compile/transformations.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { VERSIONS } from '../flink/versions.ts';
-import { code, nameOf } from '../wording.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { code, nameOf } from '../text/wording.ts';
 import { hiddenClock, isSketch, strategyOf, waitsForWatermarks, type Strategy } from './eventTime.ts';
 import { idleReadersFinish } from './readers.ts';
-import type { Planned } from './rule.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
 import { findFed, type Fed } from './starvation.ts';
 
 export interface Stall {
@@ -38,7 +38,7 @@ export class Stalls {
   private readonly sketch: boolean;
 
   constructor(
-    private readonly context: Planned,
+    private readonly context: PlannedText,
     ofSource: (source: StreamNode) => Fed,
   ) {
     const { program, plan } = context;

@@ -1,7 +1,7 @@
 /** Which operators have a subtask that no record ever reaches. */
-import { stepOf, type StepCall } from '../compile/program.ts';
+import { stepOf, type StepCall } from '../sources/sluice/compile/program.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import type { Planned } from './rule.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
 import { ends, isCallChain, javaOf, outerCalls } from './stepFacts.ts';
 
 /** The subtasks that get records, where those are not all. */
@@ -23,9 +23,9 @@ export const fedAtMost = (origin: object, count: number): SomeFed => ({
 });
 
 /** An override changes the task's parallelism, not the operator's. */
-export const subtasksOf = ({ plan }: Planned, { index }: StreamNode) => plan.jobGraph.vertexOf[index]!.parallelism;
+export const subtasksOf = ({ plan }: PlannedText, { index }: StreamNode) => plan.jobGraph.vertexOf[index]!.parallelism;
 
-function across(context: Planned, edge: StreamEdge, fed: Fed): Fed {
+function across(context: PlannedText, edge: StreamEdge, fed: Fed): Fed {
   const [producers, consumers] = [subtasksOf(context, edge.source), subtasksOf(context, edge.target)];
   switch (edge.partitioner) {
     case 'FORWARD':
@@ -70,7 +70,7 @@ function reroutes(step: StepCall): boolean {
 }
 
 /** By node. `ofSource` says which subtasks of a source have something to read. */
-export function findFed(context: Planned, ofSource: (source: StreamNode) => Fed): Fed[] {
+export function findFed(context: PlannedText, ofSource: (source: StreamNode) => Fed): Fed[] {
   const { program, plan } = context;
   const fed: Fed[] = [];
   const ending: boolean[] = [];

@@ -1,7 +1,7 @@
 import { restoreFindings } from './restoreFindings.ts';
-import type { Rule } from './rule.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const stateLost: Rule = {
+export const stateLost: TextRule = {
   code: 'state-lost',
   severity: 'warning',
   summary: "The job would start from the baseline's savepoint, but without some of its state.",
@@ -19,5 +19,5 @@ source orders (kafka, uid: "orders")
   |> reduce total (uid: "total-v2")
   |> sink out (discard)`,
 
-  check: (context) => restoreFindings(context, 'state-lost'),
+  checkText: (context) => restoreFindings(context, 'state-lost'),
 };

@@ -1,8 +1,8 @@
 /** What a step's options and Java tell about its connector. `undefined` is "not known", on which no rule builds a claim. */
-import type { StepCall } from '../compile/program.ts';
-import { isBounded, isLegacy } from '../compile/transformations.ts';
-import { isFromPlan, type Job } from '../flink/job.ts';
-import { masked } from '../interop/java/javaText.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { isBounded, isLegacy } from '../sources/sluice/compile/transformations.ts';
+import { isFromPlan, type Job } from '../job/job.ts';
+import { masked } from '../text/javaText.ts';
 
 /** The step's body, without its comments and the text of its literals. */
 export const javaOf = ({ node }: StepCall) => masked(node.java?.code ?? '').trim();

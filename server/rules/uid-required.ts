@@ -1,9 +1,10 @@
-import { stepOf } from '../compile/program.ts';
-import { setOptions } from '../edits.ts';
-import { nameOf } from '../wording.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
+import { nameOf } from '../text/wording.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const uidRequired: Rule = {
+export const uidRequired: TextRule = {
   code: 'uid-required',
   severity: 'error',
   summary: 'An operator has no uid although generated ones are switched off.',
@@ -14,7 +15,7 @@ stateless ones too. The maps that Flink adds before a window join cannot be give
 source orders (kafka, uid: "orders")
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { text, program, plan } = context;
     const reported = new Set<unknown>();
     for (const { node } of rejectionsOf(context, 'uidRequired')) {

@@ -1,9 +1,10 @@
-import { stepOf } from '../compile/program.ts';
-import { setConfig, setOptions } from '../edits.ts';
-import { nameOf } from '../wording.ts';
-import { rejectionsOf, spanOf, type Rule } from './rule.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setConfig, setOptions } from '../sources/sluice/edits.ts';
+import { nameOf } from '../text/wording.ts';
+import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
+import { rejectionsOf } from '../findings/rule.ts';
 
-export const unboundedSourceInBatch: Rule = {
+export const unboundedSourceInBatch: TextRule = {
   code: 'unbounded-source-in-batch',
   severity: 'error',
   summary: 'A batch job reads a source that never ends.',
@@ -14,7 +15,7 @@ export const unboundedSourceInBatch: Rule = {
 source orders (kafka)
   |> sink out (discard)`,
 
-  check(context) {
+  checkText(context) {
     const { text, syntax, program } = context;
     const mode = program.configSources['execution.runtime-mode']?.entry;
     return rejectionsOf(context, 'unboundedInBatch').map(({ node }) => {

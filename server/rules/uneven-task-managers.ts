@@ -1,12 +1,12 @@
 import { clusterOf, strategiesOf, type LoadBalanceMode } from '../flink/cluster.ts';
-import { isFromPlan, type Job } from '../flink/job.ts';
+import { isFromPlan, type Job } from '../job/job.ts';
 import { loadRange, slotCounts } from '../flink/placement.ts';
 import type { Plan } from '../flink/plan.ts';
 import { shareSlots } from '../flink/slotSharing.ts';
-import { VERSIONS } from '../flink/versions.ts';
-import { code, count, grouped } from '../wording.ts';
-import { clusterSpan, setKeys } from './clusterFixes.ts';
-import type { Rule } from './rule.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { code, count, grouped } from '../text/wording.ts';
+import { clusterSpan, setKeys } from '../fixes/settings.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const KEY = 'taskmanager.load-balance.mode';
 
@@ -27,7 +27,7 @@ function settingFor({ version }: Job, mode: LoadBalanceMode) {
     : { key: 'cluster.evenly-spread-out-slots', value: 'true' };
 }
 
-export const unevenTaskManagers: Rule = {
+export const unevenTaskManagers: TextRule = {
   code: 'uneven-task-managers',
   severity: 'info',
   summary: 'One TaskManager can get far more subtasks than the others, and a load-balance mode would help.',
@@ -52,7 +52,7 @@ source orders (kafka)
   |> reduce byRegion
   |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { plan } = context;
     const { job, summary } = plan;
     const cluster = clusterOf(job);

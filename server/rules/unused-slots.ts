@@ -1,12 +1,12 @@
-import { describeCluster } from '../explain.ts';
+import { describeCluster } from '../explain/slots.ts';
 import { clusterOf } from '../flink/cluster.ts';
 import { slotCounts } from '../flink/placement.ts';
-import { count, grouped } from '../wording.ts';
-import { clusterSpan, setTaskManagers } from './clusterFixes.ts';
-import { isFromPlan } from '../flink/job.ts';
-import type { Rule } from './rule.ts';
+import { count, grouped } from '../text/wording.ts';
+import { clusterSpan, setTaskManagers } from '../fixes/settings.ts';
+import { isFromPlan } from '../job/job.ts';
+import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const unusedSlots: Rule = {
+export const unusedSlots: TextRule = {
   code: 'unused-slots',
   severity: 'info',
   summary: 'Whole TaskManagers stay empty.',
@@ -22,7 +22,7 @@ config {
 
 source orders (kafka) |> sink out (discard)`,
 
-  *check(context) {
+  *checkText(context) {
     const { job, summary, streamGraph } = context.plan;
     const cluster = clusterOf(job);
     // In reactive mode a job takes every slot, and a plan does not show the groups that may need more.

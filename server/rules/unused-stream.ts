@@ -1,13 +1,13 @@
 import { STEPS } from '../../grammar/catalogue.ts';
 import type { Fix } from '../../grammar/syntax.ts';
-import { placeOf, type Call } from '../compile/program.ts';
-import { removeStatement, removeStep } from '../edits.ts';
-import { code } from '../wording.ts';
-import type { Planned, Rule } from './rule.ts';
+import { placeOf, type Call } from '../sources/sluice/compile/program.ts';
+import { removeStatement, removeStep } from '../sources/sluice/edits.ts';
+import { code } from '../text/wording.ts';
+import type { PlannedText, TextRule } from '../sources/sluice/textRule.ts';
 
 const categoryOf = (call: Call) => (call.type === 'step' ? STEPS[call.kind].category : 'exchange');
 
-function fixesFor({ text, syntax, program }: Planned, { node, output }: Call): Fix[] {
+function fixesFor({ text, syntax, program }: PlannedText, { node, output }: Call): Fix[] {
   const statement = syntax.statements.find((candidate) => candidate.start <= node.start && node.end <= candidate.end)!;
   const isReadByName = node.type !== 'reference' && node.name && program.definitions.get(node.name.text)?.uses.length;
   if (statement.type !== 'pipeline' || statement.elements.at(-1) !== node || isReadByName) return [];
@@ -24,7 +24,7 @@ function fixesFor({ text, syntax, program }: Planned, { node, output }: Call): F
   ];
 }
 
-export const unusedStream: Rule = {
+export const unusedStream: TextRule = {
   code: 'unused-stream',
   severity: 'warning',
   summary: 'Nothing reads a source, an exchange or a join.',
@@ -33,7 +33,7 @@ export const unusedStream: Rule = {
   example: `source orders (kafka) |> sink out (discard)
 source refunds (kafka)`,
 
-  *check(context) {
+  *checkText(context) {
     const { program, plan, complete } = context;
     if (!complete || !plan.summary.operators) return;
     const read = new Set<Call>();

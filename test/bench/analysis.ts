@@ -7,10 +7,18 @@ import { median, timed } from './statistics.ts';
 
 // Bundled as the product is, since the test loader's wrappers slow closures down.
 const outfile = join(tempFolder(), 'analyze.cjs');
-buildSync({ entryPoints: [join(ROOT, 'server', 'analyze.ts')], outfile, bundle: true, minify: true, platform: 'node' });
-const { analyze } = createRequire(import.meta.url)(outfile) as typeof import('../../server/analyze.ts');
+buildSync({
+  entryPoints: [join(ROOT, 'server', 'sources', 'sluice', 'analyzeText.ts')],
+  outfile,
+  bundle: true,
+  minify: true,
+  platform: 'node',
+});
+const { analyzeText } = createRequire(import.meta.url)(
+  outfile,
+) as typeof import('../../server/sources/sluice/analyzeText.ts');
 
-export const timeAnalysis = async (text: string) => median(await timed(50, 100, () => analyze(text)));
+export const timeAnalysis = async (text: string) => median(await timed(50, 100, () => analyzeText(text)));
 
 /**
  * How many times as long `large` takes. The two take turns, since a shared machine's speed drifts, and each turn is
@@ -18,7 +26,7 @@ export const timeAnalysis = async (text: string) => median(await timed(50, 100, 
  */
 export async function timeRatio(small: string, large: string): Promise<number> {
   const mean = async (text: string, runs: number) =>
-    (await timed(0, runs, () => analyze(text))).reduce((sum, ms) => sum + ms) / runs;
+    (await timed(0, runs, () => analyzeText(text))).reduce((sum, ms) => sum + ms) / runs;
   const ratios: number[] = [];
   for (let turn = 0; turn < 21; turn++) ratios.push((await mean(large, 5)) / (await mean(small, 50)));
   return median(ratios);
@@ -32,8 +40,8 @@ export function weighAnalysis(text: string, copies = 5): number {
     const { heapUsed, arrayBuffers } = process.memoryUsage();
     return heapUsed + arrayBuffers;
   };
-  const kept = [analyze(text)];
+  const kept = [analyzeText(text)];
   const before = used();
-  for (let copy = 0; copy < copies; copy++) kept.push(analyze(text));
+  for (let copy = 0; copy < copies; copy++) kept.push(analyzeText(text));
   return (used() - before) / (kept.length - 1);
 }

@@ -1,10 +1,10 @@
 /** The benchmark's peer: Flink's own planner, warm. Needs a JDK and Maven. */
 import { readFileSync } from 'node:fs';
 import { askPlanner } from '../../client/jvm/verify.ts';
-import { analyze } from '../../server/analyze.ts';
-import { DEFAULT_VERSION } from '../../server/flink/versions.ts';
-import { releaseOf } from '../../server/interop/java/releases.ts';
-import { replayOf } from '../../server/interop/java/replay.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { DEFAULT_VERSION } from '../../server/job/versions.ts';
+import { releaseOf } from '../../server/export/java/releases.ts';
+import { replayOf } from '../../server/verify/replay.ts';
 import { HOST } from '../flink/host.ts';
 
 /**
@@ -16,7 +16,7 @@ export async function timeFlinkPlanner(
   seconds = 8,
 ): Promise<{ flink: string; medianMs: number; runs: number }[]> {
   const release = releaseOf(DEFAULT_VERSION);
-  const requests = files.map((file) => ({ ...replayOf(analyze(readFileSync(file, 'utf8'))), seconds }));
+  const requests = files.map((file) => ({ ...replayOf(analyzeText(readFileSync(file, 'utf8'))), seconds }));
   // Otherwise the first file is timed while the JVM is still compiling Flink.
   const warmUp = { ...requests[0], seconds: 2 * seconds };
   const answers = await askPlanner<{ runs: number[] }>(release, [warmUp, ...requests], HOST);

@@ -4,8 +4,8 @@ import { setTimeout } from 'node:timers/promises';
 import { RestClient, type Access } from '../../client/cluster/restClient.ts';
 import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
-import type { FlinkVersion } from '../../server/flink/versions.ts';
-import { releaseOf } from '../../server/interop/java/releases.ts';
+import type { FlinkVersion } from '../../server/job/versions.ts';
+import { releaseOf } from '../../server/export/java/releases.ts';
 import { sluice } from '../support/cli.ts';
 import { HOST, testProgram } from './host.ts';
 

@@ -4,7 +4,7 @@ import { writeFiles } from '../../client/jvm/folders.ts';
 import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
-import type { Project } from '../../server/interop/java/project.ts';
+import type { Project } from '../../server/export/java/project.ts';
 import { tempFolder } from '../support/paths.ts';
 import { HOST } from './host.ts';
 

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { TABLE_LIBRARIES } from '../../client/jvm/importJar.ts';
-import { analyze } from '../../server/analyze.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import type { RestoreReport, Verdict } from '../../server/flink/restoreReport.ts';
-import type { FlinkVersion } from '../../server/flink/versions.ts';
-import { backendLibraries } from '../../server/interop/java/pom.ts';
-import { releaseOf } from '../../server/interop/java/releases.ts';
+import type { FlinkVersion } from '../../server/job/versions.ts';
+import { backendLibraries } from '../../server/export/java/pom.ts';
+import { releaseOf } from '../../server/export/java/releases.ts';
 import { sluice } from '../support/cli.ts';
 import { readFixture, tempFolder } from '../support/paths.ts';
 import { HOST, testProgram, TESTED_VERSIONS } from './host.ts';
@@ -151,7 +151,7 @@ for (const version of TESTED_VERSIONS)
         otherGuarantee: ['unknown', /delivery guarantee changed/],
       });
 
-      const steps = analyze(text).program.calls.flatMap((call) => (call.type === 'step' ? call : []));
+      const steps = analyzeText(text).program.calls.flatMap((call) => (call.type === 'step' ? call : []));
       const optionsOf = (name: string) => steps.find(({ node }) => node.name?.text === name)!.options;
       assert.deepEqual(
         ['idle', 'otherTopic', 'otherBrokers', 'own', 'stamp', 'lines']
@@ -169,7 +169,7 @@ for (const version of TESTED_VERSIONS)
       assert.deepEqual([optionsOf('exact').delivery, optionsOf('files').delivery], ['exactlyOnce', 'exactlyOnce']);
 
       const withFewPartitions = text.replace('source idle (', '$&partitions: 2,');
-      const stalls = (job: string) => analyze(job).findings.some(({ message }) => message.includes('never fires'));
+      const stalls = (job: string) => analyzeText(job).findings.some(({ message }) => message.includes('never fires'));
       assert.deepEqual([withFewPartitions, withFewPartitions.replace('idleness: 30s,', '')].map(stalls), [false, true]);
     });
 

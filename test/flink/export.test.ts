@@ -1,33 +1,33 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import { runProgram } from '../../client/jvm/harness.ts';
-import { analyze, type Analysis } from '../../server/analyze.ts';
-import { writeSluice } from '../../server/interop/import/writeSluice.ts';
-import { differencesFrom, type FlinkAnswer } from '../../server/interop/java/comparison.ts';
-import { importedFromJar, type JarGraph } from '../../server/interop/java/jarGraph.ts';
-import { exportProject } from '../../server/interop/java/project.ts';
+import { analyzeText, type TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
+import { writeSluice } from '../../server/export/sluice/writeSluice.ts';
+import { differencesFrom, type FlinkAnswer } from '../../server/verify/comparison.ts';
+import { importedFromJar, type JarGraph } from '../../server/sources/graph/jarGraph.ts';
+import { exportProject } from '../../server/export/java/project.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';
 import { randomJob } from '../support/randomJobs.ts';
 import { differenceFromFlink } from '../support/recorded.ts';
 import { compiled } from './compiled.ts';
 import { everyForm, TESTED_VERSIONS, testProgram } from './host.ts';
 
-interface Planned {
+interface PlannedText {
   name: string;
-  analysis: Analysis;
+  analysis: TextAnalysis;
   answer: FlinkAnswer;
   graph?: JarGraph;
 }
 
 /** Exports every job that Flink should accept into one project, compiles it, and has Flink plan each main class. */
-async function planExports(jobs: { name: string; text: string }[], version: string): Promise<Planned[]> {
+async function planExports(jobs: { name: string; text: string }[], version: string): Promise<PlannedText[]> {
   const javaFiles = Object.entries(everyForm(version)).flatMap(([path, text]) =>
     path.endsWith('.java') ? [{ path, text }] : [],
   );
   const exported = jobs
     .map(({ name, text }) => ({
       name,
-      analysis: analyze(text.replace(/^job "[^\n]*?"(?= \(|$)/m, `job "${name}"`), { version }),
+      analysis: analyzeText(text.replace(/^job "[^\n]*?"(?= \(|$)/m, `job "${name}"`), { version }),
     }))
     .filter(({ analysis }) => analysis.valid)
     .map((job) => ({ ...job, project: exportProject(job.analysis, { fileName: job.name, javaFiles }) }));
@@ -38,9 +38,9 @@ async function planExports(jobs: { name: string; text: string }[], version: stri
   );
 
   const { jdk, classPath } = await compiled(projects);
-  const planned: Planned[] = [];
+  const planned: PlannedText[] = [];
   const said: string[] = [];
-  await runProgram<Planned>(jdk, classPath, testProgram('PlanExports'), {
+  await runProgram<PlannedText>(jdk, classPath, testProgram('PlanExports'), {
     requests: projects.map(({ mainClass }) => ({ mainClass })),
     jvmFlags: ['-Xss256m'],
     onLine: (line) => said.push(line),
@@ -50,11 +50,11 @@ async function planExports(jobs: { name: string; text: string }[], version: stri
   return planned;
 }
 
-const idsOf = ({ plan }: Analysis) => plan!.jobGraph.vertices.map(({ id, name }) => `${id} ${name}`).sort();
+const idsOf = ({ plan }: TextAnalysis) => plan!.jobGraph.vertices.map(({ id, name }) => `${id} ${name}`).sort();
 
 for (const version of TESTED_VERSIONS)
   describe(`exported Java on Flink ${version}`, () => {
-    let planned: Planned[];
+    let planned: PlannedText[];
     before(async () => {
       const withoutBodies = ({ name, text }: { name: string; text: string }) => ({
         name,
@@ -83,7 +83,7 @@ for (const version of TESTED_VERSIONS)
 
     it('comes back from its stream graph as a file with the same tasks, ids, slots and regions', () => {
       const wrong = planned.flatMap(({ name, graph, answer, analysis }) => {
-        const imported = analyze(writeSluice(importedFromJar(graph!, version, [])));
+        const imported = analyzeText(writeSluice(importedFromJar(graph!, version, [])));
         // Import gives each reader of a shared `keyBy` its own, which in batch can change the order of the tasks.
         if (name === 'every-stub' && isDeepStrictEqual(idsOf(imported), idsOf(analysis))) return [];
         const error = imported.findings.find((finding) => finding.severity === 'error');

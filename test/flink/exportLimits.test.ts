@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { classPathOf } from '../../client/jvm/jdk.ts';
 import { outputOf } from '../../client/jvm/processes.ts';
-import { analyze } from '../../server/analyze.ts';
-import { exportProject, type Project } from '../../server/interop/java/project.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { exportProject, type Project } from '../../server/export/java/project.ts';
 import { sluice } from '../support/cli.ts';
 import { tempFolder } from '../support/paths.ts';
 import { compiled } from './compiled.ts';
@@ -31,7 +31,7 @@ const SHAPES: Record<string, (size: number) => string[]> = {
   ],
 };
 
-const projectOf = (name: string, text: string) => exportProject(analyze(text), { fileName: name });
+const projectOf = (name: string, text: string) => exportProject(analyzeText(text), { fileName: name });
 
 /** Within 2% of the largest job of this shape that export accepts. */
 function largest(name: string): Project {

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
-import { analyze } from '../../server/analyze.ts';
-import { tasksJson } from '../../server/interop/planJson.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { tasksJson } from '../../server/export/planJson.ts';
 import { planOf } from '../support/check.ts';
 import { sluice } from '../support/cli.ts';
 import { ROOT, tempFolder } from '../support/paths.ts';
@@ -13,7 +13,7 @@ import { jarOf } from './jars.ts';
 function imported(args: string[], cwd?: string) {
   const { status, stdout, stderr } = sluice(['import', ...args], { cwd });
   assert.equal(status, 0, stderr);
-  const { valid, plan } = analyze(stdout);
+  const { valid, plan } = analyzeText(stdout);
   assert.ok(valid, stdout);
   return { text: stdout, plan: plan! };
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { analyze } from '../../server/analyze.ts';
-import { plannedTasks, realTasks, type RestAnswer } from '../server/interop/import/roundTrip.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { plannedTasks, realTasks, type RestAnswer } from '../server/sources/plan/roundTrip.ts';
 import { planOf } from '../support/check.ts';
 import { sluice } from '../support/cli.ts';
 import { tempFolder } from '../support/paths.ts';
@@ -61,7 +61,7 @@ for (const version of ['2.2', '1.20'] as const)
         [version, 2, 5, 'SLOTS'],
       );
       assert.doesNotMatch(imported, /do-not-import-me/);
-      assert.deepEqual(analyze(imported).findings, []);
+      assert.deepEqual(analyzeText(imported).findings, []);
     });
 
     it('is a baseline for the source file', () => {

@@ -6,8 +6,8 @@ import { basename, join } from 'node:path';
 import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
-import type { FlinkVersion } from '../../server/flink/versions.ts';
-import { releaseOf } from '../../server/interop/java/releases.ts';
+import type { FlinkVersion } from '../../server/job/versions.ts';
+import { releaseOf } from '../../server/export/java/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import { HOST } from './host.ts';
 

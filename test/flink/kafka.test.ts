@@ -7,8 +7,8 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { analyze } from '../../server/analyze.ts';
-import { applyEdits } from '../../server/edits.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../server/sources/sluice/edits.ts';
 import { partitionsByReader } from '../../server/flink/kafka.ts';
 import { CLI, readFixture, tempFolder } from '../support/paths.ts';
 import { startBroker, type Broker } from './broker.ts';
@@ -104,7 +104,7 @@ ${kafka(['two'], 'parallelism: 1', `"group.id": "${run}"`)}
 `;
 
 const claimsIn = (text: string, version: string) =>
-  analyze(text, { version }).findings.filter(
+  analyzeText(text, { version }).findings.filter(
     ({ code, message }) => code === 'never-commits' || /never fires|hold back/.test(message),
   );
 

@@ -1,10 +1,10 @@
 /** Records Flink's answers for the jobs in test/fixtures/corpus: `npm run fixtures -- [VERSION...]`. */
 import { readdirSync, writeFileSync } from 'node:fs';
 import { askFlink } from '../../client/jvm/verify.ts';
-import { analyze } from '../../server/analyze.ts';
-import { DEFAULT_VERSION, type FlinkVersion } from '../../server/flink/versions.ts';
-import { RUNNABLE_VERSIONS } from '../../server/interop/java/releases.ts';
-import { isReplayable } from '../../server/interop/java/replay.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { DEFAULT_VERSION, type FlinkVersion } from '../../server/job/versions.ts';
+import { RUNNABLE_VERSIONS } from '../../server/export/java/releases.ts';
+import { isReplayable } from '../../server/verify/replay.ts';
 import { fixture, jobsIn } from '../support/paths.ts';
 import { HOST } from './host.ts';
 
@@ -22,7 +22,7 @@ if (unknown) {
 for (const folder of folders) {
   const recorded = RUNNABLE_VERSIONS.filter((version) => filesIn(folder).includes(answersFile(version)));
   for (const version of asked.length ? asked : recorded) {
-    const jobs = jobsIn('corpus', folder).map(({ name, text }) => ({ name, analysis: analyze(text, { version }) }));
+    const jobs = jobsIn('corpus', folder).map(({ name, text }) => ({ name, analysis: analyzeText(text, { version }) }));
     // Some use a setting that this version lacks.
     const replayable = jobs.filter(({ analysis }) => isReplayable(analysis));
     const analyses = replayable.map(({ analysis }) => analysis);

@@ -4,8 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
-import { SUPPORTED_VERSIONS } from '../../server/flink/versions.ts';
-import { releaseOf } from '../../server/interop/java/releases.ts';
+import { SUPPORTED_VERSIONS } from '../../server/job/versions.ts';
+import { releaseOf } from '../../server/export/java/releases.ts';
 import { fixture } from '../support/paths.ts';
 import { HOST, testProgram } from './host.ts';
 

@@ -1,5 +1,5 @@
 /** Seeded pairs of a job and an edit of it, in the part of the language for which there are probes. */
-import { analyze } from '../../server/analyze.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { bracketed, Dice } from '../support/randomJobs.ts';
 import type { Trial } from '../support/restores.ts';
 
@@ -142,7 +142,7 @@ const EDITS_OF_EACH_JOB = 5;
 /** Flink accepts both jobs of each trial, and they differ. */
 export function randomTrials(theme: Theme, seed: number, count: number): Trial[] {
   const dice = new Dice(Math.imul(seed, 0x2c1b3c6d));
-  const isValid = (text: string) => analyze(text, { rules: [] }).valid;
+  const isValid = (text: string) => analyzeText(text, { rules: [] }).valid;
   const trials: Trial[] = [];
   while (trials.length < count) {
     const author = new Author(dice, theme);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { importJar } from '../../client/jvm/importJar.ts';
-import { writeSluice } from '../../server/interop/import/writeSluice.ts';
-import { compare } from '../server/interop/diff/compare.ts';
+import { writeSluice } from '../../server/export/sluice/writeSluice.ts';
+import { compare } from '../server/restore/compare.ts';
 import { CHOSEN } from '../support/chosenRestores.ts';
 import { outcomeOf } from '../support/restores.ts';
 import { HOST, TESTED_VERSIONS } from './host.ts';

@@ -3,17 +3,17 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
-import { analyze } from '../../server/analyze.ts';
-import { isBounded, labelOf } from '../../server/compile/transformations.ts';
-import type { FlinkVersion } from '../../server/flink/versions.ts';
-import { releaseOf } from '../../server/interop/java/releases.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { isBounded, labelOf } from '../../server/sources/sluice/compile/transformations.ts';
+import type { FlinkVersion } from '../../server/job/versions.ts';
+import { releaseOf } from '../../server/export/java/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import type { Restore, Trial } from '../support/restores.ts';
 import { HOST, testProgram } from './host.ts';
 
 /** Only the file's own words go in, and nothing of the model. */
 function requestOf(text: string, finishing: Trial['finishing'] = {}) {
-  const { program, complete } = analyze(text, { rules: [] });
+  const { program, complete } = analyzeText(text, { rules: [] });
   assert.ok(complete, text);
   const calls = program.calls.map((call) => {
     const inputs = call.inputs.map((input) => program.calls.indexOf(input));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { format } from '../../grammar/format.ts';
 import { parse } from '../../grammar/parser.ts';
-import { analyze } from '../../server/analyze.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { anyText, restyled, RUNS, SEED } from '../support/texts.ts';
 
 const holds = (promise: (text: string, formatted: string) => void) => () =>
@@ -29,7 +29,7 @@ describe('the formatter', () => {
   const plain = (text: string) => text.replace(/[\s\u200B]+/g, '');
   const comments = (text: string) => parse(text).comments.map((comment) => plain(comment.text));
   const meaning = (text: string) => {
-    const { program, findings } = analyze(text);
+    const { program, findings } = analyzeText(text);
     return [
       program.job,
       [...program.settings.values()].map(({ key, value }) => [key, value]),

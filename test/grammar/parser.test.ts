@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { parse, SluiceParser } from '../../grammar/parser.ts';
-import { analyze } from '../../server/analyze.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { checkFinding, checkFix, planOf, unmark } from '../support/check.ts';
 import { EVERYTHING } from '../support/texts.ts';
 
@@ -49,7 +49,7 @@ describe('the parser', () => {
       it(JSON.stringify(marked), () => {
         const whole = `${marked}\nsource last (kafka) |> sink out (discard)\n`;
         checkFinding('syntax-error', whole, message);
-        const { plan, findings } = analyze(unmark(whole).text);
+        const { plan, findings } = analyzeText(unmark(whole).text);
         assert.equal(findings.filter(({ severity }) => severity === 'error').length, 1);
         assert.ok(plan!.jobGraph.vertices.some(({ name }) => name === 'Source: last -> out: Writer'));
       });

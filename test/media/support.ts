@@ -6,7 +6,7 @@ import type { Scene, SceneContext } from '../../media/drawing/scene.ts';
 import { hasJob, Model } from '../../media/model.ts';
 import { resolve, type Selection } from '../../media/selection.ts';
 import { drawScene } from '../../media/views/index.ts';
-import { analyze } from '../../server/analyze.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import type { View, WhatIf } from '../../server/panel/protocol.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
 import { readFixture } from '../support/paths.ts';
@@ -17,7 +17,7 @@ export const large = (name: string) => readFixture('corpus', 'large', `${name}.s
 
 /** Through JSON, as it reaches the panel. */
 export function modelOf(text: string, { whatIf, baseline }: { whatIf?: WhatIf; baseline?: string } = {}): Model {
-  const sent = snapshotOf(analyze(text), baseline === undefined ? undefined : analyze(baseline));
+  const sent = snapshotOf(analyzeText(text), baseline === undefined ? undefined : analyzeText(baseline));
   const snapshot = JSON.parse(JSON.stringify(sent)) as typeof sent;
   assert.ok(hasJob(snapshot));
   return new Model(snapshot, whatIf);

@@ -5,7 +5,7 @@ import { hasJob, Model } from '../../media/model.ts';
 import { notesOn } from '../../media/notes.ts';
 import { resolve, selectSubtask } from '../../media/selection.ts';
 import { verdictOn } from '../../media/verdict.ts';
-import { NOT_SIMULATED_NOTE } from '../../server/explain.ts';
+import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
 import { planSnapshot } from '../../server/panel/planSnapshot.ts';
 import { VIEWS } from '../../server/panel/protocol.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';

@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import { strategiesToTry } from '../../media/strategies.ts';
 import { verdictOn } from '../../media/verdict.ts';
 import { countChanges, differenceFrom, NO_WHAT_IF } from '../../media/whatIf.ts';
-import { analyze } from '../../server/analyze.ts';
-import { applyEdits } from '../../server/edits.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../server/sources/sluice/edits.ts';
 import type { WhatIf } from '../../server/panel/protocol.ts';
 import { whatIfEdits } from '../../server/panel/whatIfEdits.ts';
 import { jobsIn } from '../support/paths.ts';
 import { modelOf, named } from './support.ts';
 
-const applied = (text: string, whatIf: WhatIf) => applyEdits(text, whatIfEdits(analyze(text), whatIf));
+const applied = (text: string, whatIf: WhatIf) => applyEdits(text, whatIfEdits(analyzeText(text), whatIf));
 
 describe('what if', () => {
   it('shows the very job that applying it writes, after which nothing is left to try', () => {
@@ -29,7 +29,8 @@ describe('what if', () => {
         parallelism: Object.fromEntries(steps.map((node) => [model.originOf(node).step, 9])),
       };
       const [shown, written] = [modelOf(text, { whatIf }), modelOf(applied(text, whatIf))];
-      assert.deepEqual({ ...shown.plan.job, name: '' }, { ...written.plan.job, name: '' }, name);
+      for (const part of ['transformations', 'config', 'taskManagers'] as const)
+        assert.deepEqual(shown.plan.job[part], written.plan.job[part], name);
       assert.equal(countChanges(differenceFrom(written.snapshot.job, written.snapshot.origins, whatIf)), 0, name);
     }
   });

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { format } from '../../grammar/format.ts';
 import type { Span } from '../../grammar/syntax.ts';
-import { analyze, MAX_TEXT_LENGTH } from '../../server/analyze.ts';
-import { applyEdits } from '../../server/edits.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { MAX_TEXT_LENGTH } from '../../server/sources/sluice/source.ts';
+import { applyEdits } from '../../server/sources/sluice/edits.ts';
 import { codeActions } from '../../server/features/codeActions.ts';
 import { completeAt } from '../../server/features/completion.ts';
 import { folds } from '../../server/features/folding.ts';
@@ -24,9 +25,9 @@ const holds = (outer: Span, inner: Span) =>
 
 /** Runs every feature, and checks what editors demand of the answers. */
 function exercise(text: string, offset: number): void {
-  const analysis = analyze(text);
+  const analysis = analyzeText(text);
   const whole = { start: 0, end: text.length };
-  for (const { code, span, message } of analysis.findings) {
+  for (const { code, place: span, message } of analysis.findings) {
     assert.notEqual(code, 'internal-error', message);
     holds(whole, span);
   }
@@ -66,8 +67,12 @@ describe('any file', () => {
 
   describe('gives the result of the clean file', () => {
     const resultOf = (text: string) => {
-      const { program, findings } = analyze(text);
-      return [program.job, findings.map(({ message, span }) => [message, text.slice(span.start, span.end)])];
+      const { program, findings } = analyzeText(text);
+      const { settings, settingsInForce, configSources, ...asRead } = program.job;
+      return [
+        { ...asRead, keys: settingsInForce.map(({ key }) => key) },
+        findings.map(({ message, place: span }) => [message, text.slice(span.start, span.end)]),
+      ];
     };
     const variants: Record<string, (text: string) => string> = {
       CRLF: (text) => text.replaceAll('\n', '\r\n'),
@@ -110,12 +115,12 @@ describe('any file', () => {
 
 describe('every quick fix', () => {
   function checkFixes(text: string): void {
-    const before = analyze(text);
+    const before = analyzeText(text);
     fc.pre(before.complete);
     const comments = ({ syntax }: typeof before) => syntax.comments.map((comment) => comment.text);
     for (const finding of before.findings)
       for (const { title, edits } of finding.fixes?.() ?? []) {
-        const after = analyze(applyEdits(text, edits));
+        const after = analyzeText(applyEdits(text, edits));
         const about = `${title}: ${finding.message}\n${after.text}`;
         const alike = ({ findings }: typeof before) =>
           findings.filter(({ message }) => message === finding.message).length;
@@ -132,7 +137,7 @@ describe('every quick fix', () => {
 
   it('leaves a corpus job that compiles, without the finding', () => {
     const jobs = [...jobsIn('corpus', 'named'), ...jobsIn('corpus', 'random')];
-    for (const { text } of jobs) if (analyze(text).complete) checkFixes(text);
+    for (const { text } of jobs) if (analyzeText(text).complete) checkFixes(text);
   });
 
   it('does so, and keeps the comments, however the job is laid out', () =>

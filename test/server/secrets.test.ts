@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isSensitiveKey, masked, maskedUrl, secretsAmong } from '../../server/secrets.ts';
+import { isSensitiveKey, masked, maskedUrl, secretsAmong } from '../../server/text/secrets.ts';
 
 describe('secrets', () => {
   /** `«»` marks what must be hidden. */

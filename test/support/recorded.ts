@@ -1,5 +1,5 @@
-import type { Analysis } from '../../server/analyze.ts';
-import { planJson } from '../../server/interop/planJson.ts';
+import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
+import { planJson } from '../../server/export/planJson.ts';
 
 /** One line of an `expected.jsonl`: Flink's verdict, or a part of what `sluice plan --format json` prints. */
 export type Answer = { rejected?: string } & Record<string, unknown>;
@@ -16,7 +16,7 @@ function firstDifference(expected: unknown, actual: unknown, path: string): stri
     .find(Boolean);
 }
 
-export function differenceFromFlink({ rejected, ...expected }: Answer, analysis: Analysis): string | undefined {
+export function differenceFromFlink({ rejected, ...expected }: Answer, analysis: TextAnalysis): string | undefined {
   const error = analysis.findings.find((finding) => finding.severity === 'error');
   if (rejected !== undefined) return error && !analysis.valid ? undefined : `no error, but Flink says: ${rejected}`;
   return error

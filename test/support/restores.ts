@@ -1,7 +1,7 @@
 /** Restores on real Flink, and what it takes for a report to agree with one. */
 import assert from 'node:assert/strict';
-import { analyze } from '../../server/analyze.ts';
-import { labelOf } from '../../server/compile/transformations.ts';
+import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
+import { labelOf } from '../../server/sources/sluice/compile/transformations.ts';
 import type { RestoreReport } from '../../server/flink/restoreReport.ts';
 import { readFixture } from './paths.ts';
 
@@ -35,7 +35,7 @@ export function keptState({ got, finished }: Restore, name: string): boolean {
 
 /** The operators of the old job that held their name. */
 function probesIn(text: string): string[] {
-  return analyze(text, { rules: [] }).program.calls.flatMap((call) =>
+  return analyzeText(text, { rules: [] }).program.calls.flatMap((call) =>
     call.type === 'step' && (call.kind === 'source' || call.kind === 'reduce' || call.options.stateful === 'true')
       ? labelOf(call)
       : [],

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { analyze } from '../../../server/analyze.ts';
-import { count } from '../../../server/wording.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { count } from '../../../server/text/wording.ts';
 import { analysisOptions, withAnalysisFlags, type AnalysisFlags } from '../analysisFlags.ts';
 import { countOf, unreadable, type Checked } from '../checked.ts';
 import { expandFolders, readText, shownPath } from '../files.ts';
@@ -29,7 +29,7 @@ export function addCheck(program: Command): void {
     const options = analysisOptions(flags);
     const files: Checked[] = [];
     const check = (path: string) => {
-      const { text, findings } = analyze(readText(path), options);
+      const { text, findings } = analyzeText(readText(path), options);
       // A finding's fixes hold on to the whole analysis.
       files.push({ path, text, findings: findings.map(({ fixes, ...finding }) => finding) });
     };

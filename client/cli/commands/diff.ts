@@ -1,16 +1,17 @@
 import { dirname, resolve } from 'node:path';
-import { analyze, isPlanned, type Analysis } from '../../../server/analyze.ts';
-import { isClusterKey } from '../../../server/flink/clusterKeys.ts';
-import { compareJobs } from '../../../server/interop/diff/compareJobs.ts';
-import type { OwnJava } from '../../../server/interop/diff/javaMeaning.ts';
-import { overridesBetween } from '../../../server/interop/diff/overrides.ts';
-import { IGNORE_UNCLAIMED } from '../../../server/interop/diff/advice.ts';
-import type { ImportedJob } from '../../../server/interop/import/importedJob.ts';
-import { looksLikePlan, readPlan } from '../../../server/interop/import/importPlan.ts';
-import { knownSettings } from '../../../server/interop/import/settings.ts';
-import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
-import { allJava } from '../../../server/interop/java/bodies.ts';
-import { diagnosticsJson } from '../../../server/interop/planJson.ts';
+import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
+import { isPlanned } from '../../../server/analysis/analyze.ts';
+import { isClusterKey } from '../../../server/job/clusterKeys.ts';
+import { compareJobs } from '../../../server/restore/compareJobs.ts';
+import type { OwnJava } from '../../../server/restore/javaMeaning.ts';
+import { overridesBetween } from '../../../server/restore/overrides.ts';
+import { IGNORE_UNCLAIMED } from '../../../server/restore/advice.ts';
+import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
+import { looksLikePlan, readPlan } from '../../../server/sources/plan/importPlan.ts';
+import { knownSettings } from '../../../server/sources/real/settings.ts';
+import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
+import { allJava } from '../../../server/export/java/bodies.ts';
+import { diagnosticsJson } from '../../../server/export/planJson.ts';
 import { isUrl } from '../../cluster/restClient.ts';
 import { javaFilesBelow } from '../../jvm/javaFiles.ts';
 import { analysisOptions } from '../analysisFlags.ts';
@@ -28,7 +29,7 @@ export interface DiffFlags extends RealJobFlags {
 
 interface Side {
   source: string;
-  analysis: Analysis;
+  analysis: TextAnalysis;
   /** It is just as Flink gave it. */
   isReal: boolean;
 }
@@ -43,14 +44,14 @@ async function readSide(source: string, flags: DiffFlags, hasCluster: boolean, s
   const forRealJob = { ...options, cluster: cluster?.filter(({ key }) => isClusterKey(key) || isAboutRestore(key)) };
   const sideOf = (job: ImportedJob): Side => ({
     source,
-    analysis: analyze(writeSluice(job), forRealJob),
+    analysis: analyzeText(writeSluice(job), forRealJob),
     isReal: overrides.every(({ key, value }) => isAboutRestore(key) || isHeeded(job, key, String(value))),
   });
   if (isJar(source)) return sideOf(await jobOfJar(source, flags, options, hasCluster));
   if (isUrl(source)) return sideOf(await fromCluster(source, flags));
   const text = readSource(source);
   const isPlan = !/\.sluice$/i.test(source) && (looksLikePlan(text) || /\.json$/i.test(source));
-  return isPlan ? sideOf(readPlan(text)) : { source, analysis: analyze(text, options), isReal: false };
+  return isPlan ? sideOf(readPlan(text)) : { source, analysis: analyzeText(text, options), isReal: false };
 }
 
 /** A jar's program has run under the setting, and did not set its own. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LineIndex } from '../../../grammar/lines.ts';
-import { count } from '../../../server/wording.ts';
+import { count } from '../../../server/text/wording.ts';
 import { writeExport } from '../../jvm/exportFolder.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
 import { printableLine } from '../findingsText.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { format } from '../../../grammar/format.ts';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { decode, encodeLike } from '../../encodings.ts';
 import { replaceFile } from '../../safeWrite.ts';
 import { expandFolders, readBytes, withFile } from '../files.ts';
@@ -10,7 +10,7 @@ import { fail, forEachFile } from '../usage.ts';
 function formatFile(path: string, onlyCheck: boolean): void {
   const bytes = readBytes(path);
   const text = withFile('read', path, () => decode(bytes));
-  const { syntax, findings, ...analysis } = analyze(text, { rules: [] });
+  const { syntax, findings, ...analysis } = analyzeText(text, { rules: [] });
   const isUnread = !analysis.plan && !syntax.statements.length;
   if (syntax.problems.length || isUnread) {
     const reasons = findings.filter(({ code }) => code === (isUnread ? 'limit-exceeded' : 'syntax-error'));

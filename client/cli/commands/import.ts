@@ -1,7 +1,7 @@
-import { isClusterKey } from '../../../server/flink/clusterKeys.ts';
-import { readPlan } from '../../../server/interop/import/importPlan.ts';
-import { knownSettings, overlaid } from '../../../server/interop/import/settings.ts';
-import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
+import { isClusterKey } from '../../../server/job/clusterKeys.ts';
+import { readPlan } from '../../../server/sources/plan/importPlan.ts';
+import { knownSettings, overlaid } from '../../../server/sources/real/settings.ts';
+import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import { clusterConfig, listJobs } from '../../cluster/importCluster.ts';
 import { isUrl } from '../../cluster/restClient.ts';
 import { createFile } from '../../safeWrite.ts';

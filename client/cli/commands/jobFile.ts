@@ -1,7 +1,6 @@
 /** What `export` and `run` share: a job that Flink would accept, and its faults on standard error. */
 import { relative } from 'node:path';
-import { analyze, type Analysis } from '../../../server/analyze.ts';
-import type { Finding } from '../../../server/findings.ts';
+import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
 import { ClusterError } from '../../cluster/restClient.ts';
 import { JobError } from '../../jvm/host.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
@@ -11,7 +10,7 @@ import { findingsText, printable, printableLine } from '../findingsText.ts';
 import { withTerminalHost, type TerminalHost } from '../jvmHost.ts';
 import { fail, UsageError } from '../usage.ts';
 
-export function errorsText(path: string, { text, findings }: Analysis): string {
+export function errorsText(path: string, { text, findings }: TextAnalysis): string {
   const errors = findings.filter((finding) => finding.severity === 'error');
   return (
     findingsText(path, { text, findings: errors }) || `${printableLine(path)}: it has an error that is silenced.\n`
@@ -19,7 +18,12 @@ export function errorsText(path: string, { text, findings }: Analysis): string {
 }
 
 function faultsText({ path, analysis: { text } }: JobFile, { message, code, reports, elsewhere }: JobError): string {
-  const findings = reports.map((report): Finding => ({ ...report, code, severity: 'error' }));
+  const findings = reports.map(({ message, span }): TextFinding => ({
+    message,
+    place: { ...span, uri: path },
+    code,
+    severity: 'error',
+  }));
   const others = elsewhere.map(
     (fault) =>
       `${printableLine(relative('.', fault.path))}:${fault.line}:${fault.column} error ${code}: ${fault.message}\n\n`,
@@ -32,7 +36,7 @@ export async function withJobFile(
   flags: AnalysisFlags,
   work: (job: JobFile, host: TerminalHost) => Promise<void>,
 ): Promise<void> {
-  const job = { path, analysis: analyze(readText(path), analysisOptions(flags)), flink: flags.flink };
+  const job = { path, analysis: analyzeText(readText(path), analysisOptions(flags)), flink: flags.flink };
   const refuse = (text: string) => {
     process.stderr.write(text);
     fail();

@@ -1,4 +1,4 @@
-import { count } from '../../../server/wording.ts';
+import { count } from '../../../server/text/wording.ts';
 import { ClusterError } from '../../cluster/clusterError.ts';
 import { clientFor, hideArguments, withHint } from '../../cluster/environment.ts';
 import { ClusterUnfit } from '../../jvm/clusterFit.ts';

@@ -1,7 +1,7 @@
-import { analyze, type Analysis } from '../../../server/analyze.ts';
-import { verdictOn, verdictText } from '../../../server/interop/java/comparison.ts';
-import { isReplayable } from '../../../server/interop/java/replay.ts';
-import { diagnosticsJson } from '../../../server/interop/planJson.ts';
+import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
+import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
+import { isReplayable } from '../../../server/verify/replay.ts';
+import { diagnosticsJson } from '../../../server/export/planJson.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { expandFolders, readText } from '../files.ts';
@@ -16,8 +16,8 @@ export interface VerifyFlags extends AnalysisFlags {
 
 export async function verify(paths: string[], flags: VerifyFlags): Promise<void> {
   const options = analysisOptions(flags);
-  const jobs: { file: string; analysis: Analysis }[] = [];
-  forEachFile(expandFolders(paths), (file) => void jobs.push({ file, analysis: analyze(readText(file), options) }));
+  const jobs: { file: string; analysis: TextAnalysis }[] = [];
+  forEachFile(expandFolders(paths), (file) => void jobs.push({ file, analysis: analyzeText(readText(file), options) }));
   const replayable = jobs.map(({ analysis }) => analysis).filter(isReplayable);
   const results = await withTerminalHost((host) => askFlink(replayable, flags.flink, host));
 

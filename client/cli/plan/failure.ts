@@ -1,9 +1,9 @@
 /** What `--fail` and `--fail-task-manager` refer to. */
-import { handleOf } from '../../../server/explain.ts';
+import { handleOf } from '../../../server/explain/tasks.ts';
 import type { JobVertex } from '../../../server/flink/jobGraph.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
 import { simulate } from '../../../server/flink/schedule.ts';
-import { closest, count, listed } from '../../../server/wording.ts';
+import { closest, count, listed } from '../../../server/text/wording.ts';
 import { printable } from '../findingsText.ts';
 import { UsageError } from '../usage.ts';
 

@@ -1,6 +1,6 @@
 /** Headings and tables for a terminal. */
 import colors from 'picocolors';
-import { grouped } from '../../../server/wording.ts';
+import { grouped } from '../../../server/text/wording.ts';
 import { printable } from '../findingsText.ts';
 
 const MOST_ROWS = 40;

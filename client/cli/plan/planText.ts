@@ -1,23 +1,19 @@
 /** What `sluice plan` prints. Tasks count from 1, as in the editor; all else from 0, as in the JSON. */
 import colors from 'picocolors';
 import {
-  ADAPTIVE_NOTE,
-  describeBytes,
-  describeCluster,
-  describeRanges,
-  describeSeconds,
-  describeSubtasks,
-  describeTotals,
-  explainBreaks,
   explainEvent,
-  explainSlotsNeeded,
   explainSpread,
   explainStall,
   explainStrategies,
   NO_RESTART_NOTE,
   NOT_SIMULATED_NOTE,
-} from '../../../server/explain.ts';
-import { setting } from '../../../server/flink/configOptions.ts';
+} from '../../../server/explain/schedule.ts';
+import { describeSubtasks } from '../../../server/explain/tasks.ts';
+import { describeCluster, describeTotals, explainSlotsNeeded } from '../../../server/explain/slots.ts';
+import { describeBytes, describeRanges, describeSeconds } from '../../../server/explain/quantities.ts';
+import { ADAPTIVE_NOTE } from '../../../server/explain/parallelism.ts';
+import { explainBreaks } from '../../../server/explain/chains.ts';
+import { setting } from '../../../server/job/configOptions.ts';
 import { deploy, type Deployment } from '../../../server/flink/deployment.ts';
 import { locate } from '../../../server/flink/executionGraph.ts';
 import type { Failover } from '../../../server/flink/failover.ts';
@@ -27,8 +23,8 @@ import { networkMemoryOf } from '../../../server/flink/networkMemory.ts';
 import { NOWHERE } from '../../../server/flink/placement.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
 import { canSimulate, simulate, type RegionRun, type Schedule } from '../../../server/flink/schedule.ts';
-import type { PlanExtras } from '../../../server/interop/planJson.ts';
-import { count, grouped, sentence } from '../../../server/wording.ts';
+import type { PlanExtras } from '../../../server/export/planJson.ts';
+import { count, grouped, sentence } from '../../../server/text/wording.ts';
 import { alike, inline, section, shortTable, table } from './layout.ts';
 
 const BAR_WIDTH = 24;

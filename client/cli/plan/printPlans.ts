@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { analyze, type Analysis } from '../../../server/analyze.ts';
-import { NOT_SIMULATED_NOTE } from '../../../server/explain.ts';
+import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
+import { NOT_SIMULATED_NOTE } from '../../../server/explain/schedule.ts';
 import { failOver, type Failure } from '../../../server/flink/failover.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
 import { canSimulate } from '../../../server/flink/schedule.ts';
-import { planJson } from '../../../server/interop/planJson.ts';
+import { planJson } from '../../../server/export/planJson.ts';
 import type { View } from '../../../server/panel/protocol.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { UNREADABLE } from '../checked.ts';
@@ -31,7 +31,7 @@ function failureOf(plan: Plan, flags: PlanFlags): Failure | undefined {
   return { subtask: plan.executionGraph.firstSubtask[vertex.index]! + index };
 }
 
-function report(path: string, analysis: Analysis, flags: PlanFlags): string {
+function report(path: string, analysis: TextAnalysis, flags: PlanFlags): string {
   const { events } = flags;
   const plan = analysis.valid ? analysis.plan : undefined;
   const failure = plan && failureOf(plan, flags);
@@ -40,7 +40,7 @@ function report(path: string, analysis: Analysis, flags: PlanFlags): string {
   return (plan ? planText(path, plan, { failover, events }) : '') + findingsText(path, analysis);
 }
 
-async function draw(path: string, analysis: Analysis, format: DrawingOptions['format'], flags: PlanFlags) {
+async function draw(path: string, analysis: TextAnalysis, format: DrawingOptions['format'], flags: PlanFlags) {
   const { plan, valid, text, findings } = analysis;
   process.stderr.write(findingsText(path, { text, findings: findings.filter(({ severity }) => severity === 'error') }));
   if (!plan || !valid) return;
@@ -55,7 +55,7 @@ export async function printPlans(paths: string[], flags: PlanFlags): Promise<voi
   const options = analysisOptions(flags);
   const files = expandFolders(paths);
   const analyzeFile = (path: string) => {
-    const analysis = analyze(readText(path), options);
+    const analysis = analyzeText(readText(path), options);
     if (!analysis.valid || analysis.findings.some(({ severity }) => severity === 'error')) fail();
     return analysis;
   };

@@ -5,7 +5,7 @@ import {
   type Baseline,
   type BaselineStatus,
   type SetBaselineParams,
-} from '../../../server/interop/diff/baselineProtocol.ts';
+} from '../../../server/restore/baselineProtocol.ts';
 import type { Server } from '../server.ts';
 import { nameOfFile, readFile } from './files.ts';
 

@@ -1,6 +1,6 @@
 import { env, window } from 'vscode';
-import { PARALLELISM_OVERRIDES } from '../../../server/interop/diff/baselineProtocol.ts';
-import type { ParallelismOverrides } from '../../../server/interop/diff/overrides.ts';
+import { PARALLELISM_OVERRIDES } from '../../../server/restore/baselineProtocol.ts';
+import type { ParallelismOverrides } from '../../../server/restore/overrides.ts';
 import type { Server } from '../server.ts';
 import { activeJob, plain } from './messages.ts';
 

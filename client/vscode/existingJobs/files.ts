@@ -1,6 +1,6 @@
 import { workspace, type Uri } from 'vscode';
-import { MAX_PLAN_LENGTH } from '../../../server/interop/import/findPlan.ts';
-import { grouped } from '../../../server/wording.ts';
+import { MAX_PLAN_LENGTH } from '../../../server/sources/plan/findPlan.ts';
+import { grouped } from '../../../server/text/wording.ts';
 
 export const nameOfFile = (uri: Uri) => uri.path.slice(uri.path.lastIndexOf('/') + 1);
 

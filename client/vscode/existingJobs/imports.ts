@@ -1,7 +1,7 @@
 /** The import commands. Each opens a new, unsaved file, so nothing is overwritten. */
 import { Uri, window, type ExtensionContext } from 'vscode';
-import { looksLikePlan, importPlan } from '../../../server/interop/import/importPlan.ts';
-import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
+import { looksLikePlan, importPlan } from '../../../server/sources/plan/importPlan.ts';
+import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import { showUnsavedJob, tickStep } from '../authoring.ts';
 import { jobFromCluster } from './clusters.ts';
 import { isJar, nameOfFile, readFile } from './files.ts';

@@ -1,5 +1,5 @@
 import { window, type Uri } from 'vscode';
-import type { ImportedJob } from '../../../server/interop/import/importedJob.ts';
+import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
 import { importJar } from '../../jvm/importJar.ts';
 import { SeveralJobs } from '../../jvm/jarJobs.ts';
 import { withJvm } from '../flink/host.ts';

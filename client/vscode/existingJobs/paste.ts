@@ -1,9 +1,9 @@
 import { Range, window, workspace, WorkspaceEdit, type Disposable, type TextDocument } from 'vscode';
-import { looksLikePlan } from '../../../server/interop/import/findPlan.ts';
+import { looksLikePlan } from '../../../server/sources/plan/findPlan.ts';
 import { plain } from './messages.ts';
 
 async function convert(document: TextDocument): Promise<void> {
-  const { importPlan } = await import('../../../server/interop/import/importPlan.ts');
+  const { importPlan } = await import('../../../server/sources/plan/importPlan.ts');
   // Read only now, so that what is replaced is what was imported.
   const text = document.getText();
   const edit = new WorkspaceEdit();

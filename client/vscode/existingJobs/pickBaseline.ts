@@ -1,6 +1,6 @@
 import { window, type ExtensionContext, type TextDocument } from 'vscode';
-import { writeSluice } from '../../../server/interop/import/writeSluice.ts';
-import { masked } from '../../../server/secrets.ts';
+import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
+import { masked } from '../../../server/text/secrets.ts';
 import type { Baselines, Choice } from './baselines.ts';
 import { jobFromCluster } from './clusters.ts';
 import { isJar, nameOfFile } from './files.ts';

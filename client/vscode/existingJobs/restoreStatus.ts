@@ -1,5 +1,5 @@
 import { languages, LanguageStatusSeverity, window, type Disposable } from 'vscode';
-import { BASELINE_STATUS, type BaselineStatus } from '../../../server/interop/diff/baselineProtocol.ts';
+import { BASELINE_STATUS, type BaselineStatus } from '../../../server/restore/baselineProtocol.ts';
 import type { Server } from '../server.ts';
 import type { Baselines } from './baselines.ts';
 import { plain } from './messages.ts';

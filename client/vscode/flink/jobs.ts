@@ -34,12 +34,12 @@ export async function openJob(target: string | Uri | undefined): Promise<OpenJob
   const document = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
   if (document?.languageId !== 'sluice') return void window.showWarningMessage('Open a .sluice file first.');
   if (document.uri.scheme !== 'file') return void window.showWarningMessage('Save the job to a folder on disk first.');
-  const { analyze } = await import('../../../server/analyze.ts');
+  const { analyzeText } = await import('../../../server/sources/sluice/analyzeText.ts');
   return {
     document,
     version: document.version,
     path: document.uri.fsPath,
-    analysis: analyze(document.getText()),
+    analysis: analyzeText(document.getText()),
     unsaved: unsavedJava(),
   };
 }

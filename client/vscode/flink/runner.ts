@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { commands, StatusBarAlignment, window, type Disposable } from 'vscode';
-import { count } from '../../../server/wording.ts';
+import { count } from '../../../server/text/wording.ts';
 import { plain } from '../existingJobs/messages.ts';
 import { toolSettings } from './host.ts';
 import type { OpenJob } from './jobs.ts';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { window, workspace } from 'vscode';
-import { verdictOn, verdictText } from '../../../server/interop/java/comparison.ts';
-import { isReplayable } from '../../../server/interop/java/replay.ts';
+import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
+import { isReplayable } from '../../../server/verify/replay.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { plain } from '../existingJobs/messages.ts';
 import { withJvm } from './host.ts';

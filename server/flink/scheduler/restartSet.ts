@@ -1,5 +1,5 @@
 /** Models `RestartPipelinedRegionFailoverStrategy`, with the results that `RegionPartitionGroupReleaseStrategy` has dropped. */
-import { setting } from '../configOptions.ts';
+import { setting } from '../../job/configOptions.ts';
 import { consumersOf, locate, producersOf, type IndexRange } from '../executionGraph.ts';
 import { Groups } from '../groups.ts';
 import type { IntermediateDataSet, JobEdge, JobVertex } from '../jobGraph.ts';

@@ -10,7 +10,7 @@ import { LIMITS } from '../limits.ts';
 import { NOWHERE } from '../placement.ts';
 import type { Plan } from '../plan.ts';
 import { Ranking } from '../ranking.ts';
-import { VERSIONS } from '../versions.ts';
+import { VERSIONS } from '../../job/versions.ts';
 import { BackPressure } from './backPressure.ts';
 import { Countdown } from './countdown.ts';
 import type { ExecutionState, SchedulerEvent } from './events.ts';

@@ -6,7 +6,7 @@ import type { Strategies } from '../cluster.ts';
 import { Groups } from '../groups.ts';
 import type { JobEdge } from '../jobGraph.ts';
 import type { Plan } from '../plan.ts';
-import { VERSIONS } from '../versions.ts';
+import { VERSIONS } from '../../job/versions.ts';
 import { Countdown, type Wait } from './countdown.ts';
 
 /** A bulk is what one call of `allocateSlotsAndDeploy` gets. */

@@ -3,7 +3,7 @@
  * scheduled and keeps it until the last has ended. Requests that must wait are served in order.
  */
 import { clusterOf, type Strategies } from '../cluster.ts';
-import { setting } from '../configOptions.ts';
+import { setting } from '../../job/configOptions.ts';
 import { NOWHERE, placeSlots } from '../placement.ts';
 import type { Plan } from '../plan.ts';
 import { PreferredLocations } from './preferredLocations.ts';

@@ -6,7 +6,7 @@ import type { Log, Result } from 'sarif';
 import { diagnosticsOf } from '../../../client/cli/checked.ts';
 import { findingsText } from '../../../client/cli/findingsText.ts';
 import { sarifLog } from '../../../client/cli/sarif.ts';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { RULES } from '../../../server/rules/index.ts';
 import { sluice } from '../../support/cli.ts';
 import { tempFolder } from '../../support/paths.ts';
@@ -63,13 +63,13 @@ describe('paths for code hosts', () => {
 
 describe('SARIF', () => {
   const logOf = (codes: string[], message: string) => {
-    const span = { start: 0, end: 0 };
+    const place = { uri: 'a.sluice', start: 0, end: 0 };
     const findings = codes.map((code) => ({
       code,
       severity: 'error' as const,
       message,
-      span,
-      related: [{ message, span }],
+      place,
+      related: [{ message, place }],
     }));
     return sarifLog(diagnosticsOf([{ path: 'a.sluice', text: '', findings }])).runs[0]!;
   };
@@ -121,13 +121,15 @@ describe('a finding beside a secret', () => {
   };
   for (const [where, text] of Object.entries(SOURCES))
     it(`does not show one ${where}`, () => {
-      const shown = findingsText('a.sluice', analyze(text));
+      const shown = findingsText('a.sluice', analyzeText(text));
       assert.match(shown, /> \d \|/);
       assert.doesNotMatch(shown, /unter/);
     });
 
   it('still points at the right place', () => {
-    const shown = stripVTControlCharacters(findingsText('a', analyze('source (kafka, "password": "hunter2", x: 1)')));
+    const shown = stripVTControlCharacters(
+      findingsText('a', analyzeText('source (kafka, "password": "hunter2", x: 1)')),
+    );
     assert.ok(shown.includes(`| source (kafka, "password": "*******", x: 1)\n    | ${' '.repeat(38)}^\n`), shown);
   });
 });

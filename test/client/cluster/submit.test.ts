@@ -7,15 +7,15 @@ import { fitTo } from '../../../client/jvm/clusterFit.ts';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
 import { localSettings } from '../../../client/jvm/runSettings.ts';
 import { startJob, submit } from '../../../client/jvm/submit.ts';
-import { analyze, type AnalysisOptions } from '../../../server/analyze.ts';
+import { analyzeText, type TextOptions } from '../../../server/sources/sluice/analyzeText.ts';
 import { asOtherHost, SECRET, startMockCluster, status, type MockCluster } from '../../support/mockCluster.ts';
 import { tempFolder } from '../../support/paths.ts';
 
 const entries = (config: Record<string, string>) => Object.entries(config).map(([key, value]) => ({ key, value }));
 
-function jobWith(config: string[], options?: AnalysisOptions) {
+function jobWith(config: string[], options?: TextOptions) {
   const text = `config {\n${config.join('\n')}\n}\nsource (sequence, from: 1, to: 2) |> sink (print)`;
-  return { path: join(tempFolder(), 'job.sluice'), analysis: analyze(text, options) };
+  return { path: join(tempFolder(), 'job.sluice'), analysis: analyzeText(text, options) };
 }
 
 describe('submitting', () => {
@@ -33,7 +33,7 @@ describe('submitting', () => {
   });
   afterEach(() => cluster.stop());
 
-  async function fit(config: string[], options?: AnalysisOptions) {
+  async function fit(config: string[], options?: TextOptions) {
     const { job, plan, java } = await fitTo(new RestClient(cluster.url), jobWith(config, options), true, say);
     return { sent: [...job.analysis.program.settings.keys()], slots: plan.summary.slotsNeeded, plan, java };
   }

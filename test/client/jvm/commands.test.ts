@@ -10,8 +10,8 @@ import { resolveClassPath } from '../../../client/jvm/maven.ts';
 import type { Jdk } from '../../../client/jvm/jdk.ts';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
 import { submit } from '../../../client/jvm/submit.ts';
-import { analyze } from '../../../server/analyze.ts';
-import { providedByFlink } from '../../../server/interop/java/pom.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { providedByFlink } from '../../../server/export/java/pom.ts';
 import { sluice } from '../../support/cli.ts';
 import { ROOT, tempFolder } from '../../support/paths.ts';
 
@@ -64,7 +64,7 @@ describe('running on Flink', () => {
     const attempt = (free: number, release: string, checksSlots = true) => {
       answers['/overview'] = { 'slots-available': free, 'slots-total': 8, 'flink-version': release };
       const rest = new RestClient(`127.0.0.1:${(server.address() as AddressInfo).port}`);
-      return submit({ path: join(tempFolder(), 'job.sluice'), analysis: analyze(JOB) }, rest, checksSlots, {});
+      return submit({ path: join(tempFolder(), 'job.sluice'), analysis: analyzeText(JOB) }, rest, checksSlots, {});
     };
     try {
       await assert.rejects(attempt(2, '2.2.0'), /The job needs 3 slots, but \S+ has 2 free, of 8\./);
@@ -92,7 +92,7 @@ describe('running on Flink', () => {
     const names = ['word-count', 'late-readings', 'payments-in-euros', 'sales-report'];
     const files = names.map((name) => join(ROOT, 'examples', `${name}.sluice`));
     for (const file of files) {
-      const analysis = analyze(readFileSync(file, 'utf8'));
+      const analysis = analyzeText(readFileSync(file, 'utf8'));
       assert.deepEqual([analysis.findings, projectOf({ path: file, analysis }).missing], [[], []]);
     }
     assert.equal(sluice(['fmt', '--check', ...files]).status, 0);

@@ -15,7 +15,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { sluice, sluiceInShell } from '../../support/cli.ts';
 import { tempFolder } from '../../support/paths.ts';
 
@@ -187,7 +187,7 @@ describe('sluice export', () => {
   it('takes Java that an editor has not saved as the editor shows it', () => {
     const { cwd } = project();
     const unsaved = new Map([[join(cwd, 'lib', 'Twice.java'), 'class Twice { int edited; }']]);
-    const { files } = projectOf({ path: join(cwd, 'job.sluice'), analysis: analyze(JOB), unsaved });
+    const { files } = projectOf({ path: join(cwd, 'job.sluice'), analysis: analyzeText(JOB), unsaved });
     assert.equal(files.get(COPY), 'class Twice { int edited; }');
   });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { completeAt } from '../../../server/features/completion.ts';
 import { replacedBy, type Suggestion } from '../../../server/features/suggestion.ts';
 import { unmark } from '../../support/check.ts';
@@ -16,7 +16,7 @@ function expanded({ kind, label, insert = label }: Suggestion): string {
 
 function complete(marked: string) {
   const { text, cursor } = unmark(marked);
-  const completions = completeAt(analyze(text), cursor);
+  const completions = completeAt(analyzeText(text), cursor);
   const { span, suggestions } = completions;
   const accept = (wanted: string, replacing = false) => {
     const suggestion = suggestions.find(({ label }) => label === wanted)!;
@@ -76,7 +76,7 @@ describe('completion', () => {
     const STREAMS =
       'const n = 2\nconst yes = true\nconst end = never\nconst big = 99999\nconst s = "x"\nsource a\nsource b\n';
     const problemsOf = (text: string) =>
-      analyze(text).program.problems.flatMap(({ code, message }) => (code === 'syntax-error' ? [] : message));
+      analyzeText(text).program.problems.flatMap(({ code, message }) => (code === 'syntax-error' ? [] : message));
     const steps = [
       ...['source c (¦)', 'source c (socket, ¦)', 'source c (kafka, ¦)', 'source c (nonParallel: true, ¦)'],
       ...['a |> sink (¦)', 'a |> sink (print, ¦)', 'a |> sink (legacy: true, ¦)', 'a |> sink (committer: true, ¦)'],
@@ -93,7 +93,7 @@ describe('completion', () => {
       for (const { label, kind, leadsOn } of suggestions) {
         const text = accept(label);
         const values = leadsOn ? complete(text.replace(`${label}: )`, `${label}: ¦)`)) : undefined;
-        if (kind === 'snippet') assert.ok(analyze(text).complete, text);
+        if (kind === 'snippet') assert.ok(analyzeText(text).complete, text);
         for (const written of values?.labels.map((value) => values.accept(value)) ?? [text]) {
           assert.deepEqual(problemsOf(written), [], written);
           accepted++;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { completeAt } from '../../../server/features/completion.ts';
 import { hoverAt } from '../../../server/features/hover.ts';
 import { inlayHints } from '../../../server/features/inlayHints.ts';
@@ -10,7 +10,7 @@ import { EVERYTHING } from '../../support/texts.ts';
 
 function hover(marked: string): string | undefined {
   const { text, cursor } = unmark(marked);
-  return hoverAt(analyze(text), cursor)?.markdown;
+  return hoverAt(analyzeText(text), cursor)?.markdown;
 }
 
 function checkHover(marked: string, ...parts: string[]): void {
@@ -20,7 +20,7 @@ function checkHover(marked: string, ...parts: string[]): void {
 
 /** Every hover of the file, and the tooltips of its hints. */
 function allMarkdown(text: string): string[] {
-  const analysis = analyze(text);
+  const analysis = analyzeText(text);
   const hints = inlayHints(analysis, { start: 0, end: text.length }, { parallelism: true, tasks: true });
   const hovers = Array.from(text, (_, offset) => hoverAt(analysis, offset)?.markdown ?? '');
   return [...new Set([...hovers, ...hints.map(({ tooltip }) => tooltip)])];
@@ -67,7 +67,7 @@ describe('hover', () => {
     checkHover(wordCount('|¦> keyBy'), 'HASH, pipelined, 4 channels');
     checkHover('source a\nsource b |¦> union(a) |> map', 'Merges streams');
     checkHover('source a |¦> sink s { map m |> sink }', '`a` → `m`: chained');
-    const analysis = analyze(EVERYTHING);
+    const analysis = analyzeText(EVERYTHING);
     for (const { index } of EVERYTHING.matchAll(/\|>/g))
       assert.equal(hoverAt(analysis, index + 1)?.span.start, index, EVERYTHING.slice(index, index + 20));
   });
@@ -137,7 +137,7 @@ const topic = "orders"
 source s (kafka, topic: topic, "sasl.jaas.config": b, "ssl.key.password": pin, "ssl.keystore.password": "hunter2")
   |> sink out (label: "jdbc:mysql://db?password=hunter2") \`Db.builder().withPassword(d)\`
 const last = `;
-    const analysis = analyze(text);
+    const analysis = analyzeText(text);
     const rowsOf = (items: OutlineItem[]): unknown[] => items.map((it) => [it.name, it.detail, rowsOf(it.children)]);
     for (const shown of [allMarkdown(text), rowsOf(outline(analysis)), completeAt(analysis, text.length)]) {
       assert.doesNotMatch(JSON.stringify(shown), /hunter2|4711/);

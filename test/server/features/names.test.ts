@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { rename, symbolAt } from '../../../server/features/names.ts';
 import { unmark } from '../../support/check.ts';
 
 function renamed(marked: string, name: string): string {
   const { text, cursor } = unmark(marked);
-  const result = rename(analyze(text), cursor, name);
+  const result = rename(analyzeText(text), cursor, name);
   return 'edits' in result ? applyEdits(text, result.edits) : result.refusal;
 }
 
@@ -68,7 +68,7 @@ describe('rename', () => {
       'source a (watermarks: `w(¦n)`) |> process (outputs: (o: `t(n)`)) ```n```\nconst t = `f(n)`\nconst n = 1s';
     assert.equal(renamed(job, 'z'), job.replace('¦', '').replace(/\bn\b/g, 'z'));
     const { text, cursor } = unmark(job);
-    const { declaration, uses } = symbolAt(analyze(text), cursor)!;
+    const { declaration, uses } = symbolAt(analyzeText(text), cursor)!;
     assert.deepEqual([declaration!.start, uses.length], [text.lastIndexOf('n ='), 4]);
   });
 

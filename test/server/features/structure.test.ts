@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { codeActions } from '../../../server/features/codeActions.ts';
 import { folds } from '../../../server/features/folding.ts';
 import { inlayHints } from '../../../server/features/inlayHints.ts';
@@ -13,7 +13,7 @@ describe('the outline', () => {
   it('nests steps in pipelines, joins and blocks', () => {
     const shown = ({ name, children }: OutlineItem): string =>
       name + (children.length ? ` [${children.map(shown).join(', ')}]` : '');
-    assert.deepEqual(outline(analyze(EVERYTHING)).map(shown), [
+    assert.deepEqual(outline(analyzeText(EVERYTHING)).map(shown), [
       'Fraud 🕵️ 欺诈',
       'config [parallelism.default, execution.checkpointing.interval, taskmanager.numberOfTaskSlots]',
       'heavy',
@@ -31,7 +31,9 @@ describe('folding', () => {
     const text =
       '// a\n// b\nimport a.B\nimport a.C\nconfig {\n  a: 1\n}\nsource a\n  |> map (\n    uid: "x"\n  )\n  |> sink';
     assert.deepEqual(
-      folds(analyze(text)).map(({ startLine, endLine, kind }) => `${startLine}-${endLine}${kind ? ` ${kind}` : ''}`),
+      folds(analyzeText(text)).map(
+        ({ startLine, endLine, kind }) => `${startLine}-${endLine}${kind ? ` ${kind}` : ''}`,
+      ),
       ['0-1 comment', '2-3 imports', '4-5', '7-11', '8-9'],
     );
   });
@@ -41,7 +43,7 @@ describe('semantic tokens', () => {
   it('tell constants, choices and fields apart', () => {
     const text = 'const n = 2\nsource a (kafka, parallelism: n) |> keyBy(n)\na.bad |> mapp';
     assert.deepEqual(
-      semanticTokens(analyze(text)).map(({ start, end, type, modifiers }) =>
+      semanticTokens(analyzeText(text)).map(({ start, end, type, modifiers }) =>
         [text.slice(start, end), type, ...modifiers].join(' '),
       ),
       [
@@ -63,7 +65,7 @@ describe('inlay hints', () => {
   const hinted = (text: string, shown = { parallelism: true, tasks: true }) =>
     applyEdits(
       text,
-      inlayHints(analyze(text), { start: 0, end: text.length }, shown).map(({ offset, label }) => ({
+      inlayHints(analyzeText(text), { start: 0, end: text.length }, shown).map(({ offset, label }) => ({
         start: offset,
         end: offset,
         text: ` ‹${label}›`,
@@ -83,7 +85,7 @@ describe('inlay hints', () => {
 
 describe('code actions', () => {
   const titlesAt = (text: string, word: string) =>
-    codeActions(analyze(text), { start: text.indexOf(word), end: text.indexOf(word) }).map(({ title }) => title);
+    codeActions(analyzeText(text), { start: text.indexOf(word), end: text.indexOf(word) }).map(({ title }) => title);
 
   it('list the fixes, then the ways to silence the finding', () =>
     assert.deepEqual(titlesAt('source a (kafka, parallelism: 2, uid: "a") |> map wide (parallelism: 3)', 'wide'), [
@@ -99,7 +101,7 @@ describe('code actions', () => {
   it('ignore missing-uid for one operator only', () => {
     const text = 'source a (kafka)\n  |> keyBy |> reduce b\n  |> keyBy |> reduce c\n  |> sink (print)';
     const at = text.indexOf('a (');
-    const here = codeActions(analyze(text), { start: at, end: at }).find(({ title }) =>
+    const here = codeActions(analyzeText(text), { start: at, end: at }).find(({ title }) =>
       /missing-uid here/.test(title),
     )!;
     const [finding] = findingsOf(applyEdits(text, here.edits), 'missing-uid');

@@ -1,7 +1,7 @@
 /** Types jobs key by key against a model of VS Code's list of suggestions. test/editor/typing.test.ts uses the real one. */
 import assert from 'node:assert/strict';
 import { nodesOf } from '../../../grammar/walk.ts';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { completeAt } from '../../../server/features/completion.ts';
 import type { Suggestion } from '../../../server/features/suggestion.ts';
 import { TRIGGERS } from '../../../server/lsp/completion.ts';
@@ -33,7 +33,7 @@ function matches(typed: string, { label, filter = label }: Suggestion): boolean 
 
 function checkTyping(text: string, after: (offset: number) => string): number {
   const ask = (offset: number, byDot = false) => {
-    const completions = completeAt(analyze(text.slice(0, offset) + after(offset), { rules: [] }), offset, byDot);
+    const completions = completeAt(analyzeText(text.slice(0, offset) + after(offset), { rules: [] }), offset, byDot);
     // A list that arrives late is matched with all that was typed meanwhile, and must not outlive its word.
     for (const { label, filter = label } of completions.suggestions)
       assert.doesNotMatch(filter.replace(/^\|> /, ''), / /);
@@ -58,7 +58,7 @@ function checkTyping(text: string, after: (offset: number) => string): number {
     }
   }
 
-  const { syntax, program } = analyze(text);
+  const { syntax, program } = analyzeText(text);
   const offered = (start: number, length = 1) => ask(start + length).suggestions.map(({ label }) => label);
   const newNames = [...program.definitions.values()].map(({ name }) => name);
   const known = [...program.definitions.values()].flatMap(({ uses }) => uses);
@@ -88,7 +88,7 @@ describe('typing a job', () => {
   }
 
   it('the jobs of the corpus that Flink accepts', () => {
-    const valid = jobsIn('corpus', 'named').filter(({ text }) => analyze(text).valid);
+    const valid = jobsIn('corpus', 'named').filter(({ text }) => analyzeText(text).valid);
     const lists = valid.reduce((sum, { text }) => sum + checkTyping(text, (offset) => closersAt(text, offset)), 0);
     assert.ok(lists > 40, `Enter met only ${lists} lists`);
   });

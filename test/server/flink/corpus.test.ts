@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { fixture, readFixture } from '../../support/paths.ts';
 import { differenceFromFlink, type Answer } from '../../support/recorded.ts';
 
@@ -13,7 +13,7 @@ describe("Flink's recorded answers", () => {
         const recorded = readFixture('corpus', folder, answers).trim().split('\n');
         const differences = recorded.flatMap((line) => {
           const { file, ...answer } = JSON.parse(line) as Answer & { file: string };
-          const difference = differenceFromFlink(answer, analyze(readFixture('corpus', folder, file), { version }));
+          const difference = differenceFromFlink(answer, analyzeText(readFixture('corpus', folder, file), { version }));
           return difference ? [`${file}: ${difference}`] : [];
         });
         assert.deepEqual(differences, []);

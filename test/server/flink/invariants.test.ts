@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { analyze } from '../../../server/analyze.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { bufferCeiling, bufferNeed } from '../../../server/flink/bufferNeed.ts';
 import { clusterOf, strategiesOf } from '../../../server/flink/cluster.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
@@ -26,7 +26,7 @@ function onRandomJobs(title: string, check: (plan: Plan, pick: number) => void):
   const property = fc.property(fc.constantFrom(...VARIANTS), fc.nat(), ({ shape, version, set }, seed) => {
     const text = randomJob(seed, { ...shape, size: 5, cluster: true });
     const overrides = set ? [{ key: set[0], value: set[1] }] : [];
-    const { plan, valid, complete } = analyze(text, { version, overrides, rules: [] });
+    const { plan, valid, complete } = analyzeText(text, { version, overrides, rules: [] });
     assert.ok(complete, text);
     fc.pre(valid);
     check(plan!, seed);

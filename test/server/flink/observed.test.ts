@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
-import { CONFIG_OPTIONS, type ConfigOption } from '../../../server/flink/configOptions.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { CONFIG_OPTIONS, type ConfigOption } from '../../../server/job/configOptions.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
 import { indicesByTask, locate } from '../../../server/flink/executionGraph.ts';
 import { failOver } from '../../../server/flink/failover.ts';
 import { networkMemoryOf } from '../../../server/flink/networkMemory.ts';
 import { planJob } from '../../../server/flink/plan.ts';
 import { simulate } from '../../../server/flink/schedule.ts';
-import { SUPPORTED_VERSIONS } from '../../../server/flink/versions.ts';
+import { SUPPORTED_VERSIONS } from '../../../server/job/versions.ts';
 import { findingsOf, planOf } from '../../support/check.ts';
 import { readFixture } from '../../support/paths.ts';
 import { observed, subtaskOf } from './support.ts';
@@ -79,7 +79,10 @@ describe('what real clusters did', () => {
   describe('whole runs', () => {
     type Task = { name: string; states: string[]; attempts: number[]; deployedAt: (number | null)[] };
     type Run = { outcome: string; error?: string; threw?: string; lostTaskManagerDuring?: string; tasks: Task[] };
-    const runs = observed<Run>('runs').map((run) => ({ ...run, analysis: analyze(run.text, { version: run.flink }) }));
+    const runs = observed<Run>('runs').map((run) => ({
+      ...run,
+      analysis: analyzeText(run.text, { version: run.flink }),
+    }));
     const each = (pattern: RegExp, check: (run: (typeof runs)[number]) => void) => {
       const matching = runs.filter(({ file }) => pattern.test(file));
       assert.ok(matching.length);

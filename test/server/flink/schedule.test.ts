@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { explainEvent, explainStall } from '../../../server/explain.ts';
+import { explainEvent, explainStall } from '../../../server/explain/schedule.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
 import { failOver } from '../../../server/flink/failover.ts';
 import { LIMITS } from '../../../server/flink/limits.ts';

@@ -8,7 +8,7 @@ import {
   SET_BASELINE,
   type Baseline,
   type BaselineStatus,
-} from '../../../server/interop/diff/baselineProtocol.ts';
+} from '../../../server/restore/baselineProtocol.ts';
 import { commitAll, hasGit } from '../../support/git.ts';
 import { startLsp, type LspClient } from '../../support/lspClient.ts';
 import { readFixture, tempFolder } from '../../support/paths.ts';

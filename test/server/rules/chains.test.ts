@@ -28,7 +28,7 @@ describe('chain-broken-by-parallelism', () => {
       'source a (parallelism: 4) |> map «b» (parallelism: 8)',
       /from 4 to 8/,
     );
-    assert.deepEqual([severity, related?.[0]?.span.start], ['warning', 'source '.length]);
+    assert.deepEqual([severity, related?.[0]?.place.start], ['warning', 'source '.length]);
   });
   it('is info when one end cannot be parallel', () =>
     assert.equal(checkFinding(code, 'source a (socket) |> map «b» (parallelism: 2)').severity, 'info'));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
-import { SUPPORTED_VERSIONS } from '../../../server/flink/versions.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { SUPPORTED_VERSIONS } from '../../../server/job/versions.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf, unmark } from '../../support/check.ts';
 import { readFixture } from '../../support/paths.ts';
 
@@ -25,7 +25,7 @@ describe('checkpoints, as real Flink took them', () => {
   for (const version of SUPPORTED_VERSIONS) {
     const cases = rows.map((row) => {
       const text = config(...Object.entries(row.config).map(([key, value]) => `${key}: ${value}`)) + JOBS[row.job];
-      return { row, text, real: row.flink[version]!, findings: analyze(text, { version, ...KNOWN }).findings };
+      return { row, text, real: row.flink[version]!, findings: analyzeText(text, { version, ...KNOWN }).findings };
     });
 
     it(`are refused on ${version} just where Sluice has an error`, () => {
@@ -60,8 +60,8 @@ describe('invalid-checkpointing', () => {
 
   it('makes the job invalid, and says that 0 is not "off"', () => {
     checkFinding(code, job('.interval: «0»'), /at least 10 ms.*leave it out/);
-    assert.ok(!analyze(job('.interval: 0')).valid);
-    assert.ok(analyze(job('.interval: 10 ms')).valid);
+    assert.ok(!analyzeText(job('.interval: 0')).valid);
+    assert.ok(analyzeText(job('.interval: 10 ms')).valid);
   });
   it('only warns of a missing directory while the cluster may have one', () => {
     assert.equal(checkFinding(code, job('.storage: «filesystem»'), /unless the cluster/).severity, 'warning');

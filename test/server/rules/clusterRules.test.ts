@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { analyze } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { simulate } from '../../../server/flink/schedule.ts';
 import { clusterRules } from '../../../server/rules/clusterRules.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
@@ -177,7 +177,7 @@ source a (file) |> map m (slotSharingGroup: "heavy") |> keyBy(id) |> reduce r |>
         ['Set taskManagers to 2', 'Lower the parallelism to 1, the most that fits', 'Give each TaskManager 3 slots'],
       ],
     );
-    assert.equal(simulate(analyze(lazy.replace(/[«»]/g, '')).plan!).totalTime, null);
+    assert.equal(simulate(analyzeText(lazy.replace(/[«»]/g, '')).plan!).totalTime, null);
   });
   it('meets the adaptive batch scheduler where the adaptive one is asked for', () => {
     for (const version of ['1.20', '2.2'])
@@ -197,12 +197,12 @@ describe("the cluster's fixes", () =>
     const memory = config('taskmanager.memory.network.min: 1m', 'taskmanager.memory.network.max: 2m');
     const property = fc.property(fc.nat(), (seed) => {
       const text = memory + randomJob(seed, { cluster: true, size: 4 });
-      const { findings, valid } = analyze(text, { rules: clusterRules });
+      const { findings, valid } = analyzeText(text, { rules: clusterRules });
       fc.pre(valid);
       for (const { code, fixes } of findings) {
         assert.notEqual(code, 'internal-error');
         for (const { title, edits } of fixes?.() ?? []) {
-          const after = analyze(applyEdits(text, edits), { rules: clusterRules });
+          const after = analyzeText(applyEdits(text, edits), { rules: clusterRules });
           const isLeft = after.findings.some((finding) => finding.code === code);
           assert.ok(after.valid && !isLeft, `${title}\n${after.text}`);
         }

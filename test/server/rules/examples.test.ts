@@ -2,19 +2,18 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyzeExample, generatedPages } from '../../../scripts/manual.ts';
-import { analyze, type Analysis } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
-import type { Finding } from '../../../server/findings.ts';
+import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { RULES } from '../../../server/rules/index.ts';
-import { silencingFixes } from '../../../server/suppressions.ts';
+import { silencingFixes } from '../../../server/sources/sluice/suppressions.ts';
 import { ROOT } from '../../support/paths.ts';
 
-const errorsOf = ({ findings }: Analysis) => findings.filter(({ severity }) => severity === 'error').length;
+const errorsOf = ({ findings }: TextAnalysis) => findings.filter(({ severity }) => severity === 'error').length;
 
 describe("the manual's examples", () => {
   for (const rule of RULES)
     describe(rule.code, () => {
-      const own = (analysis: Analysis) => analysis.findings.filter(({ code }) => code === rule.code);
+      const own = (analysis: TextAnalysis) => analysis.findings.filter(({ code }) => code === rule.code);
       const before = analyzeExample(rule);
 
       it('has the finding, at the documented severity', () => assert.equal(own(before)[0]?.severity, rule.severity));
@@ -24,7 +23,8 @@ describe("the manual's examples", () => {
           it(`is mended by "${fix.title}"`, () => {
             const after = analyzeExample(rule, applyEdits(rule.example, fix.edits));
             assert.deepEqual(after.syntax.problems, []);
-            const alike = (analysis: Analysis) => own(analysis).filter(({ severity }) => severity === finding.severity);
+            const alike = (analysis: TextAnalysis) =>
+              own(analysis).filter(({ severity }) => severity === finding.severity);
             assert.ok(alike(after).length < alike(before).length, after.text);
             assert.ok(errorsOf(after) <= errorsOf(before), after.text);
           });
@@ -32,7 +32,7 @@ describe("the manual's examples", () => {
           it(`is silenced by "${fix.title}"`, () => {
             const after = analyzeExample(rule, applyEdits(rule.example, fix.edits));
             // A finding that lists several operators moves on to the next one.
-            const markedIn = ({ text }: Analysis, { span }: Finding) => text.slice(span.start, span.end);
+            const markedIn = ({ text }: TextAnalysis, { place: span }: TextFinding) => text.slice(span.start, span.end);
             const left = own(after).filter(
               (other) => fix.title.endsWith('in this file') || markedIn(after, other) === markedIn(before, finding),
             );
@@ -50,7 +50,9 @@ describe("the manual's examples", () => {
 describe('a rule that throws', () => {
   it('is reported, and the others still run', () => {
     const faulty = { ...RULES[0]!, code: 'faulty', check: () => assert.fail('boom') };
-    const { findings } = analyze('source a (kafka, parallelism: 2) |> sink b (discard)', { rules: [faulty, ...RULES] });
+    const { findings } = analyzeText('source a (kafka, parallelism: 2) |> sink b (discard)', {
+      rules: [faulty, ...RULES],
+    });
     assert.match(findings.find(({ code }) => code === 'internal-error')!.message, /`faulty`.*boom/);
     assert.ok(findings.some(({ code }) => code === 'chain-broken-by-parallelism'));
   });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { analyze, type Analysis } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
+import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { whatIfEdits } from '../../../server/panel/whatIfEdits.ts';
 import { checkFix, findingsOf } from '../../support/check.ts';
 import { randomJob } from '../../support/randomJobs.ts';
@@ -12,11 +12,11 @@ describe('fixes', () => {
       const oldest = seed % 4 === 0;
       const options = { version: oldest ? '1.12' : '2.2' };
       const text = randomJob(seed, { size: 3, cluster: seed % 2 === 0, oldest });
-      const before = analyze(text, options);
+      const before = analyzeText(text, options);
       for (const { message, fixes } of before.complete ? before.findings : [])
         for (const { title, edits } of fixes?.() ?? []) {
-          const after = analyze(applyEdits(text, edits), options);
-          const alike = ({ findings }: Analysis) => findings.filter((other) => other.message === message).length;
+          const after = analyzeText(applyEdits(text, edits), options);
+          const alike = ({ findings }: TextAnalysis) => findings.filter((other) => other.message === message).length;
           assert.ok(after.complete && alike(after) < alike(before), `${title}\n${message}\n${text}`);
           tried++;
         }
@@ -50,7 +50,7 @@ describe("a fix at a constant's use", () => {
     ]));
   it("keeps the constant in the panel's Apply too", () => {
     const text = job('const wide = 8');
-    const edits = whatIfEdits(analyze(text), { config: {}, parallelism: { 'b~0': 2 } });
+    const edits = whatIfEdits(analyzeText(text), { config: {}, parallelism: { 'b~0': 2 } });
     assert.equal(applyEdits(text, edits), job('const wide = 2'));
   });
 });

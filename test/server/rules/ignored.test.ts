@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { OTHER_CONFIG_KEYS } from '../../../server/compile/configKeys.ts';
+import { OTHER_CONFIG_KEYS } from '../../../server/job/configKeys.ts';
 import realKeys from '../../fixtures/config-keys.json' with { type: 'json' };
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { analyze } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { firstReader, partitionsByReader } from '../../../server/flink/kafka.ts';
 import { hashKey, subtaskOfHash, type KeyType } from '../../../server/flink/keyGroups.ts';
 import rows from '../../fixtures/key-groups.json' with { type: 'json' };
@@ -86,7 +86,7 @@ describe('idle-source-subtasks', () => {
 
   /** What is said of the window, for each source with idle subtasks. */
   const verdicts = (text: string, version?: string) => {
-    assert.ok(analyze(text, { version }).complete, text);
+    assert.ok(analyzeText(text, { version }).complete, text);
     return findingsOf(text, code, { version }).map(({ message }) =>
       /never fires/.test(message) ? 'never' : /may hold back/.test(message) ? 'perhaps' : 'nothing',
     );

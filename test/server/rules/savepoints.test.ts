@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
-import type { Fix } from '../../../grammar/syntax.ts';
-import { analyze } from '../../../server/analyze.ts';
-import { applyEdits } from '../../../server/edits.ts';
-import { importPlan } from '../../../server/interop/import/importPlan.ts';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { importPlan } from '../../../server/sources/plan/importPlan.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 import { CHOSEN } from '../../support/chosenRestores.ts';
 import { readFixture } from '../../support/paths.ts';
-import { compare } from '../interop/diff/compare.ts';
+import { compare } from '../restore/compare.ts';
 
-const against = (text: string) => ({ baseline: analyze(text) });
+const against = (text: string) => ({ baseline: analyzeText(text) });
 
 describe('missing-uid', () => {
   const job = 'source a (kafka) |> process p |> keyBy |> reduce |> keyBy |> reduce |> map m |> sink out (file)';
@@ -93,7 +92,7 @@ describe('chained-only-at-1', () => {
 
   it('is fixed by a new chain, or by none if something is chained behind it', () => {
     const isRecorded = (before: string, after: string) => {
-      const [{ edits }] = findingsOf(before, code)[0]!.fixes!() as [Fix];
+      const { edits } = findingsOf(before, code)[0]!.fixes!()[0]!;
       assert.equal(applyEdits(before, edits), jobOf(after));
       assert.equal(CHOSEN[after]!.outcome, 'ok');
       assert.deepEqual(
@@ -208,7 +207,7 @@ describe('findings against a baseline', () => {
   it("hold the job's own parallelism above the cluster's", () => {
     const options = { cluster: [{ key: 'parallelism.default', value: '1' }] };
     const [old, next] = [withUids, withUids.replace(': 2', ': 200')];
-    assert.equal(findingsOf(next, 'restore-fails', { ...options, baseline: analyze(old, options) }).length, 1);
+    assert.equal(findingsOf(next, 'restore-fails', { ...options, baseline: analyzeText(old, options) }).length, 1);
   });
 
   it('say what an import leaves unknown only once it is edited', () => {

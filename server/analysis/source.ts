@@ -1,0 +1,28 @@
+import type { Finding, Place, SourceEdit } from '../findings/finding.ts';
+import type { RuleContext } from '../findings/rule.ts';
+import type { Change } from '../job/change.ts';
+import type { Job } from '../job/job.ts';
+import type { Subject } from '../job/subject.ts';
+
+export type Written =
+  | { type: 'edits'; edits: SourceEdit[] }
+  /** What to do by hand, where the source has no text that Sluice could edit. */
+  | { type: 'advice'; advice: string }
+  | { type: 'refusal'; reason: string };
+
+/** Where a job comes from, as it was at one moment. Loading one may take time; nothing in here does. */
+export interface Source {
+  /** Its file or address, without secrets. */
+  readonly uri: string;
+  readonly job: Job;
+  /** It was read in full, so nothing is missing from the job. */
+  readonly complete: boolean;
+  /** Why it was too large to read. */
+  readonly overLimit?: string;
+  /** What is wrong with the source itself. There is no `context` for a job that could not be planned. */
+  findings(context: RuleContext | undefined): Finding[];
+  locate(subject: Subject): Place | undefined;
+  write(changes: readonly Change[]): Written;
+  /** Whether the source asks that this finding be left out. */
+  silences(finding: Finding): boolean;
+}

@@ -1,0 +1,32 @@
+/** Where a parallelism or a max parallelism comes from, in words. */
+import type { JobVertex } from '../flink/jobGraph.ts';
+import type { StreamNode } from '../flink/streamGraph.ts';
+import { nameOf } from '../text/wording.ts';
+
+export const ADAPTIVE_NOTE =
+  'The adaptive batch scheduler decides parallelism as the job runs, so these figures are upper bounds and the ids provisional.';
+
+/** Where the parallelism at which the operator runs comes from. */
+export function explainParallelism(node: StreamNode, vertex: JobVertex): string {
+  if (vertex.parallelismSetBy === 'override') return 'from `pipeline.jobvertex-parallelism-overrides`';
+  if (vertex.parallelismSetBy === 'adaptiveBound') return 'at most; decided as the job runs';
+  return {
+    own: 'set on the step',
+    input: 'that of its input',
+    nonParallel: 'it cannot run in parallel',
+    config: 'from `parallelism.default`',
+    unset: "Flink's default, as `parallelism.default` is not set",
+  }[node.parallelismOrigin];
+}
+
+export function explainMaxParallelism({ maxParallelismOrigin, head }: JobVertex): string {
+  return {
+    own:
+      head.operator.nonParallel && head.operator.role !== 'source'
+        ? `fixed by ${nameOf(head.operator)}`
+        : `set on ${nameOf(head.operator)}`,
+    config: 'from `pipeline.max-parallelism`',
+    observed: 'as seen in the real job',
+    derived: 'derived from the parallelism',
+  }[maxParallelismOrigin];
+}

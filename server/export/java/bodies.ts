@@ -1,0 +1,67 @@
+/** The user's Java in a file, with its place. */
+import type * as S from '../../../grammar/syntax.ts';
+import { optionNode, type Program, type StepCall } from '../../sources/sluice/compile/program.ts';
+import { wordIn } from '../../sources/sluice/compile/values.ts';
+import { masked } from '../../text/javaText.ts';
+
+export interface Body {
+  code: string;
+  /** Of `code` in the file. */
+  offset: number;
+}
+
+export function slice({ code, offset }: Body, start: number, end = code.length): Body {
+  const part = code.slice(start, end);
+  return { code: part.trim(), offset: offset + start + part.length - part.trimStart().length };
+}
+
+/** Without what would end the call around it: a final comment or semicolon. Unset when nothing is left. */
+function bodyOf(java: S.Java): Body | undefined {
+  const code = masked(java.code);
+  let end = code.length;
+  while (end > 0 && /[\s;]/.test(code[end - 1]!)) end--;
+  return end ? slice({ code: java.code, offset: java.codeStart }, 0, end) : undefined;
+}
+
+export const stepBody = ({ node }: StepCall) => node.java && bodyOf(node.java);
+
+/** A literal call chain, rather than the argument of the step's own call. */
+export const isChain = (body: Body | undefined) => body !== undefined && /^\s*(?:\$1\s*)?\./.test(masked(body.code));
+
+export function constantIn(program: Program, value: S.Value | undefined): S.Const | undefined {
+  const word = wordIn(value);
+  const target = word && program.definitions.get(word.text.normalize())?.target;
+  return target?.type === 'const' && target.end <= value!.start ? target : undefined;
+}
+
+export function resolved(program: Program, value: S.Value | undefined): S.Value | undefined {
+  for (let constant; (constant = constantIn(program, value));) value = constant.value;
+  return value;
+}
+
+function javaIn(program: Program, written: S.Value | undefined): Body | undefined {
+  const value = resolved(program, written);
+  return value?.type === 'java' ? bodyOf(value) : undefined;
+}
+
+export function optionBody(program: Program, call: StepCall, key: 'returns' | 'watermarks' | 'state') {
+  return javaIn(program, optionNode(call.node, key)?.value);
+}
+
+/** The `OutputTag` that `outputs` gives a side output. */
+export function tagBody(program: Program, call: StepCall, tag: string): Body | undefined {
+  const outputs = resolved(program, optionNode(call.node, 'outputs')?.value);
+  return outputs?.type === 'options' ? javaIn(program, optionNode({ options: outputs }, tag)?.value) : undefined;
+}
+
+/** Every body of the file, one a line. */
+export function allJava({ calls }: Program): string {
+  return calls
+    .flatMap((call) => {
+      if (call.type !== 'step') return [];
+      const { returns, watermarks, state, outputs } = call.options;
+      return [call.node.java?.code, returns, watermarks, state, ...(outputs?.values() ?? [])];
+    })
+    .filter(Boolean)
+    .join('\n');
+}

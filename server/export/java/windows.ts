@@ -1,0 +1,93 @@
+/** Windows, their late data, and window joins. */
+import type { StepCall } from '../../sources/sluice/compile/program.ts';
+import { code } from '../../text/wording.ts';
+import { isChain, slice, stepBody, type Body } from './bodies.ts';
+import { argumentList, inline, start, then, type Expression, type Input } from './expression.ts';
+import { closing, lambdaArity, masked, qualifiedNames } from '../../text/javaText.ts';
+import type { Writer } from './writer.ts';
+
+function assigner(w: Writer, call: StepCall): string {
+  const time = call.options.time === 'processing' ? 'ProcessingTime' : 'EventTime';
+  const length = (key: 'size' | 'slide' | 'gap') =>
+    call.options[key] === undefined ? w.todo(call, code(key)) + w.duration(60_000) : w.duration(call.options[key]);
+  if (call.variant === 'session') return `${w.class(`${time}SessionWindows`)}.withGap(${length('gap')})`;
+  if (call.variant === 'sliding')
+    return `${w.class(`Sliding${time}Windows`)}.of(${length('size')}, ${length('slide')})`;
+  return `${w.class(`Tumbling${time}Windows`)}.of(${length('size')})`;
+}
+
+/** The brackets of the first call in a chain whose name matches. */
+function findCall({ code: java }: Body, name: RegExp): { open: number; close: number } | undefined {
+  const hidden = masked(java);
+  for (let open = hidden.indexOf('('), from = 0; open >= 0; open = hidden.indexOf('(', from)) {
+    const close = closing(java, open);
+    if (name.test(hidden.slice(from, open).trim())) return { open, close };
+    from = close;
+  }
+  return undefined;
+}
+
+/** The tag that a literal chain sends late data to. */
+export function ownLateTag(call: StepCall): Body | undefined {
+  const body = stepBody(call);
+  const found = isChain(body) ? findCall(body!, /\bsideOutputLateData$/) : undefined;
+  return found && slice(body!, found.open + 1, found.close);
+}
+
+/** `lateTag` is set when the late data is read and the body does not send it anywhere itself. */
+export function window(w: Writer, call: StepCall, input: Expression, lateTag: string | undefined): Expression {
+  const body = stepBody(call);
+  const late = lateTag ? [`.sideOutputLateData(${lateTag})`] : [];
+  const own = isChain(body) ? findCall(body!, /\b(?:countW|w)indow(?:All)?$/) : undefined;
+  if (own && !lateTag) return then(input, w.verbatim(body!));
+  if (own)
+    return then(input, w.verbatim(slice(body!, 0, own.close + 1)), ...late, w.verbatim(slice(body!, own.close + 1)));
+  const last = isChain(body) ? w.verbatim(body!) : `.reduce(${body ? w.verbatim(body) : w.stub(call, 'reduce')})`;
+  return then(input, `.${call.kind}(${assigner(w, call)})`, ...late, last);
+}
+
+/** Java cannot tell a `CoGroupFunction` from a `FlatJoinFunction` by a lambda's shape; the former is the commoner. */
+function isCoGroup(w: Writer, { code: java }: Body): boolean {
+  const arity = lambdaArity(java);
+  if (arity !== undefined) return arity === 3;
+  const names = qualifiedNames(java).flatMap((name) => name.split('.'));
+  const declarations = w.sources.map(({ text }) => masked(text)).join('\n');
+  const implementers = declarations.matchAll(/\b(?:class|record)\s+([\w$]+)[^{]*CoGroupFunction\b/g);
+  return /CoGroup/.test(masked(java)) || [...implementers].some(([, name]) => names.includes(name!));
+}
+
+/** Flink keys the two sides itself, so the join starts from the streams before their `keyBy`. */
+export function windowJoin(w: Writer, call: StepCall, inputs: Input[], type: string | undefined): Expression {
+  const body = stepBody(call);
+  const [left, right] = inputs.map((input) => input.key!) as [Input['key'] & {}, Input['key'] & {}];
+  const { api1 } = w.release;
+  if (isChain(body) && findCall(body!, /\b(?:join|coGroup)$/)) {
+    const joined = chainFrom(w, body!, [left.from, right.from]);
+    return api1 ? start(`${w.helper('asOperator')}(${inline(joined)})`) : joined;
+  }
+  if (!left.selector || !right.selector)
+    w.refuse(
+      call.node.kind,
+      'A window join needs its key selectors themselves, not a call chain, as the body of `keyBy`.',
+    );
+  const windowed = then(
+    left.from,
+    `.${body && isCoGroup(w, body) ? 'coGroup' : 'join'}(${inline(right.from)})`,
+    `.where(${left.selector})`,
+    `.equalTo(${right.selector})`,
+    ...(isChain(body) && findCall(body!, /\bwindow$/) ? [] : [`.window(${assigner(w, call)})`]),
+  );
+  if (!isChain(body))
+    return then(
+      windowed,
+      `.${api1 ? 'with' : 'apply'}(${argumentList(body ? w.verbatim(body) : w.stub(call, 'join'), type)})`,
+    );
+  const joined = then(windowed, w.verbatim(body!));
+  return api1 ? start(`${w.helper('asOperator')}(${inline(joined)})`) : joined;
+}
+
+/** A literal chain after `connect`: it starts from `$1`, whether that is written or not. */
+export function chainFrom(w: Writer, body: Body, inputs: Expression[]): Expression {
+  const java = w.verbatim(body, inputs.map(inline));
+  return masked(body.code).trimStart().startsWith('$1') ? start(java) : then(inputs[0]!, java);
+}

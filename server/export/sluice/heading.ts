@@ -1,0 +1,72 @@
+/** What stands above an imported job's pipelines: what its format lacks, the `job` line and the config. */
+import type { ImportFormat } from '../../job/job.ts';
+import { code } from '../../text/wording.ts';
+import type { ImportedJob } from '../../sources/real/importedJob.ts';
+
+export const WIDTH = 110;
+
+/** JSON leaves the control characters from U+007F on as they are, and a terminal acts on some. */
+export const quoted = (text: string) =>
+  JSON.stringify(text).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+
+const FROM_TASKS =
+  'Nor does it say which operator of a chain feeds the next task, or whether two inputs are a union: those are inferred.';
+
+const LACKS: Record<ImportFormat, string> = {
+  executionPlan:
+    'Imported from an execution plan. It lacks ids, uids, chaining hints, max parallelism, slot sharing and co-location groups, keys, side outputs, configuration and which operators keep state. Sluice treats these as unknown, so the real tasks and ids may differ from those shown.',
+  restPlan: `Imported from Flink's REST plan. It lacks uids, the ids of chained operators, max parallelism, slot sharing and co-location groups, chaining hints, keys, side outputs, configuration and which operators keep state. Sluice treats these as unknown. ${FROM_TASKS}`,
+  restJob: `Imported from Flink's REST answer for a job. It lacks uids, the ids of chained operators, whether a max parallelism was set or derived, co-location groups, chaining hints, keys, side outputs, the job's configuration and which operators keep state. Sluice treats these as unknown. ${FROM_TASKS}`,
+  jar: "Imported from a jar. It lacks the functions' code, the fields of keys and the number of partitions. Sluice treats these as unknown. `observedState` is what `sluice diff` compares to tell whether an operator can use its old state.",
+};
+
+/** What the import could not know, in sentences. */
+const notesOf = ({ format, notes }: ImportedJob) => [LACKS[format], ...notes];
+
+function filled(words: string[], prefix: string): string[] {
+  const lines: string[] = [];
+  for (const word of words)
+    if (lines.length && lines.at(-1)!.length + word.length < WIDTH) lines[lines.length - 1] += ` ${word}`;
+    else lines.push(prefix + word);
+  return lines;
+}
+
+const comment = (paragraph: string) => filled(paragraph.split(/[\p{Cc}\s]+/u).filter(Boolean), '// ');
+
+/** `start (a, b)`, with a line for each item if it is too long for one. */
+export function withOptions(start: string, options: string[], indent = ''): string {
+  const line = options.length ? `${start} (${options.join(', ')})` : start;
+  if ((indent.length + line.length <= WIDTH || options.length < 2) && !line.includes('\n')) return line;
+  return `${start} (\n${options.map((option) => `${indent}  ${option},\n`).join('')}${indent})`;
+}
+
+const yamlText = (text: string) => (/^\w(?:[\w.,/-]|[ :](?=\w))*$/.test(text) ? text : quoted(text));
+
+/** `["a", "b"]` for an option inside `withOptions`, on as few lines as it fits. */
+export function stringList(items: string[], indent: string): string {
+  const line = `[${items.map(quoted).join(', ')}]`;
+  if (indent.length + line.length <= WIDTH - 20) return line;
+  return `[\n${filled(
+    items.map((item) => `${quoted(item)},`),
+    `${indent}    `,
+  ).join('\n')}\n${indent}  ]`;
+}
+
+export function heading(job: ImportedJob, config: Record<string, string>): string[] {
+  const { name, format, jobId, version, taskManagers } = job;
+  const release = version && /^\d+\.\d+/.exec(version)?.[0];
+  const options = [
+    release && `flink: "${release}"`,
+    taskManagers && `taskManagers: ${taskManagers}`,
+    `imported: ${format}`,
+    jobId && `jobId: "${jobId}"`,
+  ].filter((option): option is string => Boolean(option));
+  const title = name?.trim() ? [`Job ${code(name).slice(1, -1)}`] : [];
+  const entries = Object.entries(config).map(([key, value]) => `  ${yamlText(key)}: ${yamlText(value)}\n`);
+  return [
+    // An editor names an unsaved file after its first line.
+    [...title, ...notesOf(job)].flatMap(comment).join('\n'),
+    withOptions(`job ${quoted(name?.trim() ? name : 'Imported job')}`, options),
+    ...(entries.length ? [`config {\n${entries.join('')}}`] : []),
+  ];
+}

@@ -1,0 +1,59 @@
+import type { Change } from '../job/change.ts';
+import type { Subject } from '../job/subject.ts';
+
+export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
+
+/** What a user can set a finding to. */
+export const LEVELS = [...SEVERITIES, 'off'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+
+/** A range of UTF-16 offsets in the text that `uri` names. `end` is exclusive. */
+export interface Place {
+  uri: string;
+  start: number;
+  end: number;
+}
+
+export interface SourceEdit extends Place {
+  text: string;
+}
+
+/** A way out that a rule proposes. It is tried before anyone sees it. */
+export interface Proposal {
+  title: string;
+  changes: Change[];
+}
+
+/** What a rule says: what is wrong, what it costs, what to do. Plain text, with names and code in backticks. */
+export interface Report {
+  message: string;
+  subject: Subject;
+  /** Default: the rule's. */
+  severity?: Severity;
+  related?: { subject: Subject; message: string }[];
+  /** The best first. Called only when someone asks, to keep it off the keystroke path. */
+  fixes?: () => Proposal[];
+}
+
+/** A proposal as the job's source writes it. */
+export interface OfferedFix {
+  title: string;
+  edits: SourceEdit[];
+}
+
+/** A report as users get it. */
+export interface Finding {
+  code: string;
+  severity: Severity;
+  message: string;
+  /** Unset where it is about the source's text, not about the job. */
+  subject?: Subject;
+  /** Unset where the source has no text. */
+  place?: Place;
+  related?: { message: string; subject?: Subject; place?: Place }[];
+  /** Called only when someone asks. */
+  fixes?: () => OfferedFix[];
+  /** Part of the job is missing from the analysis because of it. */
+  stopsCompiling?: boolean;
+}

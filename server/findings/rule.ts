@@ -1,0 +1,37 @@
+import type { Plan } from '../flink/plan.ts';
+import type { Rejection } from '../flink/rejections.ts';
+import type { Job } from '../job/job.ts';
+import type { Report, Severity } from './finding.ts';
+
+/** A job with what Flink makes of it. */
+export interface Planned {
+  job: Job;
+  plan: Plan;
+  rejections: Rejection[];
+  /** The source was read in full, so nothing is missing from the job. */
+  complete: boolean;
+}
+
+export interface RuleContext extends Planned {
+  /** The version of the job whose savepoint this one should restore. */
+  baseline?: Planned;
+}
+
+export interface Rule {
+  code: string;
+  severity: Severity;
+  /** One line, for lists. */
+  summary: string;
+  /** Markdown for the manual: when it fires, what it costs, what to do. */
+  explanation: string;
+  /** A .sluice file that has the finding. The manual shows it, and the tests run it and every fix that it offers. */
+  example: string;
+  /** For the example: the older version of it. */
+  exampleBaseline?: string;
+  /** Unset for what only a source can find, in its own text. */
+  check?(context: RuleContext): Iterable<Report>;
+}
+
+export function rejectionsOf<Type extends Rejection['type']>({ rejections }: Planned, type: Type) {
+  return rejections.filter((rejection): rejection is Rejection & { type: Type } => rejection.type === type);
+}

@@ -1,0 +1,88 @@
+/** What Sluice can say about a key of Flink's configuration. */
+import { distance } from 'fastest-levenshtein';
+import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption } from './configOptions.ts';
+import type { FlinkVersion } from './versions.ts';
+import { code } from '../text/wording.ts';
+
+/** Every spelling of every key that the model reads. */
+export const SPELLINGS = (Object.entries(CONFIG_OPTIONS) as [ConfigKey, ConfigOption][]).flatMap(([key, option]) =>
+  [key, ...(option.deprecated ?? [])].map((spelling) => ({ spelling, key, option })),
+);
+
+export const isReadBy = (version: FlinkVersion, { versions }: ConfigOption) => versions?.includes(version) ?? true;
+
+/** The names under which `version` reads the same option as `key`, the one that wins first. */
+export function spellingsOf(key: string, version: FlinkVersion): string[] {
+  const match = SPELLINGS.find(({ spelling, option }) => spelling === key && isReadBy(version, option));
+  return match ? [match.key, ...(match.option.deprecated ?? [])] : [key];
+}
+
+export function choicesOf(option: ConfigOption, version: FlinkVersion): readonly string[] {
+  return option.type === 'choice' ? (option.choicesIn?.(version) ?? option.choices) : [];
+}
+
+/**
+ * Keys that only pass through to Flink: common ones, for completion and hover, and those so close to a key of the
+ * model that they would be taken for a slip.
+ */
+export const OTHER_CONFIG_KEYS: Record<string, string> = {
+  'execution.batch.adaptive.auto-parallelism.min-parallelism':
+    'The least that the adaptive batch scheduler gives a task.',
+  'execution.batch.adaptive.auto-parallelism.avg-data-volume-per-task':
+    'How much data the adaptive batch scheduler aims to give each subtask.',
+  'execution.batch.speculative.enabled': 'Starts a second attempt of slow batch subtasks.',
+  'execution.buffer-timeout.interval': 'How long a record may wait in a network buffer that is not full.',
+  'execution.checkpointing.aligned-checkpoint-timeout': 'After this long, an aligned checkpoint turns unaligned.',
+  'execution.checkpointing.dir': 'Where checkpoints are stored.',
+  'execution.checkpointing.externalized-checkpoint-retention': 'Whether checkpoints outlive a cancelled job.',
+  'execution.checkpointing.incremental': 'Checkpoints store only what changed, where the state backend can.',
+  'execution.checkpointing.num-retained': 'How many completed checkpoints are kept.',
+  'execution.checkpointing.savepoint-dir': 'Where savepoints are stored unless a place is given.',
+  'execution.state-recovery.claim-mode': 'Whether the job takes ownership of the snapshot that it starts from.',
+  'execution.state-recovery.path': 'The savepoint or checkpoint to start from.',
+  'jobmanager.memory.process.size': "All the memory of the JobManager's process.",
+  'pipeline.generic-types': 'When false, a type that would fall back to Kryo is an error.',
+  'pipeline.name': "The job's name in Flink.",
+  'pipeline.object-reuse': 'Hands records along a chain without copying them.',
+  'restart-strategy.fixed-delay.attempts': 'How often `fixed-delay` restarts the job before it fails for good.',
+  'restart-strategy.fixed-delay.delay': 'How long `fixed-delay` waits before a restart.',
+  'state.backend.type': 'Where working state lives, such as `hashmap` or `rocksdb`.',
+  'taskmanager.network.memory.buffer-debloat.enabled': 'Shrinks data in flight to what a subtask can work off quickly.',
+  'jobmanager.adaptive-batch-scheduler.min-parallelism':
+    'An older name of `execution.batch.adaptive.auto-parallelism.min-parallelism`.',
+};
+
+/** Markdown. */
+export function describeConfigKey(written: string, version: FlinkVersion): string {
+  const matches = SPELLINGS.filter(({ spelling }) => spelling === written);
+  const match = matches.find(({ option }) => isReadBy(version, option));
+  if (!match && matches.length) return `Flink ${version} does not read this key.`;
+  if (!match) {
+    const doc = Object.hasOwn(OTHER_CONFIG_KEYS, written) ? `${OTHER_CONFIG_KEYS[written]} ` : '';
+    return `${doc}Sluice does not analyse it, and passes it on to Flink.`;
+  }
+  const { key, option } = match;
+  // Sizes and durations are held in bytes and milliseconds, which is not how people write them.
+  const isPlain = option.default !== undefined && option.type !== 'memory' && option.type !== 'duration';
+  return `${key === written ? '' : `An older name of ${code(key)}. `}${option.doc}${isPlain ? ` Default: ${code(String(option.default))}.` : ''}`;
+}
+
+const MOST_EDITS = 4;
+
+/** The key of the model that `written` is most likely a slip for. Only the parts in which the two differ are weighed. */
+export function keyMeant(written: string, version: FlinkVersion): string | undefined {
+  const partsOf = (key: string) => key.toLowerCase().replace(/[-_]/g, '').split('.');
+  const initialsOf = (words: string[]) => words.map((word) => word[0]).join('');
+  const parts = partsOf(written);
+  let [best, fewest]: [string | undefined, number] = [undefined, MOST_EDITS + 1];
+  for (const { spelling, option } of SPELLINGS) {
+    if (!isReadBy(version, option) || Math.abs(spelling.length - written.length) > 2 * MOST_EDITS) continue;
+    const theirs = partsOf(spelling);
+    const differing = parts.filter((part) => !theirs.includes(part)).join('');
+    const edits = distance(parts.join(''), theirs.join(''));
+    // Parts with other initials are other words, as `jobmanager` and `taskmanager` are.
+    const most = initialsOf(parts) === initialsOf(theirs) ? MOST_EDITS : 2;
+    if (edits < fewest && edits <= Math.min(most, Math.ceil(differing.length / 3))) [best, fewest] = [spelling, edits];
+  }
+  return best;
+}

@@ -1,0 +1,104 @@
+/**
+ * The centre of Sluice: a DataStream program as Flink's API leaves it, with what is known of it and of its cluster.
+ * Every source gives one. It is plain data, so it can cross to the panel, which plans it again for itself.
+ */
+import type { Origins } from './origins.ts';
+import type { Configuration } from './setting.ts';
+import type { FlinkVersion } from './versions.ts';
+import type { Words } from './words.ts';
+
+export type Partitioner = 'FORWARD' | 'REBALANCE' | 'RESCALE' | 'SHUFFLE' | 'BROADCAST' | 'GLOBAL' | 'HASH' | 'CUSTOM';
+
+export type ExchangeMode = 'pipelined' | 'blocking';
+
+export type ImportFormat = 'executionPlan' | 'restPlan' | 'restJob' | 'jar';
+
+/** Names a call of Flink's API. It is unique in its job, and the same after edits to other calls. */
+export type CallKey = string;
+
+interface Made {
+  /** One call may make several transformations, as `sinkTo` makes a Writer and a Committer. */
+  call: CallKey;
+}
+
+/** What a job's author can set on an operator, and so what a `Change` can. */
+export interface OperatorValues {
+  parallelism?: number;
+  maxParallelism?: number;
+  uid?: string;
+  uidHash?: string;
+  slotSharingGroup?: string;
+  coLocationGroup?: string;
+  chaining?: 'head' | 'never';
+  /** Sources only. */
+  bounded?: boolean;
+}
+
+export interface Operator extends Made, OperatorValues {
+  type: 'operator';
+  /** A `sink` is a `SinkFunction`; a `tagger` is one of the maps that Flink puts before a window join. */
+  role: 'source' | 'operator' | 'tagger' | 'sink' | 'writer' | 'committer';
+  /** The kind of step that made it. */
+  kind: string;
+  /** Flink's name for it, such as `Source: lines`. */
+  name: string;
+  /** What messages and `--fail` call it: the step's name, else its label or kind. */
+  handle: string;
+  /** Indices of earlier transformations, one per input. */
+  inputs: number[];
+  /** Without a parallelism of its own, it takes that of its input. */
+  followsInput?: boolean;
+  nonParallel?: boolean;
+  /** As seen in a real job. */
+  id?: string;
+  observedMaxParallelism?: number;
+  legacySource?: boolean;
+  /** Needs the mailbox (`YieldingOperatorFactory`), which a legacy source's thread does not give it. */
+  yields?: boolean;
+  keyed: boolean;
+  stateful: boolean | 'unknown';
+  /** One subtask's run time in seconds. */
+  duration?: number;
+}
+
+export interface Partition extends Made {
+  type: 'partition';
+  input: number;
+  partitioner: Partitioner;
+  exchange?: ExchangeMode;
+  /** Flink put it in itself, as between a Writer and its Committer. */
+  generated?: boolean;
+}
+
+export interface Union extends Made {
+  type: 'union';
+  inputs: number[];
+}
+
+export interface SideOutput extends Made {
+  type: 'sideOutput';
+  input: number;
+  tag: string;
+}
+
+export type Transformation = Operator | Partition | Union | SideOutput;
+
+export interface Job extends Configuration {
+  name?: string;
+  version: FlinkVersion;
+  /** Unset: as many as the job needs. */
+  taskManagers?: number;
+  origins: Origins;
+  words: Words;
+  /** TRANSITION: read `origins` instead. */
+  imported?: ImportFormat;
+  /** TRANSITION: read `origins.clusterSettings` instead. */
+  knowsCluster?: boolean;
+  /** In the order of the calls that made them. */
+  transformations: Transformation[];
+}
+
+/** TRANSITION: read `origins` instead. */
+export function isFromPlan({ imported }: Pick<Job, 'imported'>): boolean {
+  return imported !== undefined && imported !== 'jar';
+}

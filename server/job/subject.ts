@@ -1,0 +1,20 @@
+/** What a finding is about. It holds no index and no offset, so it names the same thing after an edit elsewhere. */
+import type { CallKey, Operator, OperatorValues, Partition } from './job.ts';
+
+/** The part of a call that is meant, where it is not the whole. */
+export type Aspect = keyof OperatorValues | 'exchange';
+
+export type Subject =
+  | { type: 'operator'; call: CallKey; role: Operator['role']; aspect?: Aspect }
+  | { type: 'exchange'; call: CallKey; aspect?: Aspect }
+  /** `key` is spelt as it was set. Without `part`, the key with its value. */
+  | { type: 'setting'; key: string; part?: 'key' | 'value' }
+  | { type: 'job'; aspect?: 'version' | 'taskManagers' };
+
+export function aboutOperator({ call, role }: Operator, aspect?: Aspect): Subject {
+  return { type: 'operator', call, role, aspect };
+}
+
+export function aboutExchange({ call }: Partition, aspect?: Aspect): Subject {
+  return { type: 'exchange', call, aspect };
+}

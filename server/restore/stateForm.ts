@@ -1,0 +1,108 @@
+/**
+ * Whether an operator can use its old state, told from what two real jobs show of it. That is its `observedState`: a
+ * list of `subject: value`, which `jarState.ts` writes.
+ */
+import { code, listed } from '../text/wording.ts';
+import { typeChange } from './stateTypes.ts';
+
+export type StateFormChange =
+  | { type: 'same' }
+  /** `why` is a sentence about the operator without its full stop, such as "Its key changed from `Long` to `String`". */
+  | { type: 'refused' | 'lost' | 'unknown'; why: string };
+
+type Wording = (was: string | undefined, is: string | undefined) => string | undefined;
+
+const itemsOf = (list: string | undefined) => list?.split(', ') ?? [];
+
+const fromTo =
+  (what: string): Wording =>
+  (was = 'none', is = 'none') =>
+    `${what} changed from ${code(was)} to ${code(is)}`;
+
+const UNSEEN = 'and which state it registers shows only once it runs';
+
+/** Why a difference leaves the answer open, the most telling first. Unset: it does no harm. */
+const DOUBTS = {
+  connector: fromTo('Its connector'),
+  operator: fromTo("Flink's operator for it"),
+  topics: (was = '', is = '') => `Its offsets are those of ${code(was)}, and it now reads ${code(is)}`,
+  transactions: (was, is) =>
+    was && is ? 'It names its transactions in another way' : 'Its delivery guarantee changed to or from exactly once',
+  brokers: (was = '', is = '') =>
+    // A broker belongs to one cluster.
+    itemsOf(was).some((broker) => itemsOf(is).includes(broker))
+      ? undefined
+      : `Its state belongs to the brokers ${code(was)}, and it now uses ${code(is)}`,
+  formats: () => 'Its connector is of a release that writes state in another format',
+  query: () => 'Its part of the SQL query changed',
+  'keyed by': () => 'The type of its key changed',
+  keySelector: () => 'Its key selector changed, so its state may be under other keys than it now asks for',
+  window: fromTo('Its kind of window'),
+  ttl: (_, is) =>
+    `It ${is ? 'now gives' : 'no longer gives'} a state a time-to-live. If the savepoint has that state, Flink refuses it before 2.1, and with RocksDB before 2.2`,
+  subclasses: () => 'A class whose objects may be in its state changed',
+  classes: () => `A class that its code uses was renamed or has other fields, ${UNSEEN}`,
+  code: () => `Its code changed, ${UNSEEN}`,
+  values: () => `A value that it is given changed, ${UNSEEN}`,
+} satisfies Record<string, Wording>;
+
+export type Subject = keyof typeof DOUBTS | 'unread' | 'key' | 'declares' | `state ${string}`;
+
+type Facts = Map<string, string>;
+
+const factsOf = (list: readonly string[]): Facts =>
+  new Map(list.map((fact) => [fact.split(': ', 1)[0]!, fact.slice(fact.indexOf(': ') + 2)]));
+
+const isState = (subject: string) => subject.startsWith('state ');
+
+const stateName = (name: string) =>
+  code(name.replace(/^state /, '').replace(/%(\w\w)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))));
+
+function* ofTypes(was: Facts, is: Facts, isSameOperator: boolean): Generator<StateFormChange> {
+  for (const [subject, old] of was) {
+    const isKey = subject === 'key';
+    const next = is.get(subject) ?? (isKey ? is.get('keyed by') : undefined);
+    if (next === undefined || !(isKey || (isState(subject) && isSameOperator))) continue;
+    const change = typeChange(old, next, isKey);
+    const owner = isKey ? 'its key' : `its state ${stateName(subject)}`;
+    if (change) yield { type: change.type, why: `The type of ${owner} ${change.how}` };
+  }
+}
+
+function* ofNames(was: Facts, is: Facts): Generator<StateFormChange> {
+  const namesIn = (facts: Facts) => [
+    ...itemsOf(facts.get('declares')),
+    ...[...facts.keys()].filter(isState).map((subject) => subject.replace('state ', '')),
+  ];
+  const [old, next] = [new Set(namesIn(was)), new Set(namesIn(is))];
+  const gone = [...old].filter((name) => !next.has(name)).map(stateName);
+  // Code whose states are not all named may still register them.
+  if (gone.length && (is.has('declares') || !is.has('values')))
+    yield { type: 'lost', why: `It no longer declares the state ${listed(gone)}` };
+}
+
+function* ofTheRest(was: Facts, is: Facts): Generator<StateFormChange> {
+  const unread = was.get('unread') ?? is.get('unread');
+  if (unread) yield { type: 'unknown', why: `Sluice could not read its objects (${unread})` };
+  // Code that registered no state may register any now.
+  const wasWithoutCode = was.has('operator') && !was.has('values');
+  for (const [subject, wording] of Object.entries<Wording>(DOUBTS)) {
+    if (wasWithoutCode && ['ttl', 'classes', 'code', 'values'].includes(subject)) continue;
+    const valueIn = (facts: Facts) => facts.get(subject) ?? (subject === 'keyed by' ? facts.get('key') : undefined);
+    const why = valueIn(was) === valueIn(is) ? undefined : wording(valueIn(was), valueIn(is));
+    if (why) yield { type: 'unknown', why };
+  }
+}
+
+/** Both lists must come from one version of Flink. */
+export function compareStateForms(old: readonly string[], next: readonly string[]): StateFormChange {
+  const [was, is] = [factsOf(old), factsOf(next)];
+  const isSameOperator = ['operator', 'connector'].every((subject) => was.get(subject) === is.get(subject));
+  const changes = [
+    ...ofTypes(was, is, isSameOperator),
+    ...(isSameOperator && !is.has('unread') ? ofNames(was, is) : []),
+    ...ofTheRest(was, is),
+  ];
+  const first = (type: StateFormChange['type']) => changes.find((change) => change.type === type);
+  return first('refused') ?? first('lost') ?? changes[0] ?? { type: 'same' };
+}

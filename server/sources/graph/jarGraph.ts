@@ -1,0 +1,217 @@
+/** A jar's stream graph, as the Java side reports it, for the importer. */
+import type { Kind } from '../../../grammar/catalogue.ts';
+import type { ConfigKey } from '../../job/configOptions.ts';
+import type { Partitioner } from '../../job/job.ts';
+import type { ImportedEdge, ImportedJob, ImportedOperator } from '../real/importedJob.ts';
+import { needsFirst } from '../real/order.ts';
+import { knownSettings } from '../real/settings.ts';
+import { withoutSecrets } from '../real/withoutSecrets.ts';
+import { observedState, type StateReport } from './jarState.ts';
+
+export interface GraphEdge {
+  from: number;
+  input: number;
+  partitioner: string;
+  partitionerClass: string;
+  mode: string;
+  sideOutput?: string;
+  chained: boolean;
+}
+
+export interface GraphNode {
+  number: number;
+  id: string;
+  name: string;
+  description?: string;
+  operatorClass: string;
+  parallelism: number;
+  parallelismConfigured: boolean;
+  maxParallelism: number;
+  uid?: string;
+  uidHash?: string;
+  slotSharingGroup?: string;
+  coLocationGroup?: string;
+  chaining?: string;
+  legacy: boolean;
+  bounded?: boolean;
+  keyed: boolean;
+  /** Its function can reach keyed state. */
+  rich: boolean;
+  /** Its function or sink has operator state. */
+  checkpointed: boolean;
+  /** The class of its `Source`, `Sink`, `SourceFunction` or `SinkFunction`. */
+  connector?: string;
+  nonParallel: boolean;
+  /** `generator` is the method of `WatermarkStrategy` that made it. Unset: it is the user's own. */
+  watermarks?: { idleness?: number; generator?: string };
+  state: StateReport;
+  /** In the order of its edges. */
+  readers: number[];
+  edges: GraphEdge[];
+}
+
+export interface JarGraph {
+  name?: string;
+  config: Record<string, string>;
+  /** The class of what `setRestartStrategy` was given. */
+  restarts?: string;
+  batch: boolean;
+  dynamic: boolean;
+  chaining: boolean;
+  parallelism: number;
+  maxParallelism: number;
+  nodes: GraphNode[];
+}
+
+/** Flink's own operators. `function`: they keep no state but their function's. */
+const OPERATORS: [RegExp, Kind | undefined, 'function' | 'always' | 'never'][] = [
+  [/^(?:Co)?StreamMap$/, 'map', 'function'],
+  [/^(?:Co)?StreamFlatMap$/, 'flatMap', 'function'],
+  [/^StreamFilter$/, 'filter', 'function'],
+  [/^(?:Co)?ProcessOperator$/, 'process', 'function'],
+  [/^(?:Stream(?:Source|Sink|Project)|SinkWriterOperator)$/, undefined, 'function'],
+  [/Keyed(?:Co)?ProcessOperator$|CoBroadcastWith\w+Operator$|^IntervalJoinOperator$/, 'process', 'always'],
+  [/GroupedReduceOperator$/, 'reduce', 'always'],
+  [/^(?:Evicting)?WindowOperator$/, 'window', 'always'],
+  [/^AsyncWaitOperator$/, 'async', 'always'],
+  [/^(?:Source|Committer|GlobalCommitter|ContinuousFileReader)Operator$/, undefined, 'always'],
+  [/^TimestampsAndWatermarksOperator$/, 'watermarks', 'never'],
+];
+
+/** SQL gives a user's function no way to keep state. */
+const STATELESS_IN_SQL =
+  /\.(?:CodeGenOperatorFactory|WatermarkAssignerOperatorFactory|(?:Input|Output)ConversionOperator|SinkOperator)$/;
+
+function classify(node: GraphNode): Pick<ImportedOperator, 'kind' | 'stateful'> {
+  const { operatorClass, checkpointed, keyed, rich } = node;
+  if (operatorClass.startsWith('org.apache.flink.table.') && !checkpointed) {
+    if (keyed) return { stateful: true };
+    if (STATELESS_IN_SQL.test(operatorClass)) return { stateful: false };
+  }
+  const name = /^org\.apache\.flink\.streaming\..*\.(\w+?)(?:Factory)?$/.exec(operatorClass)?.[1] ?? '';
+  const [, kind, state] = OPERATORS.find(([pattern]) => pattern.test(name)) ?? [];
+  if (checkpointed || state === 'always' || (keyed && node.state.usesKeyedState)) return { kind, stateful: true };
+  const hasNone = state === 'function' && (!keyed || !rich || node.state.declaresState === false);
+  return { kind, stateful: state === 'never' || hasNone ? false : undefined };
+}
+
+/** The reader of any other source may emit watermarks, or say that it is idle, whatever the strategy. */
+const LEAVES_WATERMARKS_TO_STRATEGY = /^org\.apache\.flink\..*\.(?:Kafka|File|NumberSequence|DataGenerator)Source$/;
+
+function watermarksOf({ watermarks, connector }: GraphNode): Pick<ImportedOperator, 'observedWatermarks' | 'idleness'> {
+  const generators = {
+    noWatermarks: 'none',
+    forMonotonousTimestamps: 'generated',
+    forBoundedOutOfOrderness: 'generated',
+  } as const;
+  const isAll = !connector || LEAVES_WATERMARKS_TO_STRATEGY.test(connector);
+  return {
+    observedWatermarks: isAll ? generators[watermarks?.generator as keyof typeof generators] : undefined,
+    idleness: watermarks?.idleness,
+  };
+}
+
+function deliveryOf({ connector, state }: GraphNode): Pick<ImportedOperator, 'delivery' | 'transactionTimeout'> {
+  if (connector === 'org.apache.flink.connector.file.sink.FileSink') return { delivery: 'exactlyOnce' };
+  const guarantees = { NONE: 'none', AT_LEAST_ONCE: 'atLeastOnce', EXACTLY_ONCE: 'exactlyOnce' } as const;
+  const { guarantee, transactionTimeout = '' } = state.kafka ?? {};
+  const hasTimeout = guarantee === 'EXACTLY_ONCE' && /^\d+$/.test(transactionTimeout);
+  return {
+    delivery: guarantee && guarantees[guarantee],
+    transactionTimeout: hasTimeout ? transactionTimeout : undefined,
+  };
+}
+
+function chainingOf(graph: JarGraph, node: GraphNode, producer: GraphNode | undefined): ImportedOperator['chaining'] {
+  if (node.chaining === 'NEVER') return 'never';
+  const [edge, ...more] = node.edges;
+  if (!edge || !producer || more.length) return undefined;
+  const looksChainable =
+    graph.chaining &&
+    edge.partitioner === 'FORWARD' &&
+    edge.mode !== 'BATCH' &&
+    producer.chaining !== 'NEVER' &&
+    producer.slotSharingGroup === node.slotSharingGroup;
+  return node.chaining?.startsWith('HEAD') || (looksChainable && !edge.chained) ? 'head' : undefined;
+}
+
+function edgeOf(graph: JarGraph, edge: GraphEdge, from: ImportedOperator): ImportedEdge {
+  const partitioner = /^(?:FORWARD|REBALANCE|RESCALE|SHUFFLE|BROADCAST|GLOBAL|HASH)/.exec(edge.partitioner)?.[0];
+  const modes = { BATCH: 'blocking', PIPELINED: 'pipelined' } as const;
+  return {
+    from,
+    partitioner: (partitioner ?? 'CUSTOM') as Partitioner,
+    explicit: graph.dynamic && partitioner === 'FORWARD' ? edge.partitionerClass === 'ForwardPartitioner' : undefined,
+    exchange: graph.batch ? modes[edge.mode as keyof typeof modes] : undefined,
+    input: edge.input,
+    sideOutput: edge.sideOutput,
+  };
+}
+
+const RESTARTS: Record<string, string> = {
+  NoRestartStrategyConfiguration: 'none',
+  FixedDelayRestartStrategyConfiguration: 'fixed-delay',
+  FailureRateRestartStrategyConfiguration: 'failure-rate',
+  ExponentialDelayRestartStrategyConfiguration: 'exponential-delay',
+};
+
+/** What is set to its default stays, because it wins over a cluster's setting. */
+function configOf(graph: JarGraph): Record<string, string> {
+  const config = knownSettings(graph.config);
+  const settle = (key: ConfigKey, value: string, usual: string) => {
+    if (key in config || value !== usual) config[key] = value;
+  };
+  settle('parallelism.default', String(Math.max(1, graph.parallelism)), '1');
+  settle('pipeline.max-parallelism', String(graph.maxParallelism), '-1');
+  settle('execution.runtime-mode', graph.batch ? 'BATCH' : 'STREAMING', 'STREAMING');
+  settle('pipeline.operator-chaining.enabled', String(graph.chaining), 'true');
+  const restarts = RESTARTS[graph.restarts ?? ''];
+  return restarts ? { ...config, 'restart-strategy.type': restarts } : config;
+}
+
+/** A sink's operators get their numbers late, so the order of declaration is told from each producer's edges. */
+function inOrderOfDeclaration(nodes: GraphNode[], byNumber: Map<number, GraphNode>): GraphNode[] {
+  const earlier = new Map(nodes.map((node) => [node.number, node.edges.map((edge) => edge.from)]));
+  const sources = nodes.flatMap((node) => (node.edges.length ? [] : [node.number]));
+  for (const siblings of [sources, ...nodes.map((node) => [...new Set(node.readers)])])
+    siblings.slice(1).forEach((number, index) => earlier.get(number)!.push(siblings[index]!));
+  return needsFirst(nodes, (node) => earlier.get(node.number)!.map((number) => byNumber.get(number)!));
+}
+
+const NO_DEFAULT_NOTE =
+  'The program leaves `parallelism.default` to its cluster. It counts as 1 until the file or `--config` sets it.';
+
+/** `secrets` are those that the program was given. */
+export function importedFromJar(
+  graph: JarGraph,
+  version: string,
+  notes: string[],
+  secrets: string[] = [],
+): ImportedJob {
+  const byNumber = new Map(graph.nodes.map((node) => [node.number, node]));
+  const operators = new Map<number, ImportedOperator>();
+  for (const node of inOrderOfDeclaration(graph.nodes, byNumber)) {
+    const { name, description, id, uid, uidHash, slotSharingGroup, coLocationGroup, legacy, maxParallelism } = node;
+    operators.set(node.number, {
+      ...{ name, description, id, uid, uidHash, slotSharingGroup, coLocationGroup, legacy },
+      ...classify(node),
+      ...watermarksOf(node),
+      ...deliveryOf(node),
+      observedState: observedState(node, classify(node).kind, secrets),
+      // A stream graph keeps no other trace of `forceNonParallel`.
+      nonParallel: node.edges.length ? maxParallelism === 1 && node.parallelism === 1 : node.nonParallel,
+      hasOwnParallelism: node.parallelismConfigured,
+      edges: node.edges.map((edge) => edgeOf(graph, edge, operators.get(edge.from)!)),
+      parallelism:
+        node.parallelism < 1 || (graph.dynamic && !node.parallelismConfigured) ? undefined : node.parallelism,
+      maxParallelism: maxParallelism > 0 && maxParallelism !== graph.maxParallelism ? maxParallelism : undefined,
+      chaining: chainingOf(graph, node, node.edges[0] && byNumber.get(node.edges[0].from)),
+      // A stream graph does not say whether a legacy source ends, but Flink runs no batch job on one that does not.
+      bounded: node.edges.length ? undefined : (node.bounded ?? graph.batch),
+    });
+  }
+  const config = configOf(graph);
+  const job = { name: graph.name, version, config, operators: [...operators.values()] };
+  const unset = 'parallelism.default' in config ? [] : [NO_DEFAULT_NOTE];
+  return withoutSecrets({ format: 'jar', ...job, notes: [...notes, ...unset] }, secrets);
+}

@@ -1,0 +1,180 @@
+/**
+ * A job graph says which task feeds which, but not from which operator, into which input, or what was declared first.
+ * Generated ids depend on all three, so the wiring that reproduces the most of the real ids is searched for.
+ */
+import type { Job, Operator } from '../../job/job.ts';
+import { buildJobGraph } from '../../flink/jobGraph.ts';
+import { buildStreamGraph } from '../../flink/streamGraph.ts';
+import { configure } from '../../job/settings.ts';
+import { JAVA_WORDS, ORIGINS_IN } from '../real/formats.ts';
+import { DEFAULT_VERSION } from '../../job/versions.ts';
+import type { ImportedEdge, ImportedOperator } from '../real/importedJob.ts';
+import { isSink, sqlNumber } from '../real/operatorNames.ts';
+import { needsFirst, producersOf } from '../real/order.ts';
+
+export interface Task {
+  /** The head first. Its edges are the task's inputs. */
+  operators: ImportedOperator[];
+  /** In Flink's order. */
+  inputs: Task[];
+}
+
+/** Operators and edges planned, summed over all tries. */
+const SEARCH_BUDGET = 100_000;
+const COST = { wrongId: 8, looseEnd: 6, inputOrder: 1 };
+
+const headOf = (task: Task) => task.operators[0]!;
+
+/** The same numbers on every run, so that a plan always gives the same file. */
+function seededRandom(): (below: number) => number {
+  let seed = 1;
+  return (below) => (seed = (seed * 48271) % 2147483647) % below;
+}
+
+class Wiring {
+  /** The operators that may be the start of each edge between tasks. */
+  private readonly outlets = new Map<ImportedEdge, ImportedOperator[]>();
+  /** Ends of chains that are pointless unless another task reads them. */
+  private readonly looseEnds = new Set<ImportedOperator>();
+  /** Chained siblings keep the order of the description. */
+  private readonly elder = new Map<ImportedOperator, ImportedOperator>();
+  private readonly random = seededRandom();
+  private wishedOrder: ImportedOperator[];
+
+  constructor(private readonly tasks: Task[]) {
+    // Flink lists a task after those it feeds, but siblings and sources as they were declared.
+    const sourcesFirst = tasks.toSorted((a, b) => Math.sign(a.inputs.length) - Math.sign(b.inputs.length));
+    const declared = needsFirst(sourcesFirst, (task) => task.inputs);
+    const readers = new Map(tasks.map((task) => [task, new Map<ImportedEdge, ImportedOperator>()]));
+    for (const task of declared)
+      task.inputs.forEach((input, index) => readers.get(input)!.set(headOf(task).edges[index]!, headOf(task)));
+    for (const [task, edges] of readers) this.guessOutlets(task, edges);
+    this.wishedOrder = declared.flatMap((task) => task.operators);
+    if (this.wishedOrder.every((operator) => sqlNumber(operator) >= 0))
+      this.wishedOrder.sort((a, b) => sqlNumber(a) - sqlNumber(b));
+  }
+
+  private guessOutlets({ operators }: Task, readers: Map<ImportedEdge, ImportedOperator>): void {
+    const youngest = new Map<ImportedOperator, ImportedOperator>();
+    for (const operator of operators.slice(1)) {
+      const { from } = operator.edges[0]!;
+      if (youngest.has(from)) this.elder.set(operator, youngest.get(from)!);
+      youngest.set(from, operator);
+    }
+    const emitting = operators.filter((operator) => !isSink(operator));
+    const outlets = emitting.length ? emitting : operators;
+    const loose = emitting.filter((operator) => !youngest.has(operator));
+    if (readers.size) for (const operator of loose) this.looseEnds.add(operator);
+    const numbers = outlets.map(sqlNumber);
+    [...readers].forEach(([edge, reader], index) => {
+      const number = sqlNumber(reader);
+      const justBefore = outlets[numbers.findLastIndex((other) => other < number)];
+      edge.from = justBefore ?? loose[index] ?? loose.at(-1) ?? outlets.at(-1)!;
+      this.outlets.set(edge, outlets);
+    });
+  }
+
+  order(): ImportedOperator[] {
+    return needsFirst(this.wishedOrder, (operator) => producersOf(operator).concat(this.elder.get(operator) ?? []));
+  }
+
+  /** How far it is from the real job. */
+  private misfit(): number {
+    const operators = this.order();
+    const places = new Map(operators.map((operator, index) => [operator, index]));
+    const transformations = operators.map((operator): Operator => ({
+      type: 'operator',
+      call: '',
+      role: operator.edges.length ? 'operator' : 'source',
+      kind: 'operator',
+      name: '',
+      handle: '',
+      inputs: operator.edges.map(({ from }) => places.get(from)!),
+      chaining: operator.id ? 'head' : undefined,
+      keyed: false,
+      stateful: 'unknown',
+    }));
+    const job: Job = {
+      version: DEFAULT_VERSION,
+      imported: 'restPlan',
+      origins: ORIGINS_IN.restPlan,
+      words: JAVA_WORDS,
+      ...configure([], DEFAULT_VERSION).configuration,
+      transformations,
+    };
+    const graph = buildStreamGraph(job);
+    const { vertexOf } = buildJobGraph(job, graph);
+    const vertexFor = (task: Task) => vertexOf[places.get(headOf(task))!]!;
+    let misfit = 0;
+    for (const end of this.looseEnds) if (!graph.nodes[places.get(end)!]!.outEdges.length) misfit += COST.looseEnd;
+    for (const task of this.tasks) {
+      const { id, inputs } = vertexFor(task);
+      if (id !== headOf(task).id) misfit += COST.wrongId;
+      if (task.inputs.some((input, index) => vertexFor(input) !== inputs[index]!.source)) misfit += COST.inputOrder;
+    }
+    return misfit;
+  }
+
+  private moved<Item>(items: Item[], item: Item): Item[] {
+    return items.filter((other) => other !== item).toSpliced(this.random(items.length), 0, item);
+  }
+
+  private changeOneTask(): void {
+    const { operators } = this.tasks[this.random(this.tasks.length)]!;
+    const head = operators[0]!;
+    const edge = head.edges[this.random(head.edges.length || 1)];
+    const outlets = edge && this.outlets.get(edge)!;
+    if (outlets && this.random(2)) edge.from = outlets[this.random(outlets.length)]!;
+    if (edge && this.random(2)) head.edges = this.moved(head.edges, edge);
+    const operator = this.random(3) ? head : operators[this.random(operators.length)]!;
+    if (this.random(3)) this.wishedOrder = this.moved(this.wishedOrder, operator);
+  }
+
+  /** Gives a function that brings the present wiring back. */
+  private snapshot(): () => void {
+    const { wishedOrder } = this;
+    const heads = this.tasks.map(headOf).map((head) => ({ head, edges: head.edges, from: producersOf(head) }));
+    return () => {
+      this.wishedOrder = wishedOrder;
+      for (const { head, edges, from } of heads) {
+        head.edges = edges;
+        edges.forEach((edge, index) => (edge.from = from[index]!));
+      }
+    };
+  }
+
+  /** A random walk that also takes harmless steps, and now and then a harmful one, since two may be needed together. */
+  improve(): void {
+    let present = this.misfit();
+    let best = { misfit: present, restore: this.snapshot() };
+    const budget = SEARCH_BUDGET / (this.wishedOrder.length + this.outlets.size);
+    for (
+      let tries = 0, patience = 100 * this.tasks.length;
+      best.misfit && tries < Math.min(budget, patience);
+      tries++
+    ) {
+      const undo = this.snapshot();
+      this.changeOneTask();
+      const misfit = this.misfit();
+      if (misfit <= present || (misfit <= best.misfit + COST.wrongId && !this.random(20))) present = misfit;
+      else undo();
+      if (misfit >= best.misfit) continue;
+      best = { misfit, restore: this.snapshot() };
+      patience += tries;
+    }
+    best.restore();
+  }
+}
+
+/** Gives the operators in their order of declaration. */
+export function wireTasks(tasks: Task[]): ImportedOperator[] {
+  const wiring = new Wiring(tasks);
+  wiring.improve();
+  for (const head of tasks.map(headOf)) {
+    const [edge, ...more] = head.edges;
+    const wouldChain =
+      edge?.partitioner === 'FORWARD' && !more.length && edge.from.slotSharingGroup === head.slotSharingGroup;
+    if (wouldChain && edge.exchange !== 'blocking') head.chaining = 'head';
+  }
+  return wiring.order();
+}

@@ -1,0 +1,73 @@
+/** A real job as far as its source tells: what every reader gives and the writer takes. Unset means unknown. */
+import type { Kind, OptionValues } from '../../../grammar/catalogue.ts';
+import type { ExchangeMode, ImportFormat, Partitioner } from '../../job/job.ts';
+
+/** The input cannot be imported. The message says why, in words for the user. */
+export class ImportError extends Error {}
+
+export interface ImportedEdge {
+  from: ImportedOperator;
+  partitioner: Partitioner;
+  /** True: the program asked for the partitioner. False: Flink chose it. */
+  explicit?: boolean;
+  keyFields?: string[];
+  /** Only where it differs from what the job's configuration gives. */
+  exchange?: ExchangeMode;
+  /** Which input of the consumer it feeds, from 0. Edges of one input are a union. */
+  input?: number;
+  sideOutput?: string;
+}
+
+export interface ImportedOperator {
+  /** Flink's name, such as `Source: orders` or `out: Writer`. */
+  name: string;
+  description?: string;
+  /** In Flink's order. None: it is a source. */
+  edges: ImportedEdge[];
+  /** Unset: told from the name. */
+  kind?: Kind;
+  /** Unset: decided as the job runs. */
+  parallelism?: number;
+  /** Only where it was set on the operator. */
+  maxParallelism?: number;
+  observedMaxParallelism?: number;
+  /** The operator id in the real job. */
+  id?: string;
+  uid?: string;
+  uidHash?: string;
+  /** The effective group. */
+  slotSharingGroup?: string;
+  coLocationGroup?: string;
+  chaining?: 'head' | 'never';
+  /** A `SourceFunction`. */
+  legacy?: boolean;
+  bounded?: boolean;
+  stateful?: boolean;
+  nonParallel?: boolean;
+  /** The program set the parallelism on the operator, so it does not follow the default. */
+  hasOwnParallelism?: boolean;
+  /** See `stateForm.ts`. */
+  observedState?: string[];
+  observedWatermarks?: OptionValues['observedWatermarks'];
+  /** Milliseconds. */
+  idleness?: number;
+  delivery?: OptionValues['delivery'];
+  /** A Kafka sink's `transaction.timeout.ms`. */
+  transactionTimeout?: string;
+}
+
+export interface ImportedJob {
+  format: ImportFormat;
+  name?: string;
+  /** Flink's JobID. */
+  jobId?: string;
+  /** Flink's release, such as `1.20.1`. */
+  version?: string;
+  taskManagers?: number;
+  /** In a plan without `parallelism.default`, the commonest parallelism becomes it. */
+  config: Record<string, string>;
+  /** In the order of their declaration, producers first: generated ids depend on it. */
+  operators: ImportedOperator[];
+  /** Sentences for the top of the file, after those on what the format lacks. */
+  notes: string[];
+}

@@ -1,0 +1,37 @@
+/** Flink puts SQL hints and whatever a connector says of itself into names and descriptions, passwords included. */
+import { HIDDEN, isSensitiveKey, masked } from '../../text/secrets.ts';
+import type { ImportedJob } from './importedJob.ts';
+
+export const maskedConfig = (config: Record<string, string>) =>
+  Object.fromEntries(Object.entries(config).map(([key, value]) => [key, isSensitiveKey(key) ? HIDDEN : masked(value)]));
+
+/** `known` are hidden even where they stand without a key. */
+export function withoutSecrets(job: ImportedJob, known: string[] = []): ImportedJob {
+  const hide = (text: string) => masked(text, known);
+  // Texts that tell two things apart must still differ.
+  const numbers = new Map<string, number>();
+  const hideDistinct = (text: string | undefined) => {
+    if (text === undefined || text.includes(HIDDEN) || hide(text) === text) return text;
+    if (!numbers.has(text)) numbers.set(text, numbers.size + 1);
+    return `${hide(text)} (${numbers.get(text)})`;
+  };
+  const copies = new Map(job.operators.map((operator) => [operator, { ...operator }]));
+  for (const copy of copies.values()) {
+    copy.name = hide(copy.name);
+    copy.description &&= hide(copy.description);
+    copy.slotSharingGroup = hideDistinct(copy.slotSharingGroup);
+    copy.coLocationGroup = hideDistinct(copy.coLocationGroup);
+    copy.uid = hideDistinct(copy.uid);
+    copy.edges = copy.edges.map((edge) => ({
+      ...edge,
+      from: copies.get(edge.from)!,
+      sideOutput: hideDistinct(edge.sideOutput),
+    }));
+  }
+  return {
+    ...job,
+    name: job.name && hide(job.name),
+    config: maskedConfig(job.config),
+    operators: [...copies.values()],
+  };
+}

@@ -1,0 +1,41 @@
+/** What a file says of its job, and in which words. */
+import type { OptionValues } from '../../../../grammar/catalogue.ts';
+import type { Origins } from '../../../job/origins.ts';
+import type { Words } from '../../../job/words.ts';
+import { ORIGINS_IN } from '../../real/formats.ts';
+
+export const SLUICE_WORDS: Words = {
+  step: 'step',
+  startNewChain: 'chaining: head',
+  disableChaining: 'chaining: never',
+  idleness: 'idleness',
+  taskManagers: 'taskManagers',
+};
+
+export const WRITTEN: Origins = {
+  version: 'assumed',
+  settings: 'job',
+  clusterSettings: 'assumed',
+  taskManagers: 'unknown',
+  parallelism: 'job',
+  nonParallel: 'job',
+  maxParallelism: 'job',
+  ids: 'job',
+  uids: 'job',
+  chaining: 'job',
+  exchanges: 'job',
+  wiring: 'job',
+  slotSharingGroups: 'job',
+  coLocationGroups: 'job',
+  bounded: 'job',
+  sideOutputs: 'job',
+  code: 'job',
+};
+
+/** A file that `import` wrote knows no more than the format that it was written from. */
+export function originsOf({ imported, flink, taskManagers }: OptionValues): Origins {
+  const origins = { ...(imported ? ORIGINS_IN[imported] : WRITTEN) };
+  if (flink !== undefined) origins.version = 'job';
+  if (taskManagers !== undefined) origins.taskManagers = 'job';
+  return origins;
+}

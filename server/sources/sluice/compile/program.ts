@@ -1,0 +1,151 @@
+/** What the compiler makes of a file: the `Job` for the model, and the way back from it to the text. */
+import type { Kind, OptionValues } from '../../../../grammar/catalogue.ts';
+import { lastAtOrBefore } from '../../../../grammar/lines.ts';
+import type * as S from '../../../../grammar/syntax.ts';
+import type { TextReport } from './textReport.ts';
+import type { ConfigKey } from '../../../job/configOptions.ts';
+import type { CallKey, Job } from '../../../job/job.ts';
+import type { Setting } from '../../../job/setting.ts';
+
+export interface DataStream {
+  type: 'stream';
+  /** Unset when it comes from something that did not compile. */
+  transformation?: number;
+  /** Set on a `KeyedStream`: the `keyBy`, and the transformation before it. */
+  keyed?: { by: StepCall; from?: number };
+  broadcastState?: boolean;
+  /** It comes from something that did not compile, so any step may follow. */
+  unknown?: boolean;
+}
+
+/** What a call returns, in the terms of Flink's API. */
+export type Stream = DataStream | { type: 'connected'; inputs: DataStream[] } | { type: 'ended' };
+
+export interface Arguments {
+  /** The unnamed choice, such as `kafka`, or its default. */
+  variant?: string;
+  /** The fields of a key. */
+  fields: string[];
+  options: OptionValues;
+  /** Quoted keys, for the connector. */
+  properties?: Map<string, string>;
+}
+
+interface CallBase {
+  key: CallKey;
+  inputs: Call[];
+  output: Stream;
+}
+
+export interface StepCall extends CallBase, Arguments {
+  type: 'step';
+  node: S.Step;
+  kind: Kind;
+  /** The transformations it added, in order. */
+  transformations: number[];
+  /** The sink in whose block it stands. */
+  parent?: StepCall;
+}
+
+export interface JoinCall extends CallBase {
+  type: 'join';
+  node: S.Join;
+  kind: 'union' | 'connect';
+}
+
+export interface SideOutputCall extends CallBase {
+  type: 'sideOutput';
+  node: S.Reference;
+  tag: string;
+}
+
+/** An unknown name or kind, or a step where it cannot stand. */
+export interface InvalidCall extends CallBase {
+  type: 'invalid';
+  node: S.Element;
+}
+
+export type Call = StepCall | JoinCall | SideOutputCall | InvalidCall;
+
+export interface Definition {
+  name: S.Word;
+  target: Call | S.Const;
+  uses: S.Word[];
+}
+
+/** TRANSITION: use `Setting`, and `entryOf` for its place. */
+export interface ConfigSetting extends Setting {
+  /** Unset when it was given outside the file. */
+  entry?: S.ConfigEntry;
+}
+
+export type CompilerCode =
+  | 'syntax-error'
+  | 'unknown-name'
+  | 'invalid-name'
+  | 'unknown-step'
+  | 'misplaced-step'
+  | 'unknown-option'
+  | 'invalid-option'
+  | 'invalid-config'
+  | 'invalid-ignore'
+  | 'unsupported-version'
+  | 'non-parallel-operator'
+  | 'repartitioned-key'
+  | 'missing-key'
+  | 'limit-exceeded';
+
+export type Problem = TextReport & { code: CompilerCode | 'internal-error' };
+
+export interface Program {
+  job: Job;
+  header?: { node: S.JobHeader; options: OptionValues };
+  /** In the order in which a Java program would make them. A sink comes before the steps of its block. */
+  calls: Call[];
+  /** By transformation. */
+  callOf: Call[];
+  callByKey: (key: CallKey) => Call | undefined;
+  definitions: Map<string, Definition>;
+  /** TRANSITION: use `job.settingsInForce`. */
+  settings: Map<string, ConfigSetting>;
+  /** TRANSITION: use `job.configSources`. */
+  configSources: Partial<Record<ConfigKey, ConfigSetting>>;
+  problems: Problem[];
+}
+
+export const UNKNOWN: DataStream = { type: 'stream', unknown: true };
+
+/** The streams that a call hands to the next step: one, or several after `connect`. */
+export function membersOf({ output }: Call): DataStream[] {
+  return output.type === 'connected' ? output.inputs : [output.type === 'stream' ? output : UNKNOWN];
+}
+
+/** The streams that a step reads. */
+export function inputsOf({ inputs: [input] }: StepCall): DataStream[] {
+  return input ? membersOf(input) : [];
+}
+
+/** Where a finding about the call points: its name, else its kind. */
+export function placeOf({ node }: Call): S.Span {
+  return node.type === 'reference' ? node : (node.name ?? node.kind);
+}
+
+/** The step that made an operator or an exchange. */
+export function stepOf(program: Program, transformation: number): StepCall {
+  return program.callOf[transformation] as StepCall;
+}
+
+/** Finds the step, join or side output in whose own words or options an offset lies. */
+export function elementFinder({ calls }: Program): (offset: number) => S.Element | undefined {
+  let sorted: { nodes: S.Element[]; starts: number[] } | undefined;
+  return (offset) => {
+    const nodes = sorted?.nodes ?? calls.map((call) => call.node).sort((a, b) => a.start - b.start);
+    sorted ??= { nodes, starts: nodes.map((node) => node.start) };
+    const node = nodes[lastAtOrBefore(sorted.starts, offset)];
+    return node && node.start <= offset && offset < node.end ? node : undefined;
+  };
+}
+
+export function optionNode(node: { options?: S.Options }, key: string): S.Option | undefined {
+  return node.options?.named.findLast((option) => !option.quoted && option.key.text === key);
+}

@@ -1,0 +1,193 @@
+/** What each DataStream call adds to the job, including the operators and exchanges that Flink puts in by itself. */
+import { STEPS, type Kind } from '../../../../grammar/catalogue.ts';
+import type { Operator, Partitioner, Transformation } from '../../../job/job.ts';
+import { inputsOf, type DataStream, type StepCall, type Stream } from './program.ts';
+
+/** Appends a transformation to the job and gives its index. Its `call` is filled in once all calls are known. */
+export type Add = (transformation: Transformation) => number;
+
+const PARTITIONERS: Partial<Record<Kind, Partitioner>> = {
+  keyBy: 'HASH',
+  forward: 'FORWARD',
+  rebalance: 'REBALANCE',
+  rescale: 'RESCALE',
+  shuffle: 'SHUFFLE',
+  broadcast: 'BROADCAST',
+  global: 'GLOBAL',
+  partitionCustom: 'CUSTOM',
+};
+
+const ALWAYS_STATEFUL = new Set<Kind>(['reduce', 'window', 'windowAll', 'async']);
+
+/** A lambda or method reference, perhaps behind a cast. It cannot be a `RichFunction` or a `CheckpointedFunction`. */
+const LAMBDA = /^\s*(?:\([^()]*\)\s*)?(?:(?:[\p{L}\d_$]+|\([^()]*\))\s*->|[\p{L}\d_$.<>]+::[\p{L}\d_$]+\s*$)/u;
+
+export const isLegacy = ({ variant, options }: StepCall) =>
+  variant === 'socket' || variant === 'print' || options.legacy === true;
+
+export const hasCommitter = (call: StepCall) =>
+  call.kind === 'sink' &&
+  !isLegacy(call) &&
+  (call.variant === 'file' || call.variant === 'kafka' || call.options.committer === true);
+
+export const isNonParallel = ({ kind, variant, options }: StepCall) =>
+  kind === 'windowAll' || variant === 'socket' || options.nonParallel === true;
+
+export const isBounded = (call: StepCall) =>
+  call.variant !== 'socket' && (call.options.bounded ?? (call.variant !== 'kafka' && !isLegacy(call)));
+
+export const labelOf = ({ options, node, kind }: StepCall) => options.label ?? node.name?.text ?? kind;
+
+function isStateful(call: StepCall, inputs: DataStream[], keyed: boolean): Operator['stateful'] {
+  const { kind, variant, options } = call;
+  if (options.stateful) return options.stateful === 'unknown' ? 'unknown' : options.stateful === 'true';
+  if (kind === 'source') return variant !== 'socket';
+  if (ALWAYS_STATEFUL.has(kind) || hasCommitter(call) || inputs.some((input) => input.broadcastState)) return true;
+  // A keyed stream only allows state: Flink writes nothing for an operator that registers none.
+  if (variant === 'print' || variant === 'discard' || kind === 'watermarks') return false;
+  const body = call.node.java?.code;
+  if (kind === 'process') return keyed || 'unknown';
+  if (kind === 'operator' || kind === 'sink') return (keyed && body === undefined) || 'unknown';
+  return body === undefined ? keyed : !LAMBDA.test(body) && 'unknown';
+}
+
+/** No import shows what an operator's code keeps, so there only the kinds that settle it have a default. */
+export function isStatefulUnknownInImport({ kind, variant, options }: StepCall, { role }: Operator): boolean {
+  if (options.stateful || role === 'tagger' || role === 'committer' || ALWAYS_STATEFUL.has(kind)) return false;
+  return kind !== 'watermarks' && variant !== 'print' && variant !== 'socket';
+}
+
+const known = (inputs: (number | undefined)[]) =>
+  inputs.every((input) => input !== undefined) ? inputs : inputs.filter((input) => input !== undefined);
+
+function operatorOf(call: StepCall, inputs: DataStream[]): Operator {
+  const { kind, options, node } = call;
+  const keyed = inputs[0]?.keyed !== undefined && inputs.every((input) => input.keyed ?? input.broadcastState);
+  const nonParallel = isNonParallel(call);
+  return {
+    type: 'operator',
+    call: '',
+    role: 'operator',
+    kind,
+    name: labelOf(call),
+    handle: node.name?.text ?? labelOf(call),
+    inputs: known(inputs.map((input) => input.transformation)),
+    parallelism: options.parallelism,
+    followsInput: kind === 'watermarks',
+    nonParallel,
+    maxParallelism: nonParallel && kind !== 'source' ? 1 : options.maxParallelism,
+    uid: options.uid,
+    uidHash: options.uidHash,
+    id: options.id,
+    observedMaxParallelism: options.observedMaxParallelism,
+    slotSharingGroup: options.slotSharingGroup,
+    coLocationGroup: options.coLocationGroup,
+    chaining: options.chaining,
+    legacySource: false,
+    yields: kind === 'async',
+    bounded: undefined,
+    keyed,
+    stateful: isStateful(call, inputs, keyed),
+    duration: options.duration === undefined ? undefined : options.duration / 1000,
+  };
+}
+
+function addSource(call: StepCall, add: Add): number {
+  const legacySource = isLegacy(call);
+  const bounded = isBounded(call);
+  return add({ ...operatorOf(call, []), role: 'source', name: `Source: ${labelOf(call)}`, legacySource, bounded });
+}
+
+function addSink(call: StepCall, input: DataStream, add: Add): void {
+  const sink = operatorOf(call, [input]);
+  if (isLegacy(call)) return void add({ ...sink, role: 'sink', name: `Sink: ${sink.name}` });
+  const writer = add({ ...sink, role: 'writer', name: `${sink.name}: Writer`, yields: true });
+  if (!hasCommitter(call)) return;
+  add({
+    ...sink,
+    role: 'committer',
+    name: `${sink.name}: Committer`,
+    inputs: [
+      add({
+        type: 'partition',
+        call: '',
+        input: writer,
+        partitioner: 'FORWARD',
+        exchange: 'blocking',
+        generated: true,
+      }),
+    ],
+    uid: sink.uid === undefined ? undefined : `Sink Committer: ${sink.uid}`,
+    uidHash: call.options.committerUidHash,
+    id: undefined,
+    keyed: false,
+    duration: undefined,
+  });
+}
+
+/** `CoGroupedStreams`: each side is tagged by a map, and their union is keyed again. */
+function tagAndMerge(window: Operator, inputs: DataStream[], add: Add): number[] {
+  const { kind, handle } = window;
+  const taggers = known(inputs.map((input) => input.keyed?.from ?? input.transformation)).map((input) =>
+    add({
+      type: 'operator',
+      call: '',
+      role: 'tagger',
+      kind,
+      name: 'Map',
+      handle,
+      inputs: [input],
+      followsInput: true,
+      keyed: false,
+      stateful: false,
+    }),
+  );
+  return [add({ type: 'union', call: '', inputs: taggers })];
+}
+
+function addOperator(call: StepCall, inputs: DataStream[], add: Add): number {
+  const operator = operatorOf(call, inputs);
+  const isJoin = call.kind === 'window' && inputs.length > 1;
+  if (isJoin) operator.inputs = tagAndMerge(operator, inputs, add);
+  if (isJoin || call.kind === 'windowAll')
+    operator.inputs = operator.inputs.map((input) =>
+      add({ type: 'partition', call: '', input, partitioner: 'HASH', generated: true }),
+    );
+  return add(operator);
+}
+
+function addExchange(call: StepCall, { transformation: from }: DataStream, add: Add): DataStream {
+  const { kind, options } = call;
+  return {
+    type: 'stream',
+    transformation:
+      from === undefined
+        ? from
+        : add({
+            type: 'partition',
+            call: '',
+            input: from,
+            partitioner: PARTITIONERS[kind]!,
+            exchange: options.exchange,
+          }),
+    keyed: kind === 'keyBy' ? { by: call, from } : undefined,
+    broadcastState: options.state !== undefined,
+  };
+}
+
+export function addTransformations(call: StepCall, add: Add): Stream {
+  const inputs = inputsOf(call);
+  switch (STEPS[call.kind].category) {
+    case 'source':
+      return { type: 'stream', transformation: addSource(call, add) };
+    case 'operator':
+      return { type: 'stream', transformation: addOperator(call, inputs, add) };
+    case 'exchange': {
+      const outputs = inputs.map((input) => addExchange(call, input, add));
+      return outputs.length > 1 ? { type: 'connected', inputs: outputs } : outputs[0]!;
+    }
+    case 'sink':
+      addSink(call, inputs[0]!, add);
+      return { type: 'ended' };
+  }
+}

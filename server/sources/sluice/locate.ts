@@ -1,0 +1,37 @@
+/** Where a subject stands in a file. */
+import type { ConfigEntry, SourceFile, Span } from '../../../grammar/syntax.ts';
+import type { Operator } from '../../job/job.ts';
+import type { Aspect, Subject } from '../../job/subject.ts';
+import { optionNode, placeOf, type Program } from './compile/program.ts';
+
+/** The option that sets an aspect of an operator. A sink's two operators share one step. */
+export const optionFor = (aspect: Aspect, role?: Operator['role']) =>
+  aspect === 'uidHash' && role === 'committer' ? 'committerUidHash' : aspect;
+
+export const configEntriesOf = ({ statements }: SourceFile) =>
+  statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
+
+/** The last entry of a key counts. A map may also be written as one key for each of its entries. */
+export function entryOf(entries: ConfigEntry[], key: string): ConfigEntry | undefined {
+  return entries.findLast((entry) => entry.key === key) ?? entries.find((entry) => entry.key.startsWith(`${key}.`));
+}
+
+/** Unset where the file does not have it, as with a setting that was given from outside. */
+export function spanOfSubject(syntax: SourceFile, program: Program, subject: Subject): Span | undefined {
+  if (subject.type === 'job') {
+    const header = program.header?.node;
+    const option = subject.aspect === 'version' ? 'flink' : subject.aspect;
+    return header && ((option && optionNode(header, option)) ?? header.keyword);
+  }
+  if (subject.type === 'setting') {
+    const entry = entryOf(configEntriesOf(syntax), subject.key);
+    if (!entry) return undefined;
+    const { keySpan, valueSpan } = entry;
+    return { key: keySpan, value: valueSpan, both: { start: keySpan.start, end: valueSpan.end } }[
+      subject.part ?? 'both'
+    ];
+  }
+  const call = program.callByKey(subject.call);
+  const option = subject.aspect && optionFor(subject.aspect, subject.type === 'operator' ? subject.role : undefined);
+  return call && ((option && call.type === 'step' ? optionNode(call.node, option) : undefined) ?? placeOf(call));
+}

@@ -1,0 +1,116 @@
+import { parse } from '../../../grammar/parser.ts';
+import type { Edit, SourceFile, Span } from '../../../grammar/syntax.ts';
+import type { Source, Written } from '../../analysis/source.ts';
+import type { Finding, Place, SourceEdit } from '../../findings/finding.ts';
+import type { RuleContext } from '../../findings/rule.ts';
+import type { Change } from '../../job/change.ts';
+import type { Job } from '../../job/job.ts';
+import type { Surroundings } from '../../job/settings.ts';
+import type { Subject } from '../../job/subject.ts';
+import { RULES, ruleOf } from '../../rules/index.ts';
+import { grouped } from '../../text/wording.ts';
+import { compile } from './compile/compile.ts';
+import { elementFinder, type Program } from './compile/program.ts';
+import type { TextReport } from './compile/textReport.ts';
+import { spanOfSubject } from './locate.ts';
+import { withoutMistypedSecret } from './mistypedSecrets.ts';
+import { silencer, type Silencer } from './suppressions.ts';
+import { TEXT_CHECKS, type TextCheck } from './textChecks.ts';
+import type { PlannedText, TextContext, TextRule } from './textRule.ts';
+import { CannotWrite, writeChanges } from './writeChanges.ts';
+
+export const MAX_TEXT_LENGTH = 2_000_000;
+
+const NOTHING: SourceFile = { statements: [], comments: [], problems: [] };
+const CODES = [...RULES.map((rule) => rule.code), 'internal-error'];
+const TOP = { start: 0, end: 0 };
+
+// TRANSITION: goes once no rule has `checkText`.
+const UNMOVED: TextCheck[] = (RULES as TextRule[]).flatMap(({ code, checkText }) =>
+  checkText ? { code, check: checkText } : [],
+);
+
+/** A .sluice file as the source of a job. */
+export class SluiceSource implements Source {
+  readonly syntax: SourceFile;
+  readonly program: Program;
+  readonly job: Job;
+  readonly complete: boolean;
+  readonly overLimit?: string;
+  private readonly problems: Finding[];
+  private readonly silencer: Silencer;
+  private readonly stepAt: ReturnType<typeof elementFinder>;
+
+  constructor(
+    readonly text: string,
+    readonly uri = '',
+    surroundings: Surroundings = {},
+  ) {
+    if (text.length > MAX_TEXT_LENGTH)
+      this.overLimit = `This file has more than ${grouped(MAX_TEXT_LENGTH)} characters, which is Sluice's limit.`;
+    this.syntax = this.overLimit ? NOTHING : parse(text);
+    this.program = compile(text, this.syntax, surroundings);
+    this.job = this.program.job;
+    this.problems = this.program.problems.map((problem) => {
+      const finding = this.findingOf(problem.code, withoutMistypedSecret(text, problem));
+      return { ...finding, stopsCompiling: finding.severity === 'error' };
+    });
+    this.complete = !this.problems.some((finding) => finding.stopsCompiling);
+    this.stepAt = elementFinder(this.program);
+    this.silencer = silencer(text, this.syntax, CODES, (offset) => this.stepAt(offset)?.start ?? offset);
+  }
+
+  findings(context: RuleContext | undefined): Finding[] {
+    const slips = this.silencer.problems.map((problem) => this.findingOf(problem.code, problem));
+    if (!context) return [...this.problems, ...slips];
+    const { text, syntax, program } = this;
+    const baseline = context.baseline && 'program' in context.baseline ? (context.baseline as PlannedText) : undefined;
+    const withText: TextContext = { ...context, text, syntax, program, baseline };
+    const checked = [...TEXT_CHECKS, ...UNMOVED].flatMap(({ code, check }) =>
+      Array.from(check(withText), (report) => this.findingOf(code, report)),
+    );
+    return [...this.problems, ...slips, ...checked.filter((finding) => !this.isInBrokenStep(finding))];
+  }
+
+  /** What the file does not have stands at its top. */
+  locate(subject: Subject): Place {
+    return this.placeOf(spanOfSubject(this.syntax, this.program, subject) ?? TOP);
+  }
+
+  write(changes: readonly Change[]): Written {
+    try {
+      return { type: 'edits', edits: this.placed(writeChanges(this, changes)) };
+    } catch (error) {
+      if (error instanceof CannotWrite) return { type: 'refusal', reason: error.message };
+      throw error;
+    }
+  }
+
+  silences(finding: Finding): boolean {
+    return (finding.subject !== undefined && this.isInBrokenStep(finding)) || this.silencer.isSilenced(finding);
+  }
+
+  placed(edits: Edit[]): SourceEdit[] {
+    return edits.map((edit) => ({ ...this.placeOf(edit), text: edit.text }));
+  }
+
+  /** A step with a syntax error gets that finding alone. */
+  private isInBrokenStep({ place }: Finding): boolean {
+    return place !== undefined && this.stepAt(place.start)?.broken === true;
+  }
+
+  private placeOf({ start, end }: Span): Place {
+    return { uri: this.uri, start, end };
+  }
+
+  private findingOf(code: string, { message, span, severity, related, fixes }: TextReport): Finding {
+    return {
+      code,
+      severity: severity ?? ruleOf(code)?.severity ?? 'warning',
+      message,
+      place: this.placeOf(span),
+      related: related?.map((other) => ({ message: other.message, place: this.placeOf(other.span) })),
+      fixes: fixes && (() => fixes().map(({ title, edits }) => ({ title, edits: this.placed(edits) }))),
+    };
+  }
+}

@@ -1,0 +1,10 @@
+/** Findings about a file's text that need its plan. Each has its entry for the manual in server/rules/. */
+import type { TextReport } from './compile/textReport.ts';
+import type { TextContext } from './textRule.ts';
+
+export interface TextCheck {
+  code: string;
+  check: (context: TextContext) => Iterable<TextReport>;
+}
+
+export const TEXT_CHECKS: TextCheck[] = [];

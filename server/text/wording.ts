@@ -1,0 +1,47 @@
+/** Phrases that findings, hovers and the command line share. */
+import { distance } from 'fastest-levenshtein';
+import type { Operator } from '../job/job.ts';
+import { masked } from './secrets.ts';
+
+export function grouped(value: number): string {
+  return String(value).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+/** "a, b and c", or "a, b and 7 more". */
+export function listed(items: readonly string[], conjunction = 'and', most = 6): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${grouped(items.length - most + 1)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}` : (shown[0] ?? '');
+}
+
+/** On one line and without backticks of its own, so that it cannot end the quotation. */
+export function code(text: string): string {
+  // Before it is cut short, which could hide that the text is a URL with a password.
+  const plain = (/[:=]/.test(text) ? masked(text) : text).replace(/\p{Cc}/gu, ' ').replaceAll('`', "'");
+  return `\`${plain.length > 80 ? `${[...plain.slice(0, 160)].slice(0, 79).join('')}…` : plain || '""'}\``;
+}
+
+export function nameOf({ handle, role }: Operator): string {
+  if (role === 'committer') return `the committer of ${code(handle)}`;
+  return role === 'tagger' ? `the map before ${code(handle)}` : code(handle);
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The candidate that `word` is most likely a slip for. */
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let limit = Math.min(3, Math.ceil(word.length / 3)) + 1;
+  const lower = word.toLowerCase();
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - word.length) >= limit) continue;
+    const edits = distance(lower, candidate.toLowerCase());
+    if (edits < limit) [best, limit] = [candidate, edits];
+  }
+  return best;
+}

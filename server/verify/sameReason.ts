@@ -1,0 +1,70 @@
+/** Whether the exception with which Flink refuses a job is one of those that Sluice predicts. */
+import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import type { Problem } from '../sources/sluice/compile/program.ts';
+import type { RefusedCheckpointing } from '../flink/checkpointing.ts';
+import type { Rejection } from '../flink/rejections.ts';
+
+/** The compiler's errors that Flink's API raises itself, so that it can be asked about them. */
+export const RAISED_BY_FLINK: Partial<Record<Problem['code'], RegExp>> = {
+  'non-parallel-operator': /parallelism of non parallel operator must be 1/,
+  'repartitioned-key': /^Cannot override partitioning for KeyedStream/,
+};
+
+function isAboutCheckpointing({ key, why }: RefusedCheckpointing, said: string): boolean {
+  if (why === 'concurrentUnaligned') return said.startsWith("maxConcurrentCheckpoints can't be > 1");
+  if (key.endsWith('timeout')) return said.startsWith('Checkpoint timeout must be larger');
+  if (why !== 'tooShort') return said.startsWith('Checkpoint interval during backlog must be larger');
+  return said.startsWith(`Checkpoint interval must be ${key.endsWith('backlog') ? 'zero or ' : ''}larger`);
+}
+
+/** Where Flink names the operator or the numbers, they must be the same too. Only its first line is known. */
+function explains(rejection: Rejection, said: string): boolean {
+  const has = (words: string) => said.includes(words.split(/[\r\n]/)[0]!);
+  // Flink adds its own number to the name of an operator.
+  const unnumbered = said.replace(/-\d+( parallelism: )/g, '$1');
+  switch (rejection.type) {
+    case 'noOperators':
+      return has('No operators defined');
+    case 'forwardMismatch': {
+      const [from, to] = [rejection.edge.source, rejection.edge.target].map(
+        ({ operator, parallelism }) => `${operator.name} parallelism: ${parallelism}`,
+      );
+      return unnumbered.includes(`Upstream operation: ${from}, downstream operation: ${to} `.split(/[\r\n]/)[0]!);
+    }
+    case 'duplicateUid':
+      return has(`Hash collision on user-specified ID "${rejection.node.operator.uid}"`);
+    case 'uidRequired': {
+      const name = /no UID or hash has been assigned to operator (.*)/.exec(said)?.[1];
+      return name !== undefined && rejection.node.operator.name.includes(name);
+    }
+    case 'unboundedInBatch':
+      return has('Detected an UNBOUNDED source');
+    case 'aboveMaxParallelism': {
+      const { name, parallelism, maxParallelism } = rejection.vertex;
+      return (
+        has(`Vertex ${name}'s parallelism (${parallelism}) is higher than the max parallelism (${maxParallelism})`) ||
+        has("forward group whose maximum parallelism is smaller than the group's parallelism")
+      );
+    }
+    case 'coLocation':
+      return has(
+        rejection.across === 'groups'
+          ? 'Cannot co-locate operators from different slot sharing groups'
+          : 'co-located tasks must be in the same pipelined region',
+      );
+    case 'customPartitionerUnaligned':
+      return has('Unaligned checkpoints are currently not supported for custom partitioners');
+    case 'hybridSlotSharingGroup':
+      return has('hybrid shuffle mode currently does not support setting non-default slot sharing group');
+    case 'checkpointing':
+      return isAboutCheckpointing(rejection, said);
+  }
+}
+
+/** For each reason for which Sluice rejects the job, whether it is the one that Flink gave. */
+export function reasonsMatching(said: string, { program, rejections }: TextAnalysis): boolean[] {
+  return [
+    ...program.problems.flatMap(({ code }) => RAISED_BY_FLINK[code]?.test(said) ?? []),
+    ...rejections.map((rejection) => explains(rejection, said)),
+  ];
+}
