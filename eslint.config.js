@@ -34,6 +34,7 @@ export default defineConfig(
   forbid('grammar/**', vscode, lsp, node, folders('server', 'client', 'media')),
   forbid('server/**', chevrotain, vscode, lsp, node, folders('client', 'media')),
   forbid('server/lsp/**', chevrotain, vscode, folders('client', 'media')),
+  forbid('server/protocol.ts', chevrotain, vscode, node, folders('client', 'media')),
   forbid('media/**', chevrotain, vscode, lsp, node, folders('client', 'grammar')),
   forbid('client/**', chevrotain, vscode, lsp),
   forbid('client/vscode/**', chevrotain, lsp),

@@ -28,7 +28,7 @@ export function createServer(context: ExtensionContext): Server {
   context.subscriptions.push(
     analyzed,
     started,
-    client.onNotification(ANALYZED, (params: AnalyzedParams) => analyzed.fire(params)),
+    client.onNotification(ANALYZED, (params) => analyzed.fire(params)),
     client.onDidChangeState(({ newState }) => newState === State.Running && started.fire()),
   );
   return { client, onAnalyzed: analyzed.event, onStarted: started.event };

@@ -10,7 +10,7 @@ import {
   type Baseline,
   type BaselineStatus,
   type SetBaselineParams,
-} from '../restore/baselineProtocol.ts';
+} from '../protocol.ts';
 import { compareJobs } from '../restore/compareJobs.ts';
 import { overridesBetween, overridesOfImport, type ParallelismOverrides } from '../restore/overrides.ts';
 import { ImportError } from '../sources/real/importedJob.ts';
@@ -109,12 +109,10 @@ export function chooseDefaultBaseline(workspace: Workspace, uri: string, { comma
 export function handleBaselineRequests(connection: Connection, workspace: Workspace, editor: Editor): void {
   workspace.documents.onDidOpen(({ document }) => chooseDefaultBaseline(workspace, document.uri, editor));
   workspace.documents.onDidClose(({ document }) => forget(document.uri));
-  connection.onRequest(SET_BASELINE, async (params: SetBaselineParams) => {
+  connection.onRequest(SET_BASELINE, async (params) => {
     await choose(workspace, params);
     return statusOf(workspace, params.uri);
   });
-  connection.onRequest(BASELINE_STATUS, ({ uri }: { uri: string }) => statusOf(workspace, uri));
-  connection.onRequest<ParallelismOverrides, void>(PARALLELISM_OVERRIDES, ({ uri }: { uri: string }) =>
-    overridesFor(workspace, uri),
-  );
+  connection.onRequest(BASELINE_STATUS, ({ uri }) => statusOf(workspace, uri));
+  connection.onRequest(PARALLELISM_OVERRIDES, ({ uri }) => overridesFor(workspace, uri));
 }

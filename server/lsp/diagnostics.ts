@@ -4,7 +4,7 @@ import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-lan
 import { describeTotals } from '../explain/slots.ts';
 import type { Severity } from '../findings/finding.ts';
 import type { TextFinding } from '../sources/sluice/analyzeText.ts';
-import { ANALYZED, EXPLAIN_COMMAND, type AnalyzedParams } from '../protocol.ts';
+import { ANALYZED, EXPLAIN_COMMAND } from '../protocol.ts';
 import type { Editor } from './editor.ts';
 import type { OpenFile } from './workspace.ts';
 
@@ -50,5 +50,5 @@ export function publish(connection: Connection, uri: string, file: OpenFile | un
   if (!editor.commands) return;
   const totals = plan?.summary.tasks ? describeTotals(plan.summary, plan.streamGraph.adaptive) : undefined;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
-  void connection.sendNotification(ANALYZED, { uri, version, totals, errors } satisfies AnalyzedParams);
+  void connection.sendNotification(ANALYZED, { uri, version, totals, errors });
 }

@@ -13,8 +13,14 @@ import {
   type NotificationMessage,
   type RequestMessage,
 } from 'vscode-languageserver/node';
-import { BASELINE_STATUS, PARALLELISM_OVERRIDES, SET_BASELINE } from '../restore/baselineProtocol.ts';
-import { PLAN_SNAPSHOT, SNAPSHOT, WHAT_IF_EDITS } from '../panel/protocol.ts';
+import {
+  BASELINE_STATUS,
+  PARALLELISM_OVERRIDES,
+  PLAN_SNAPSHOT,
+  SET_BASELINE,
+  SNAPSHOT,
+  WHAT_IF_EDITS,
+} from '../protocol.ts';
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const position = v.object({ line: count, character: count });
@@ -54,17 +60,17 @@ const PARAMS = new Map<string, v.GenericSchema>(
     'workspace/executeCommand': v.object({
       arguments: v.tuple([uri, version, v.array(v.object({ range, newText: v.string() }))]),
     }),
-    [SNAPSHOT]: v.object({ uri }),
-    [PLAN_SNAPSHOT]: v.object({ text: v.string() }),
-    [WHAT_IF_EDITS]: v.object({ uri, whatIf: v.object({ config: v.object({}), parallelism: v.object({}) }) }),
-    [SET_BASELINE]: v.object({
+    [SNAPSHOT.method]: v.object({ uri }),
+    [PLAN_SNAPSHOT.method]: v.object({ text: v.string() }),
+    [WHAT_IF_EDITS.method]: v.object({ uri, whatIf: v.object({ config: v.object({}), parallelism: v.object({}) }) }),
+    [SET_BASELINE.method]: v.object({
       uri,
       baseline: v.nullish(
         v.union([v.object({ revision: v.string() }), v.object({ label: v.string(), text: v.string() })]),
       ),
     }),
-    [BASELINE_STATUS]: v.object({ uri }),
-    [PARALLELISM_OVERRIDES]: v.object({ uri }),
+    [BASELINE_STATUS.method]: v.object({ uri }),
+    [PARALLELISM_OVERRIDES.method]: v.object({ uri }),
   }),
 );
 

@@ -1,4 +1,4 @@
-/** What the panel is told about a file, and what it may ask for. All of it is plain data. */
+/** What the panel is told about a job. All of it is plain data. */
 import type { Severity } from '../findings/finding.ts';
 import type { FlinkConfig } from '../job/configOptions.ts';
 import type { Job } from '../job/job.ts';
@@ -60,26 +60,4 @@ export interface WhatIf {
   /** By `Origin.step`. */
   parallelism: Record<string, number>;
   taskManagers?: number;
-}
-
-/** Gives a `Snapshot`, or null for a file that is not open. */
-export const SNAPSHOT = 'sluice/panel/snapshot';
-
-export interface SnapshotParams {
-  uri: string;
-}
-
-/** Gives a `Snapshot` of the job in a plan file's text. One without a job has the reason as its finding. */
-export const PLAN_SNAPSHOT = 'sluice/panel/planSnapshot';
-
-export interface PlanSnapshotParams {
-  text: string;
-}
-
-/** Gives the LSP text edits that write a what-if into the file. */
-export const WHAT_IF_EDITS = 'sluice/panel/whatIfEdits';
-
-export interface WhatIfParams {
-  uri: string;
-  whatIf: WhatIf;
 }

@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { webviewPage } from '../../media/page.tsx';
 import type { ToPanel } from '../../media/messages.ts';
-import { SNAPSHOT, type Snapshot, type View } from '../../server/panel/protocol.ts';
+import { SNAPSHOT, type View } from '../../server/protocol.ts';
 import { launchChromium } from '../editor/vscode.ts';
 import { startLsp } from '../support/lspClient.ts';
 import { ROOT } from '../support/paths.ts';
@@ -48,7 +48,8 @@ export async function measurePanel(
     await page.addInitScript(HOST(view));
     await page.goto(PAGE);
     const redraw = async () => {
-      const snapshot = await lsp.connection.sendRequest<Snapshot>(SNAPSHOT, { uri: URI });
+      const snapshot = await lsp.connection.sendRequest(SNAPSHOT, { uri: URI });
+      if (!snapshot) throw new Error('The server does not have the file.');
       const message: ToPanel = { type: 'file', file: { uri: URI, name: 'bench.sluice', snapshot } };
       const drawn = await page.evaluate(
         (json) => (Reflect.get(window, 'deliver') as (json: string) => Promise<number>)(json),

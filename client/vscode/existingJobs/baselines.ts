@@ -1,11 +1,6 @@
 /** Remembers which baseline each file has, and tells the server whenever it needs telling. */
 import { EventEmitter, Uri, workspace, type ExtensionContext } from 'vscode';
-import {
-  SET_BASELINE,
-  type Baseline,
-  type BaselineStatus,
-  type SetBaselineParams,
-} from '../../../server/restore/baselineProtocol.ts';
+import { SET_BASELINE, type Baseline, type BaselineStatus } from '../../../server/protocol.ts';
 import type { Server } from '../server.ts';
 import { nameOfFile, readFile } from './files.ts';
 
@@ -74,10 +69,7 @@ export class Baselines {
     this.told.add(uri);
     this.unreadable.delete(uri);
     const baseline = await this.resolve(uri).catch((error: Error) => void this.unreadable.set(uri, error.message));
-    const status = await this.server.client.sendRequest<BaselineStatus>(SET_BASELINE, {
-      uri,
-      baseline,
-    } satisfies SetBaselineParams);
+    const status = await this.server.client.sendRequest(SET_BASELINE, { uri, baseline });
     this.changed.fire();
     return { ...status, problem: this.problemWith(uri) ?? status.problem };
   }

@@ -1,12 +1,11 @@
 import { env, window } from 'vscode';
-import { PARALLELISM_OVERRIDES } from '../../../server/restore/baselineProtocol.ts';
-import type { ParallelismOverrides } from '../../../server/restore/overrides.ts';
+import { PARALLELISM_OVERRIDES } from '../../../server/protocol.ts';
 import type { Server } from '../server.ts';
 import { activeJob, plain } from './messages.ts';
 
 export async function copyOverrides({ client }: Server): Promise<void> {
   const uri = activeJob().uri.toString();
-  const overrides = await client.sendRequest<ParallelismOverrides>(PARALLELISM_OVERRIDES, { uri });
+  const overrides = await client.sendRequest(PARALLELISM_OVERRIDES, { uri });
   if ('reason' in overrides)
     return void window.showWarningMessage(plain(`No line was copied. ${overrides.reason}`), 'Close');
   await env.clipboard.writeText(overrides.line);

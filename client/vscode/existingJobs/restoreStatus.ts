@@ -1,5 +1,5 @@
 import { languages, LanguageStatusSeverity, window, type Disposable } from 'vscode';
-import { BASELINE_STATUS, type BaselineStatus } from '../../../server/restore/baselineProtocol.ts';
+import { BASELINE_STATUS } from '../../../server/protocol.ts';
 import type { Server } from '../server.ts';
 import type { Baselines } from './baselines.ts';
 import { plain } from './messages.ts';
@@ -22,7 +22,7 @@ export function showRestoreStatus(server: Server, baselines: Baselines): Disposa
     const document = window.activeTextEditor?.document;
     if (document?.languageId !== 'sluice') return;
     const uri = document.uri.toString();
-    const { label, problem, restore } = await server.client.sendRequest<BaselineStatus>(BASELINE_STATUS, { uri });
+    const { label, problem, restore } = await server.client.sendRequest(BASELINE_STATUS, { uri });
     if (window.activeTextEditor?.document !== document) return;
     item.text = restore ? VERDICTS[restore] : label ? 'Savepoint not checked' : 'No baseline';
     item.detail = plain(label ? `against ${label}` : (baselines.problemWith(uri) ?? problem ?? ''));

@@ -12,10 +12,10 @@ import {
   type TextEditorSelectionChangeEvent,
   type WebviewPanel,
 } from 'vscode';
-import { State, type TextEdit } from 'vscode-languageclient/node';
+import { State } from 'vscode-languageclient/node';
 import type { ExportFormat, FromPanel, ToPanel } from '../../../media/messages.ts';
 import { FIRST_VIEWPOINT, type Viewpoint } from '../../../media/viewpoint.ts';
-import { WHAT_IF_EDITS, type Span, type WhatIf, type WhatIfParams } from '../../../server/panel/protocol.ts';
+import { WHAT_IF_EDITS, type Span, type WhatIf } from '../../../server/protocol.ts';
 import { tickStep } from '../authoring.ts';
 import type { Server } from '../server.ts';
 import { exportGraph } from './exportGraph.ts';
@@ -176,10 +176,7 @@ export class GraphPanel {
     const document = await this.opened();
     const { client } = this.server;
     const { version, uri } = document;
-    const edits = await client.sendRequest<TextEdit[]>(WHAT_IF_EDITS, {
-      uri: uri.toString(),
-      whatIf,
-    } satisfies WhatIfParams);
+    const edits = await client.sendRequest(WHAT_IF_EDITS, { uri: uri.toString(), whatIf });
     const edit = new WorkspaceEdit();
     edit.set(uri, await client.protocol2CodeConverter.asTextEdits(edits));
     if (version !== document.version || !(await workspace.applyEdit(edit)))

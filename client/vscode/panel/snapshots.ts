@@ -1,13 +1,7 @@
 import { posix } from 'node:path';
 import type { TextDocument } from 'vscode';
 import type { ShownFile } from '../../../media/messages.ts';
-import {
-  PLAN_SNAPSHOT,
-  SNAPSHOT,
-  type PlanSnapshotParams,
-  type Snapshot,
-  type SnapshotParams,
-} from '../../../server/panel/protocol.ts';
+import { PLAN_SNAPSHOT, SNAPSHOT } from '../../../server/protocol.ts';
 import type { Server } from '../server.ts';
 
 /** Any other document is read as a plan from Flink. */
@@ -19,7 +13,7 @@ export const nameOf = ({ uri }: TextDocument) => posix.basename(uri.path);
 export async function fetchFile({ client }: Server, document: TextDocument): Promise<ShownFile | undefined> {
   const uri = document.uri.toString();
   const snapshot = await (isJobFile(document)
-    ? client.sendRequest<Snapshot | null>(SNAPSHOT, { uri } satisfies SnapshotParams)
-    : client.sendRequest<Snapshot>(PLAN_SNAPSHOT, { text: document.getText() } satisfies PlanSnapshotParams));
+    ? client.sendRequest(SNAPSHOT, { uri })
+    : client.sendRequest(PLAN_SNAPSHOT, { text: document.getText() }));
   return snapshot ? { uri, name: nameOf(document), snapshot } : undefined;
 }

@@ -3,12 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { setTimeout as delay } from 'node:timers/promises';
-import {
-  BASELINE_STATUS,
-  SET_BASELINE,
-  type Baseline,
-  type BaselineStatus,
-} from '../../../server/restore/baselineProtocol.ts';
+import { BASELINE_STATUS, SET_BASELINE, type Baseline } from '../../../server/protocol.ts';
 import { commitAll, hasGit } from '../../support/git.ts';
 import { startLsp, type LspClient } from '../../support/lspClient.ts';
 import { readFixture, tempFolder } from '../../support/paths.ts';
@@ -21,13 +16,12 @@ describe("the server's baselines", () => {
   beforeEach(async () => (lsp = await startLsp()));
   afterEach(() => lsp.stop());
 
-  const set = (uri: string, baseline?: Baseline) =>
-    lsp.connection.sendRequest<BaselineStatus>(SET_BASELINE, { uri, baseline });
+  const set = (uri: string, baseline?: Baseline) => lsp.connection.sendRequest(SET_BASELINE, { uri, baseline });
   const codesFor = async (uri: string, text: string) => (await lsp.change(uri, { text })).map(({ code }) => code);
 
   async function until(uri: string, restore: string): Promise<void> {
     for (let tries = 0; tries < 200; tries++, await delay(50))
-      if ((await lsp.connection.sendRequest<BaselineStatus>(BASELINE_STATUS, { uri })).restore === restore) return;
+      if ((await lsp.connection.sendRequest(BASELINE_STATUS, { uri })).restore === restore) return;
     assert.fail(`it never became ${restore}`);
   }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import type { TextEdit } from 'vscode-languageserver';
+import type { RequestParam, RequestType } from 'vscode-languageserver';
 import { planJob } from '../../../server/flink/plan.ts';
-import { PLAN_SNAPSHOT, SNAPSHOT, WHAT_IF_EDITS, type Snapshot } from '../../../server/panel/protocol.ts';
+import { PLAN_SNAPSHOT, SNAPSHOT, WHAT_IF_EDITS } from '../../../server/protocol.ts';
 import { startLsp, type LspClient } from '../../support/lspClient.ts';
 import { readFixture } from '../../support/paths.ts';
 
@@ -10,7 +10,8 @@ describe("the panel's requests", () => {
   let lsp: LspClient;
   before(async () => (lsp = await startLsp()));
   after(() => lsp.stop());
-  const ask = <Answer>(method: string, params: object) => lsp.connection.sendRequest<Answer>(method, params);
+  const ask = <Params, Answer>(type: RequestType<Params, Answer, void>, params: RequestParam<Params>) =>
+    lsp.connection.sendRequest(type, params);
 
   it('give nothing for a file that is not open', async () => {
     assert.equal(await ask(SNAPSHOT, { uri: 'file:///other.sluice' }), null);
@@ -18,20 +19,20 @@ describe("the panel's requests", () => {
 
   it('give the job, also while a line is half typed', async () => {
     await lsp.open(uri, 'source a (kafka) |> keyBy(k) |> sink b (print)\nsource c |> ');
-    const { job, complete, findings } = await ask<Snapshot>(SNAPSHOT, { uri });
+    const { job, complete, findings } = (await ask(SNAPSHOT, { uri }))!;
     assert.deepEqual([planJob(job!).summary.tasks, complete, findings[0]!.severity], [2, false, 'error']);
   });
 
   it('give the edits for a what-if', async () => {
     await lsp.change(uri, { text: 'source a (kafka)\r\n  |> sink b (print)' });
-    const edits = await ask<TextEdit[]>(WHAT_IF_EDITS, { uri, whatIf: { config: {}, parallelism: { 'b~0': 3 } } });
+    const edits = await ask(WHAT_IF_EDITS, { uri, whatIf: { config: {}, parallelism: { 'b~0': 3 } } });
     const at = { line: 1, character: 18 };
     assert.deepEqual(edits, [{ range: { start: at, end: at }, newText: ', parallelism: 3' }]);
   });
 
   it('give the job of a plan file, or the reason why there is none', async () => {
     const text = readFixture('plans', 'fraud-detection-2.2', 'rest-plan.json');
-    const { job, readOnly } = await ask<Snapshot>(PLAN_SNAPSHOT, { text });
+    const { job, readOnly } = await ask(PLAN_SNAPSHOT, { text });
     const { nodes } = (JSON.parse(text) as { plan: { nodes: { id: string }[] } }).plan;
     assert.deepEqual(
       planJob(job!)
@@ -40,7 +41,7 @@ describe("the panel's requests", () => {
       nodes.map(({ id }) => id).sort(),
     );
     assert.ok(readOnly);
-    const refused = await ask<Snapshot>(PLAN_SNAPSHOT, { text: '{ "name": "a package" }' });
+    const refused = await ask(PLAN_SNAPSHOT, { text: '{ "name": "a package" }' });
     assert.equal(refused.job, undefined);
     assert.match(refused.findings[0]!.message, /plan/);
   });
