@@ -1,37 +1,19 @@
-/** Where an exchange is written for one edge, and whether it may reorder the records. */
-import type { Edit } from '../../grammar/syntax.ts';
-import { membersOf, stepOf, type Call } from '../sources/sluice/compile/program.ts';
-import { insertStepBefore } from '../sources/sluice/edits.ts';
+/** How one edge gets an exchange, and whether that may reorder its records. */
+import type { Planned } from '../findings/rule.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { Change } from '../job/change.ts';
+import type { Partitioner } from '../job/job.ts';
 
-/** Unset where the edge cannot be given an exchange of its own. */
-export function writeExchange({ text, program }: PlannedText, edge: StreamEdge, exchange: string): Edit[] | undefined {
-  const { role } = edge.target.operator;
-  if (role === 'committer' || role === 'tagger') return undefined;
-  const step = stepOf(program, edge.target.transformation);
-  const input: Call | undefined = step.inputs[0];
-  if (!input || membersOf(input).length < 2) return insertStepBefore(text, step.node, exchange);
-  // No exchange but `keyBy` can follow a `connect`, so it goes on the one input.
-  if (input.type !== 'join') return undefined;
-  const member = input.node.inputs[edge.input - (input.inputs.length - input.node.inputs.length)];
-  if (!member) return insertStepBefore(text, input.node, exchange);
-  return [{ start: member.end, end: member.end, text: ` |> ${exchange}` }];
+/** Unset for an edge that Flink makes itself, inside one call. */
+export function addExchange({ target, input }: StreamEdge, partitioner: Partitioner): Change | undefined {
+  const { role, call } = target.operator;
+  return role === 'committer' || role === 'tagger' ? undefined : { type: 'addExchange', call, input, partitioner };
 }
 
-const CHANGE_DATA_CAPTURE =
-  /debezium|binlog|changelog|(?<![a-z])cdc(?![a-z])|upsert|(?:MySql|Postgres|Oracle|SqlServer|Db2|MongoDB|TiDB)(?:Incremental)?Source/i;
-
-/** The operators whose output is, by the words of a source before them, a database's changes in their order. */
-export function findChangelogs({ program, plan }: PlannedText): Set<StreamNode> {
+/** The sources that seem to emit a database's changes in their order, and every operator after them. */
+export function findChangelogs({ plan }: Planned): Set<StreamNode> {
   const changelogs = new Set<StreamNode>();
-  for (const node of plan.streamGraph.nodes) {
-    const step = stepOf(program, node.transformation);
-    const words = node.inEdges.length
-      ? []
-      : [node.operator.name, step.node.java?.code, ...(step.options.observedState ?? [])];
-    if (CHANGE_DATA_CAPTURE.test(words.join(' ')) || node.inEdges.some(({ source }) => changelogs.has(source)))
-      changelogs.add(node);
-  }
+  for (const node of plan.streamGraph.nodes)
+    if (node.operator.changelog || node.inEdges.some(({ source }) => changelogs.has(source))) changelogs.add(node);
   return changelogs;
 }

@@ -1,21 +1,26 @@
-/** Fixes that several rules offer. */
-import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { setOptions } from '../sources/sluice/edits.ts';
+/** The changes of parallelism that several rules propose. */
+import type { Proposal } from '../findings/finding.ts';
+import type { Planned } from '../findings/rule.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { defaultMaxParallelism } from '../flink/vertexParallelism.ts';
 import { listed } from '../text/wording.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import { isKnown } from '../job/origins.ts';
+import { setValues } from './operators.ts';
 
 /** Sets the parallelism of all `nodes`. No fix if one of them cannot have it. */
-export function setParallelism({ text, program }: PlannedText, nodes: StreamNode[], parallelism: number): Fix[] {
+export function setParallelism(nodes: StreamNode[], parallelism: number): Proposal[] {
   const isAble = ({ operator, maxParallelism = Infinity }: StreamNode) =>
     (!operator.nonParallel || parallelism === 1) && operator.role !== 'tagger' && parallelism <= maxParallelism;
   if (!nodes.every(isAble)) return [];
-  const steps = new Map(nodes.map((node) => [stepOf(program, node.transformation).node, node.operator.handle]));
-  const edits = [...steps.keys()].flatMap((step) => setOptions(text, step, { parallelism }));
-  return [{ title: `Set the parallelism of ${listed([...steps.values()], 'and', 3)} to ${parallelism}`, edits }];
+  const calls = [...new Map(nodes.map(({ operator }) => [operator.call, operator])).values()];
+  const names = listed(
+    calls.map(({ handle }) => handle),
+    'and',
+    3,
+  );
+  const changes = calls.map((operator) => setValues(operator, { parallelism }));
+  return [{ title: `Set the parallelism of ${names} to ${parallelism}`, changes }];
 }
 
 /** `node` with all that `FORWARD` edges tie to it, except across `except`: a change to one alone would break those. */
@@ -28,27 +33,23 @@ export function forwardNeighbours(node: StreamNode, except?: StreamEdge): Stream
   return [...found].filter((member) => member.operator.role !== 'tagger').sort((a, b) => a.index - b.index);
 }
 
-/** An import does not show whether an operator that runs at 1 could run wider. */
-export function mayBeNonParallel({ plan }: PlannedText, { operator, parallelism }: StreamNode): boolean {
-  return operator.nonParallel === true || (plan.job.imported !== undefined && parallelism === 1);
+/** True also where the source does not show whether an operator that runs at 1 could run wider. */
+export function mayBeNonParallel({ job }: Planned, { operator, parallelism }: StreamNode): boolean {
+  return operator.nonParallel === true || (!isKnown(job.origins.nonParallel) && parallelism === 1);
 }
 
 /** Gives the narrower end of the edge the parallelism of the wider. No fix where that cannot work or gains nothing. */
-export function widenEnd(context: PlannedText, edge: StreamEdge): Fix[] {
+export function widenEnd(context: Planned, edge: StreamEdge): Proposal[] {
   const [narrow, wide] = byWidth(edge);
   const nodes = forwardNeighbours(narrow, edge);
-  const canUse = (node: StreamNode) => {
-    const { partitions = Infinity } = stepOf(context.program, node.transformation).options;
-    const total = typeof partitions === 'number' ? partitions : [...partitions.values()].reduce((a, b) => a + b);
-    return total >= wide.parallelism && !mayBeNonParallel(context, node);
-  };
-  return nodes.every(canUse) ? setParallelism(context, nodes, wide.parallelism) : [];
+  const canUse = (node: StreamNode) => !mayBeNonParallel(context, node);
+  return nodes.every(canUse) ? setParallelism(nodes, wide.parallelism) : [];
 }
 
 /** Gives the wider end the parallelism of the narrower. Never down to 1, where one subtask would do all the work. */
-export function narrowEnd(context: PlannedText, edge: StreamEdge): Fix[] {
+export function narrowEnd(edge: StreamEdge): Proposal[] {
   const [narrow, wide] = byWidth(edge);
-  return narrow.parallelism > 1 ? setParallelism(context, forwardNeighbours(wide, edge), narrow.parallelism) : [];
+  return narrow.parallelism > 1 ? setParallelism(forwardNeighbours(wide, edge), narrow.parallelism) : [];
 }
 
 function byWidth({ source, target }: StreamEdge): [narrow: StreamNode, wide: StreamNode] {
@@ -70,7 +71,7 @@ export function nearestParallelisms(current: number, most: number, suits: (paral
 }
 
 /** Runs a task, and all that is tied to it, at each of `parallelisms` in turn. An override would undo that. */
-export function rescaleTask(context: PlannedText, vertex: JobVertex, parallelisms: number[]): Fix[] {
+export function rescaleTask(vertex: JobVertex, parallelisms: number[]): Proposal[] {
   if (vertex.parallelismSetBy === 'override') return [];
-  return parallelisms.flatMap((parallelism) => setParallelism(context, forwardNeighbours(vertex.head), parallelism));
+  return parallelisms.flatMap((parallelism) => setParallelism(forwardNeighbours(vertex.head), parallelism));
 }

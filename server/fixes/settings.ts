@@ -1,37 +1,32 @@
-/** Where findings about the cluster point, and the fixes that they share. */
-import type { Fix, Span } from '../../grammar/syntax.ts';
-import { optionNode } from '../sources/sluice/compile/program.ts';
-import { setConfig, setJobOptions } from '../sources/sluice/edits.ts';
-import { isClusterKey } from '../job/clusterKeys.ts';
+/** What findings about the cluster are about, and the fixes that they share. */
+import type { Proposal } from '../findings/finding.ts';
+import type { Planned } from '../findings/rule.ts';
+import type { Change } from '../job/change.ts';
 import type { ConfigKey } from '../job/configOptions.ts';
-import { spanOf, type PlannedText } from '../sources/sluice/textRule.ts';
+import { aboutOperator, type Subject } from '../job/subject.ts';
 
-/** The first of `places` that the file has, else its first operator. */
-export function clusterSpan({ program, plan }: PlannedText, ...places: (ConfigKey | 'taskManagers')[]): Span {
-  const spans = places.map((place) => {
-    if (place === 'taskManagers') return program.header && optionNode(program.header.node, place);
-    const entry = program.configSources[place]?.entry;
-    return entry && { start: entry.keySpan.start, end: entry.valueSpan.end };
-  });
-  return spans.find(Boolean) ?? spanOf(program, plan.streamGraph.nodes[0]!);
+/** The first of `facts` that the job itself states, else its first operator. */
+export function aboutCluster({ job, plan }: Planned, ...facts: (ConfigKey | 'taskManagers')[]): Subject {
+  for (const fact of facts) {
+    if (fact === 'taskManagers') {
+      if (job.taskManagers !== undefined) return { type: 'job', aspect: fact };
+      continue;
+    }
+    const setting = job.configSources[fact];
+    if (setting?.origin === 'job') return { type: 'setting', key: setting.key };
+  }
+  const [first] = plan.streamGraph.nodes;
+  return first ? aboutOperator(first.operator) : { type: 'job' };
 }
 
-export function setTaskManagers({ text, syntax }: PlannedText, taskManagers: number): Fix {
-  return { title: `Set taskManagers to ${taskManagers}`, edits: setJobOptions(text, syntax, { taskManagers }) };
+export function setTaskManagers({ job }: Planned, count: number): Proposal {
+  return { title: `Set ${job.words.taskManagers} to ${count}`, changes: [{ type: 'taskManagers', count }] };
 }
 
-/** Whether a value from outside the file would win over one written in it. */
-export function isSetOutside({ program }: PlannedText, key: ConfigKey): boolean {
-  const source = program.configSources[key];
-  return source?.origin === 'override' || (source?.origin === 'cluster' && isClusterKey(key));
+export function setKey(key: string, value: string | number | null): Change {
+  return { type: 'setting', key, value: value === null ? null : String(value) };
 }
 
-/** No fix if one of the keys is set outside the file, where an edit would not reach it. */
-export function setKeys(
-  context: PlannedText,
-  title: string,
-  values: Partial<Record<ConfigKey, string | number>>,
-): Fix[] {
-  if (Object.keys(values).some((key) => isSetOutside(context, key as ConfigKey))) return [];
-  return [{ title, edits: setConfig(context.text, context.syntax, values) }];
+export function setKeys(title: string, values: Partial<Record<ConfigKey, string | number>>): Proposal {
+  return { title, changes: Object.entries(values).map(([key, value]) => setKey(key, value)) };
 }

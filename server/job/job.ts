@@ -53,6 +53,8 @@ export interface Operator extends Made, OperatorValues {
   id?: string;
   observedMaxParallelism?: number;
   legacySource?: boolean;
+  /** Sources only: it seems to emit a database's changes, whose order matters. */
+  changelog?: boolean;
   /** Needs the mailbox (`YieldingOperatorFactory`), which a legacy source's thread does not give it. */
   yields?: boolean;
   keyed: boolean;

@@ -1,8 +1,8 @@
 import { stepOf } from '../sources/sluice/compile/program.ts';
 import { runsAdaptiveBatch } from '../flink/cluster.ts';
 import { grouped, nameOf } from '../text/wording.ts';
-import { clusterSpan, setKeys } from '../fixes/settings.ts';
-import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
+import { clusterSpan, setKeys } from '../fixes/settingsInText.ts';
+import { forwardNeighbours, setParallelism } from '../fixes/parallelismInText.ts';
 import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 import { rejectionsOf } from '../findings/rule.ts';
 

@@ -1,8 +1,8 @@
 import { explainBreak } from '../explain/chains.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { grouped, nameOf, sentence } from '../text/wording.ts';
-import { findChangelogs, writeExchange } from '../fixes/exchanges.ts';
-import { mayBeNonParallel, narrowEnd, widenEnd } from '../fixes/parallelism.ts';
+import { findChangelogs, writeExchange } from '../fixes/exchangesInText.ts';
+import { mayBeNonParallel, narrowEnd, widenEnd } from '../fixes/parallelismInText.ts';
 import { isFromPlan } from '../job/job.ts';
 import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 

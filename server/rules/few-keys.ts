@@ -3,7 +3,7 @@ import { optionNode, type StepCall } from '../sources/sluice/compile/program.ts'
 import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
 import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
-import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
+import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelismInText.ts';
 import { hasKnownKeyGroups, spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 const OVERLOAD = 1.5;

@@ -1,7 +1,7 @@
 import { stepOf } from '../sources/sluice/compile/program.ts';
 import { explainBreak } from '../explain/chains.ts';
 import { grouped, nameOf } from '../text/wording.ts';
-import { narrowEnd, widenEnd } from '../fixes/parallelism.ts';
+import { narrowEnd, widenEnd } from '../fixes/parallelismInText.ts';
 import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 import { rejectionsOf } from '../findings/rule.ts';
 

@@ -2,7 +2,7 @@ import { keyBysOf } from '../sources/sluice/compile/keys.ts';
 import { stepOf } from '../sources/sluice/compile/program.ts';
 import { setOptions } from '../sources/sluice/edits.ts';
 import { grouped, nameOf, sentence } from '../text/wording.ts';
-import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
+import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelismInText.ts';
 import { hasKnownKeyGroups, spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
 /** It has many divisors, so it suits many later parallelisms too. */

@@ -6,7 +6,7 @@ import { MB } from '../job/memoryOptions.ts';
 import { networkMemoryOf } from '../flink/networkMemory.ts';
 import { VERSIONS } from '../job/versions.ts';
 import { code, count, grouped } from '../text/wording.ts';
-import { clusterSpan, setKeys } from '../fixes/settings.ts';
+import { clusterSpan, setKeys } from '../fixes/settingsInText.ts';
 import { isFromPlan } from '../job/job.ts';
 import type { TextRule } from '../sources/sluice/textRule.ts';
 

@@ -9,7 +9,7 @@ import type { Job } from '../job/job.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
 import { simulate, type Stall } from '../flink/schedule.ts';
 import { count, grouped } from '../text/wording.ts';
-import { clusterSpan, isSetOutside, setKeys, setTaskManagers } from '../fixes/settings.ts';
+import { clusterSpan, isSetOutside, setKeys, setTaskManagers } from '../fixes/settingsInText.ts';
 import type { PlannedText, TextRule } from '../sources/sluice/textRule.ts';
 
 /** A larger job takes too long to simulate after each edit. */

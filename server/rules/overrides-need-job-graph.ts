@@ -1,5 +1,5 @@
 import { VERSIONS } from '../job/versions.ts';
-import { clusterSpan } from '../fixes/settings.ts';
+import { clusterSpan } from '../fixes/settingsInText.ts';
 import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const KEY = 'pipeline.jobvertex-parallelism-overrides';

@@ -1,7 +1,7 @@
 import { optionNode, stepOf } from '../sources/sluice/compile/program.ts';
 import { explainMaxParallelism, explainParallelism } from '../explain/parallelism.ts';
 import { grouped, nameOf } from '../text/wording.ts';
-import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
+import { forwardNeighbours, setParallelism } from '../fixes/parallelismInText.ts';
 import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 import { rejectionsOf } from '../findings/rule.ts';
 

@@ -3,7 +3,7 @@ import { EXCHANGE_STEP } from '../explain/chains.ts';
 import { strategiesOf } from '../flink/cluster.ts';
 import { computeRegions } from '../flink/regions.ts';
 import { code, grouped, nameOf } from '../text/wording.ts';
-import { writeExchange } from '../fixes/exchanges.ts';
+import { writeExchange } from '../fixes/exchangesInText.ts';
 import { isFromPlan } from '../job/job.ts';
 import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 

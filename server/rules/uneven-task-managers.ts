@@ -5,7 +5,7 @@ import type { Plan } from '../flink/plan.ts';
 import { shareSlots } from '../flink/slotSharing.ts';
 import { VERSIONS } from '../job/versions.ts';
 import { code, count, grouped } from '../text/wording.ts';
-import { clusterSpan, setKeys } from '../fixes/settings.ts';
+import { clusterSpan, setKeys } from '../fixes/settingsInText.ts';
 import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const KEY = 'taskmanager.load-balance.mode';

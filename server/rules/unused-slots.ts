@@ -2,7 +2,7 @@ import { describeCluster } from '../explain/slots.ts';
 import { clusterOf } from '../flink/cluster.ts';
 import { slotCounts } from '../flink/placement.ts';
 import { count, grouped } from '../text/wording.ts';
-import { clusterSpan, setTaskManagers } from '../fixes/settings.ts';
+import { clusterSpan, setTaskManagers } from '../fixes/settingsInText.ts';
 import { isFromPlan } from '../job/job.ts';
 import type { TextRule } from '../sources/sluice/textRule.ts';
 

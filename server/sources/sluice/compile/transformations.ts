@@ -1,5 +1,6 @@
 /** What each DataStream call adds to the job, including the operators and exchanges that Flink puts in by itself. */
 import { STEPS, type Kind } from '../../../../grammar/catalogue.ts';
+import { namesChangelog } from '../../../flink/changelog.ts';
 import type { Operator, Partitioner, Transformation } from '../../../job/job.ts';
 import { inputsOf, type DataStream, type StepCall, type Stream } from './program.ts';
 
@@ -95,7 +96,15 @@ function operatorOf(call: StepCall, inputs: DataStream[]): Operator {
 function addSource(call: StepCall, add: Add): number {
   const legacySource = isLegacy(call);
   const bounded = isBounded(call);
-  return add({ ...operatorOf(call, []), role: 'source', name: `Source: ${labelOf(call)}`, legacySource, bounded });
+  const changelog = namesChangelog(labelOf(call), call.node.java?.code, ...(call.options.observedState ?? []));
+  return add({
+    ...operatorOf(call, []),
+    role: 'source',
+    name: `Source: ${labelOf(call)}`,
+    legacySource,
+    bounded,
+    changelog,
+  });
 }
 
 function addSink(call: StepCall, input: DataStream, add: Add): void {

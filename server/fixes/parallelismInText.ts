@@ -1,0 +1,76 @@
+/** TRANSITION: use parallelism.ts. */
+import type { Fix } from '../../grammar/syntax.ts';
+import { stepOf } from '../sources/sluice/compile/program.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
+import type { JobVertex } from '../flink/jobGraph.ts';
+import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
+import { defaultMaxParallelism } from '../flink/vertexParallelism.ts';
+import { listed } from '../text/wording.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
+
+/** Sets the parallelism of all `nodes`. No fix if one of them cannot have it. */
+export function setParallelism({ text, program }: PlannedText, nodes: StreamNode[], parallelism: number): Fix[] {
+  const isAble = ({ operator, maxParallelism = Infinity }: StreamNode) =>
+    (!operator.nonParallel || parallelism === 1) && operator.role !== 'tagger' && parallelism <= maxParallelism;
+  if (!nodes.every(isAble)) return [];
+  const steps = new Map(nodes.map((node) => [stepOf(program, node.transformation).node, node.operator.handle]));
+  const edits = [...steps.keys()].flatMap((step) => setOptions(text, step, { parallelism }));
+  return [{ title: `Set the parallelism of ${listed([...steps.values()], 'and', 3)} to ${parallelism}`, edits }];
+}
+
+/** `node` with all that `FORWARD` edges tie to it, except across `except`: a change to one alone would break those. */
+export function forwardNeighbours(node: StreamNode, except?: StreamEdge): StreamNode[] {
+  const found = new Set([node]);
+  for (const member of found)
+    for (const edge of [...member.inEdges, ...member.outEdges])
+      if (edge !== except && edge.partitioner === 'FORWARD' && edge.source.parallelism === edge.target.parallelism)
+        found.add(edge.source).add(edge.target);
+  return [...found].filter((member) => member.operator.role !== 'tagger').sort((a, b) => a.index - b.index);
+}
+
+/** An import does not show whether an operator that runs at 1 could run wider. */
+export function mayBeNonParallel({ plan }: PlannedText, { operator, parallelism }: StreamNode): boolean {
+  return operator.nonParallel === true || (plan.job.imported !== undefined && parallelism === 1);
+}
+
+/** Gives the narrower end of the edge the parallelism of the wider. No fix where that cannot work or gains nothing. */
+export function widenEnd(context: PlannedText, edge: StreamEdge): Fix[] {
+  const [narrow, wide] = byWidth(edge);
+  const nodes = forwardNeighbours(narrow, edge);
+  const canUse = (node: StreamNode) => {
+    const { partitions = Infinity } = stepOf(context.program, node.transformation).options;
+    const total = typeof partitions === 'number' ? partitions : [...partitions.values()].reduce((a, b) => a + b);
+    return total >= wide.parallelism && !mayBeNonParallel(context, node);
+  };
+  return nodes.every(canUse) ? setParallelism(context, nodes, wide.parallelism) : [];
+}
+
+/** Gives the wider end the parallelism of the narrower. Never down to 1, where one subtask would do all the work. */
+export function narrowEnd(context: PlannedText, edge: StreamEdge): Fix[] {
+  const [narrow, wide] = byWidth(edge);
+  return narrow.parallelism > 1 ? setParallelism(context, forwardNeighbours(wide, edge), narrow.parallelism) : [];
+}
+
+function byWidth({ source, target }: StreamEdge): [narrow: StreamNode, wide: StreamNode] {
+  return source.parallelism < target.parallelism ? [source, target] : [target, source];
+}
+
+/** The task's max parallelism if it ran at `parallelism`. */
+export function maxParallelismAt({ maxParallelism, maxParallelismOrigin }: JobVertex, parallelism: number): number {
+  return maxParallelismOrigin === 'derived' ? defaultMaxParallelism(parallelism) : maxParallelism;
+}
+
+/** The nearest parallelism below and above `current` that `suits`, the nearer first. */
+export function nearestParallelisms(current: number, most: number, suits: (parallelism: number) => boolean): number[] {
+  let [below, above] = [Math.min(current - 1, most), current + 1];
+  while (below >= 1 && !suits(below)) below--;
+  while (above <= most && !suits(above)) above++;
+  const found = [below, above].filter((parallelism) => parallelism >= 1 && parallelism <= most);
+  return found.sort((a, b) => Math.abs(a - current) - Math.abs(b - current));
+}
+
+/** Runs a task, and all that is tied to it, at each of `parallelisms` in turn. An override would undo that. */
+export function rescaleTask(context: PlannedText, vertex: JobVertex, parallelisms: number[]): Fix[] {
+  if (vertex.parallelismSetBy === 'override') return [];
+  return parallelisms.flatMap((parallelism) => setParallelism(context, forwardNeighbours(vertex.head), parallelism));
+}
