@@ -48,9 +48,9 @@ function breakLabel(model: Model, reason: ChainBreak, edge: StreamEdge): string 
   switch (reason) {
     case 'exchange': {
       if (target.operator.kind === 'windowAll') return 'windowAll';
-      const { step, detail } = model.snapshot.origins[partition!]!;
-      const isWritten = step !== model.originOf(target).step;
-      return EXCHANGE_STEP[partitioner] + (isWritten && detail ? `(${detail})` : '');
+      const call = model.callOf(partition);
+      const detail = call !== target.operator.call && model.written(call)?.detail;
+      return EXCHANGE_STEP[partitioner] + (detail ? `(${detail})` : '');
     }
     case 'parallelism':
       return `parallelism ${grouped(source.parallelism)} → ${grouped(target.parallelism)}`;

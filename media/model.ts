@@ -1,15 +1,12 @@
 /** A snapshot, planned: what every view draws from. */
-import type { Job } from '../server/job/job.ts';
+import type { CallKey, Job } from '../server/job/job.ts';
 import { planJob, type Plan } from '../server/flink/plan.ts';
 import { findRejections, type Rejection } from '../server/flink/rejections.ts';
 import type { OperatorChange } from '../server/flink/restoreReport.ts';
 import type { StreamNode } from '../server/flink/streamGraph.ts';
-import type { Origin, PanelFinding, Snapshot, WhatIf } from '../server/panel/protocol.ts';
+import type { PanelFinding, Snapshot, WhatIf, WrittenCall } from '../server/panel/protocol.ts';
 import { Run } from './run.ts';
 import { countChanges, NO_WHAT_IF, withWhatIf } from './whatIf.ts';
-
-/** Finding each one's step takes a pass over the steps. */
-const MOST_MARKED_FINDINGS = 1000;
 
 export const isLost = ({ verdict }: OperatorChange) => verdict === 'state-lost' || verdict === 'restore-fails';
 
@@ -25,6 +22,7 @@ export class Model {
   readonly isBound: boolean;
   /** By stream node: a name that outlives edits to other steps. */
   readonly keys: string[];
+  private readonly calls: Map<CallKey, WrittenCall>;
   private readonly findings = new Map<string | undefined, PanelFinding[]>();
   private readonly changes = new Map<number | undefined, OperatorChange>();
 
@@ -33,42 +31,39 @@ export class Model {
     readonly snapshot: Snapshot & { job: Job },
     whatIf: WhatIf = NO_WHAT_IF,
   ) {
-    const { job, origins, findings, changes } = snapshot;
+    const { job, calls, findings, changes } = snapshot;
     this.isWhatIf = countChanges(whatIf) > 0;
-    this.plan = planJob(this.isWhatIf ? withWhatIf(job, origins, whatIf) : job);
+    this.plan = planJob(this.isWhatIf ? withWhatIf(job, whatIf) : job);
     const isReported = job.imported === 'restPlan' || job.imported === 'restJob';
     const isUndecided = this.plan.jobGraph.vertices.some((vertex) => vertex.parallelismSetBy === 'adaptiveBound');
     this.isBound = this.plan.streamGraph.adaptive && (isUndecided || !isReported);
     this.run = new Run(this.plan);
     this.rejections = findRejections(this.plan);
-    this.keys = this.plan.streamGraph.nodes.map(({ transformation, operator }) => {
-      const { step } = origins[transformation]!;
-      return `${step}/${operator.role}${operator.role === 'tagger' && origins[transformation - 1]?.step === step ? 2 : ''}`;
+    const { transformations } = this.plan.job;
+    this.keys = this.plan.streamGraph.nodes.map(({ transformation, operator: { call, role } }) => {
+      const isSecondTagger = role === 'tagger' && transformations[transformation - 1]?.call === call;
+      return `${call}/${role}${isSecondTagger ? 2 : ''}`;
     });
+    this.calls = new Map(calls.map((written) => [written.call, written]));
     if (this.isWhatIf) return;
-    for (const finding of findings.slice(0, MOST_MARKED_FINDINGS)) {
-      const step = this.stepAt(finding.span.start);
-      this.findings.set(step, [...(this.findings.get(step) ?? []), finding]);
-    }
+    for (const finding of findings)
+      if (!this.findings.get(finding.call)?.push(finding)) this.findings.set(finding.call, [finding]);
     for (const change of changes?.operators ?? []) this.changes.set(change.node, change);
   }
 
-  originOf({ transformation }: StreamNode): Origin {
-    return this.snapshot.origins[transformation]!;
+  /** The call that made the transformation. */
+  callOf(transformation: number | undefined): CallKey | undefined {
+    return transformation === undefined ? undefined : this.plan.job.transformations[transformation]?.call;
   }
 
-  /** The innermost step that the offset is in or at the end of. */
-  stepAt(offset: number): string | undefined {
-    let found: Origin | undefined;
-    for (const origin of this.snapshot.origins)
-      if (origin.start <= offset && offset <= origin.end && origin.start >= (found?.start ?? 0)) found = origin;
-    return found?.step;
+  /** Unset where the source has no text. */
+  written(call: CallKey | undefined): WrittenCall | undefined {
+    return call === undefined ? undefined : this.calls.get(call);
   }
 
-  /** Of the step that made the transformation, the gravest first. */
-  findingsOf(transformation: number | undefined): PanelFinding[] {
-    if (transformation === undefined) return [];
-    return this.findings.get(this.snapshot.origins[transformation]!.step) ?? [];
+  /** The gravest first. */
+  findingsOf(call: CallKey | undefined): PanelFinding[] {
+    return (call !== undefined && this.findings.get(call)) || [];
   }
 
   /** Unset when it is as in the baseline and its state is safe. */

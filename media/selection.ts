@@ -1,6 +1,8 @@
 /** What the user picked, in a form that outlives edits and a reload, and what that is in the present plan. */
 import type { JobVertex } from '../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../server/flink/streamGraph.ts';
+import type { CallKey } from '../server/job/job.ts';
+import { callAt } from '../server/panel/callAt.ts';
 import type { Span } from '../server/panel/protocol.ts';
 import type { Model } from './model.ts';
 
@@ -47,17 +49,18 @@ export const selectEdge = ({ keys }: Model, edge: StreamEdge): Selection => ({
   index: edge.index - edge.target.inEdges[0]!.index,
 });
 
-/** The operator or exchange that is written at the offset. */
-export function selectAt(model: Model, offset: number): Selection | undefined {
-  const step = model.stepAt(offset);
+/** The operator or exchange that the call made. */
+export function selectCall(model: Model, call: CallKey | undefined): Selection | undefined {
+  if (call === undefined) return undefined;
   const { nodes, edges } = model.plan.streamGraph;
-  const node = nodes.find((node) => model.originOf(node).step === step && node.operator.role !== 'tagger');
+  const node = nodes.find(({ operator }) => operator.call === call && operator.role !== 'tagger');
   if (node) return selectOperator(model, node);
-  const edge = edges.find(
-    ({ partition }) => partition !== undefined && model.snapshot.origins[partition]!.step === step,
-  );
+  const edge = edges.find(({ partition }) => model.callOf(partition) === call);
   return edge && selectEdge(model, edge);
 }
+
+/** What is written at the offset. */
+export const selectAt = (model: Model, offset: number) => selectCall(model, callAt(model.snapshot.calls, offset));
 
 /** Empty when the plan no longer has it. */
 export function resolve({ plan, keys }: Model, selection: Selection | undefined): Focus {
@@ -80,7 +83,7 @@ export function resolve({ plan, keys }: Model, selection: Selection | undefined)
 /** Where it is written. Regions, slots and TaskManagers are written nowhere. */
 export function sourceOf(model: Model, { node, edge, vertex }: Focus): Span | undefined {
   const transformation = edge?.partition ?? (node ?? edge?.target ?? vertex?.head)?.transformation;
-  return transformation === undefined ? undefined : model.snapshot.origins[transformation]!.name;
+  return model.written(model.callOf(transformation))?.name;
 }
 
 /** Operators by name, kind, uid or the start of an id. Those with exactly that name come first. */

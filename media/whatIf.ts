@@ -1,5 +1,5 @@
 import type { Job } from '../server/job/job.ts';
-import type { Origin, WhatIf } from '../server/panel/protocol.ts';
+import type { WhatIf } from '../server/panel/protocol.ts';
 
 export const NO_WHAT_IF: WhatIf = { config: {}, parallelism: {} };
 
@@ -7,25 +7,24 @@ export const countChanges = ({ config, parallelism, taskManagers }: WhatIf) =>
   Object.keys(config).length + Object.keys(parallelism).length + (taskManagers === undefined ? 0 : 1);
 
 /** The job that the file would compile to with these settings written into it. */
-export function withWhatIf(job: Job, origins: Origin[], { config, parallelism, taskManagers }: WhatIf): Job {
+export function withWhatIf(job: Job, { config, parallelism, taskManagers }: WhatIf): Job {
   return {
     ...job,
     taskManagers: taskManagers ?? job.taskManagers,
     config: { ...job.config, ...config },
-    transformations: job.transformations.map((t, index) => {
-      const tried = parallelism[origins[index]!.step];
+    transformations: job.transformations.map((t) => {
+      const tried = parallelism[t.call];
       return t.type === 'operator' && t.role !== 'tagger' && tried !== undefined ? { ...t, parallelism: tried } : t;
     }),
   };
 }
 
 /** Leaves out what the file says already, and the steps that it no longer has. */
-export function differenceFrom(job: Job, origins: Origin[], { config, parallelism, taskManagers }: WhatIf): WhatIf {
+export function differenceFrom(job: Job, { config, parallelism, taskManagers }: WhatIf): WhatIf {
   const written: Record<string, unknown> = job.config;
   const differs = ([step, tried]: [string, number]) =>
     job.transformations.some(
-      (t, index) =>
-        origins[index]!.step === step && t.type === 'operator' && t.role !== 'tagger' && t.parallelism !== tried,
+      (t) => t.call === step && t.type === 'operator' && t.role !== 'tagger' && t.parallelism !== tried,
     );
   return {
     config: Object.fromEntries(

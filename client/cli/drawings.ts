@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FIRST_VIEWPOINT } from '../../media/viewpoint.ts';
-import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
+import type { Analysis } from '../../server/analysis/analyze.ts';
 import { LimitExceeded } from '../../server/flink/limits.ts';
 import type { View } from '../../server/panel/protocol.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
@@ -21,7 +21,7 @@ export interface DrawingOptions {
   fail?: { vertex: number; index: number };
 }
 
-export async function drawPlan(analysis: TextAnalysis, options: DrawingOptions): Promise<string> {
+export async function drawPlan(analysis: Analysis, options: DrawingOptions): Promise<string> {
   const { format, title, fail, view = fail ? 'failover' : 'tasks' } = options;
   if (format === 'mermaid' && view !== 'operators' && view !== 'tasks')
     throw new UsageError(`Mermaid can show the operators or the tasks. For the ${view}, use --format svg or html.`);

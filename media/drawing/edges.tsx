@@ -107,8 +107,8 @@ export function arrow(context: SceneContext, { lanes, label }: Route, edge: Stre
     ),
   };
   const finding =
-    model.findingsOf(edge.partition)[0] ??
-    model.findingsOf(edge.target.transformation).find(({ code }) => code === 'chain-broken-by-parallelism');
+    model.findingsOf(model.callOf(edge.partition))[0] ??
+    model.findingsOf(edge.target.operator.call).find(({ code }) => code === 'chain-broken-by-parallelism');
   const lines: LabelProps['lines'] = [edgeLabel(edge, jobEdge), whyUnchained(model, edge)];
   return { line, label: labelItem(context, edge, jobEdge, { at: label, lines, tone: finding?.severity }) };
 }

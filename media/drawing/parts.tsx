@@ -52,7 +52,7 @@ const MARK_WIDTH = 16;
 
 /** What is drawn after an operator's name, from `right` leftwards: a finding, a change against the baseline, state. */
 export function marksOf(model: Model, node: StreamNode, right: number, y: number) {
-  const [finding] = ['tagger', 'committer'].includes(node.operator.role) ? [] : model.findingsOf(node.transformation);
+  const [finding] = ['tagger', 'committer'].includes(node.operator.role) ? [] : model.findingsOf(node.operator.call);
   const change = model.changeOf(node);
   const tone = change && isLost(change) ? 'error' : change?.status === 'added' ? 'added' : 'changed';
   const marks = [

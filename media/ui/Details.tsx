@@ -5,7 +5,7 @@ import type { PanelFinding, Span, View } from '../../server/panel/protocol.ts';
 import { count, grouped } from '../../server/text/wording.ts';
 import { describe, type Fact } from '../facts.ts';
 import { isLost, isNotable, type Model } from '../model.ts';
-import { selectAt, selectOperator, type Focus, type Selection } from '../selection.ts';
+import { selectCall, selectOperator, type Focus, type Selection } from '../selection.ts';
 import { Button, Icon } from './controls.tsx';
 import { Prose } from './Prose.tsx';
 
@@ -69,7 +69,7 @@ function concerning(model: Model, { type, node, vertex, edge }: Focus): [PanelFi
   if (!type) return [model.snapshot.findings, model.snapshot.changes?.operators.filter(isNotable) ?? []];
   const nodes = node ? [node] : type === 'task' ? vertex!.operators : [];
   const findings = [edge?.partition, ...nodes.map(({ transformation }) => transformation)].flatMap((t) =>
-    model.findingsOf(t),
+    model.findingsOf(model.callOf(t)),
   );
   return [[...new Set(findings)], nodes.flatMap((node) => model.changeOf(node) ?? [])];
 }
@@ -81,9 +81,9 @@ export function Details({ model, focus, remarks, isGraph, isOpen, onToggle, onSe
   const unlisted = Math.max(0, findings.length - MOST_LISTED) + Math.max(0, changes.length - MOST_LISTED);
   const title = description?.title ?? 'This job';
   const facts = <Facts facts={[...remarks, ...(description?.facts ?? [])]} onSelect={onSelect} />;
-  const pick = ({ span }: PanelFinding) => {
-    onSelect(selectAt(model, span.start));
-    onReveal(span);
+  const pick = ({ call, span }: PanelFinding) => {
+    onSelect(selectCall(model, call));
+    if (span) onReveal(span);
   };
   return (
     <aside class={isOpen ? 'details open' : 'details'} aria-label="Details">

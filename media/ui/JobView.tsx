@@ -42,8 +42,8 @@ interface JobViewProps {
 
 export function JobView({ file, written, state, update, editor }: JobViewProps) {
   const { view, selection, step, phase } = state;
-  const { job, origins, complete, readOnly } = written.snapshot;
-  const whatIf = useMemo(() => differenceFrom(job, origins, state.whatIf), [written, state.whatIf]);
+  const { job, complete, readOnly } = written.snapshot;
+  const whatIf = useMemo(() => differenceFrom(job, state.whatIf), [written, state.whatIf]);
   // A setting that the file has taken over is no longer tried, or undoing the edit would bring it back.
   useLayoutEffect(() => {
     if (complete && countChanges(whatIf) < countChanges(state.whatIf)) update(() => ({ whatIf }));
@@ -80,7 +80,7 @@ export function JobView({ file, written, state, update, editor }: JobViewProps) 
           model={model}
           focus={focus}
           whatIf={whatIf}
-          onChange={(whatIf) => update(() => ({ whatIf: differenceFrom(job, origins, whatIf) }))}
+          onChange={(whatIf) => update(() => ({ whatIf: differenceFrom(job, whatIf) }))}
           onApply={editor && !readOnly ? () => editor.post({ type: 'apply', whatIf }) : undefined}
         />
       )}

@@ -46,7 +46,7 @@ export function WhatIfBar({ model, written, focus, whatIf, onChange, onApply }: 
     onChange({ ...whatIf, config: { ...whatIf.config, [key]: value } });
   const chosen = (focus.node ? [focus.node] : (focus.vertex?.operators ?? [])).filter(canBeParallel);
   const setParallelism = (value: number | undefined) => {
-    const steps = new Set(chosen.map((node) => model.originOf(node).step));
+    const steps = new Set(chosen.map((node) => node.operator.call));
     const others = Object.entries(whatIf.parallelism).filter(([step]) => !steps.has(step));
     const tried = value === undefined ? [] : [...steps].map((step) => [step, value] as const);
     onChange({ ...whatIf, parallelism: Object.fromEntries([...others, ...tried]) });

@@ -1,7 +1,7 @@
 import type { Finding, Place, SourceEdit } from '../findings/finding.ts';
 import type { RuleContext } from '../findings/rule.ts';
 import type { Change } from '../job/change.ts';
-import type { Job } from '../job/job.ts';
+import type { CallKey, Job } from '../job/job.ts';
 import type { Subject } from '../job/subject.ts';
 
 export type Written =
@@ -9,6 +9,16 @@ export type Written =
   /** What to do by hand, where the source has no text that Sluice could edit. */
   | { type: 'advice'; advice: string }
   | { type: 'refusal'; reason: string };
+
+/** How a call is written in the source's text. */
+export interface CallSite {
+  call: CallKey;
+  whole: Place;
+  /** Its name, else its kind. */
+  name: Place;
+  /** A key's fields, or a connector's or window's kind. */
+  detail?: string;
+}
 
 /** Where a job comes from, as it was at one moment. Loading one may take time; nothing in here does. */
 export interface Source {
@@ -22,6 +32,8 @@ export interface Source {
   /** What is wrong with the source itself. There is no `context` for a job that could not be planned. */
   findings(context: RuleContext | undefined): Finding[];
   locate(subject: Subject): Place | undefined;
+  /** Unset where the source has no text. */
+  callSites?(): CallSite[];
   write(changes: readonly Change[]): Written;
   /** Whether the source asks that this finding be left out. */
   silences(finding: Finding): boolean;

@@ -14,7 +14,7 @@ export function planSnapshot(text: string): Snapshot {
     if (!(error instanceof ImportError)) throw error;
     const span = { start: 0, end: 0 };
     return {
-      origins: [],
+      calls: [],
       complete: false,
       findings: [{ code: 'not-a-plan', severity: 'error', message: error.message, span }],
     };

@@ -1,7 +1,7 @@
 /** What the panel is told about a job. All of it is plain data. */
 import type { Severity } from '../findings/finding.ts';
 import type { FlinkConfig } from '../job/configOptions.ts';
-import type { Job } from '../job/job.ts';
+import type { CallKey, Job } from '../job/job.ts';
 import type { RestoreReport } from '../flink/restoreReport.ts';
 
 export const LAYERS = ['operators', 'tasks', 'subtasks'] as const;
@@ -18,10 +18,9 @@ export interface Span {
   end: number;
 }
 
-/** The step that made a transformation. */
-export interface Origin extends Span {
-  /** Unique in the file, and the same after edits to other steps. */
-  step: string;
+/** How a call is written in the file. */
+export interface WrittenCall extends Span {
+  call: CallKey;
   /** Its name, else its kind. */
   name: Span;
   /** A key's fields, or a connector's or window's kind. */
@@ -32,14 +31,17 @@ export interface PanelFinding {
   code: string;
   severity: Exclude<Severity, 'hint'>;
   message: string;
-  span: Span;
+  /** The call that it is about, if it is about one. */
+  call?: CallKey;
+  /** Unset where the source has no text. */
+  span?: Span;
 }
 
 export interface Snapshot {
   /** Unset past a limit. */
   job?: Job;
-  /** By transformation. */
-  origins: Origin[];
+  /** Empty where the source has no text. */
+  calls: WrittenCall[];
   /** Everything compiled, so nothing is missing from the job. */
   complete: boolean;
   /** The gravest first. */
@@ -48,7 +50,7 @@ export interface Snapshot {
   changes?: RestoreReport;
   /** What the baseline is, such as "the last commit". */
   baseline?: string;
-  /** It is of a plan file, so the offsets are into a text that the user does not see. */
+  /** Its source has no text to show or to edit. */
   readOnly?: boolean;
   /** What the importer has to say about a plan file. */
   notes?: string[];
@@ -57,7 +59,7 @@ export interface Snapshot {
 /** Settings to try without changing the file. */
 export interface WhatIf {
   config: FlinkConfig;
-  /** By `Origin.step`. */
+  /** By `CallKey`. */
   parallelism: Record<string, number>;
   taskManagers?: number;
 }

@@ -1,36 +1,22 @@
-import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
-import { isPlanned } from '../analysis/analyze.ts';
-import { placeOf, type Call, type Program } from '../sources/sluice/compile/program.ts';
+import { isPlanned, type Analysis } from '../analysis/analyze.ts';
 import { SEVERITIES } from '../findings/finding.ts';
 import { SPELLINGS } from '../job/configKeys.ts';
 import type { Job } from '../job/job.ts';
 import type { Setting } from '../job/setting.ts';
 import { compareJobs } from '../restore/compareJobs.ts';
-import type { Origin, PanelFinding, Snapshot } from './protocol.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
+import { callAt } from './callAt.ts';
+import type { PanelFinding, Snapshot, Span, WrittenCall } from './protocol.ts';
 
-/** A name for each call that outlives edits elsewhere: its own, else its kind and place among the like. */
-export function nameSteps({ calls }: Program): Map<Call, string> {
-  const seen = new Map<string, number>();
-  return new Map(
-    calls.map((call) => {
-      const { node } = call;
-      const name = node.type === 'reference' ? 'reference' : (node.name ?? node.kind).text;
-      const earlier = seen.get(name) ?? 0;
-      seen.set(name, earlier + 1);
-      return [call, `${name}~${earlier}`];
-    }),
-  );
-}
+/** Finding the call of one without a subject takes a pass over the calls. */
+const MOST_PLACED_FINDINGS = 1000;
 
-function originOf(call: Call, step: string): Origin {
-  const { start, end } = placeOf(call);
-  const detail = call.type === 'step' ? call.fields.join(', ') || call.variant : undefined;
-  return { step, start: call.node.start, end: call.node.end, name: { start, end }, detail };
-}
+// TRANSITION: goes once `compareJobs` takes any `Planned`.
+const hasText = (analysis: Analysis): analysis is Analysis & PlannedText => 'program' in analysis;
 
-function changesSince(baseline: TextAnalysis | undefined, analysis: TextAnalysis): Snapshot['changes'] {
+function changesSince(baseline: Analysis | undefined, analysis: Analysis): Snapshot['changes'] {
   if (!isPlanned(baseline) || !isPlanned(analysis) || !baseline.complete || !analysis.complete) return undefined;
-  if (baseline.text === analysis.text) return undefined;
+  if (!hasText(baseline) || !hasText(analysis)) return undefined;
   const report = compareJobs(baseline, analysis);
   const isSame = [...report.operators, ...report.tasks].every(({ status }) => status === 'same');
   return isSame && report.restore !== 'fails' ? undefined : report;
@@ -45,17 +31,30 @@ function withoutPrivateSettings(job: Job): Job {
   return { ...job, settings: job.settings.filter(isRead), settingsInForce: job.settingsInForce.filter(isRead) };
 }
 
-export function snapshotOf(analysis: TextAnalysis, baseline?: TextAnalysis): Snapshot {
-  const { program, plan, complete, findings } = analysis;
-  const names = nameSteps(program);
-  const shown = findings.flatMap(({ code, severity, message, place: { start, end } }): PanelFinding[] =>
-    severity === 'hint' ? [] : [{ code, severity, message, span: { start, end } }],
-  );
+const spanOf = ({ start, end }: Span): Span => ({ start, end });
+
+function panelFindings({ findings }: Analysis, calls: WrittenCall[]): PanelFinding[] {
+  return findings
+    .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+    .flatMap(({ code, severity, message, subject, place }, index) => {
+      if (severity === 'hint') return [];
+      const written = () => (place && index < MOST_PLACED_FINDINGS ? callAt(calls, place.start) : undefined);
+      const call = subject && 'call' in subject ? subject.call : written();
+      return { code, severity, message, call, span: place && spanOf(place) };
+    });
+}
+
+/** What the panel and the exports draw from, for a job of any source. */
+export function snapshotOf(analysis: Analysis, baseline?: Analysis): Snapshot {
+  const { source, plan, complete } = analysis;
+  const sites = plan ? (source.callSites?.() ?? []) : [];
+  const calls = sites.map(({ call, whole, name, detail }) => ({ call, ...spanOf(whole), name: spanOf(name), detail }));
   return {
     job: plan && withoutPrivateSettings(plan.job),
-    origins: plan ? program.callOf.map((call) => originOf(call, names.get(call)!)) : [],
+    calls,
     complete,
+    readOnly: !source.callSites,
     changes: changesSince(baseline, analysis),
-    findings: shown.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    findings: panelFindings(analysis, calls),
   };
 }

@@ -3,7 +3,6 @@ import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { throughConstants } from '../sources/sluice/constantFixes.ts';
 import { setConfig, setJobOptions, setOptions } from '../sources/sluice/edits.ts';
 import type { WhatIf } from './protocol.ts';
-import { nameSteps } from './snapshot.ts';
 
 /** The edits after which the file describes the job that the panel showed. */
 export function whatIfEdits(
@@ -14,8 +13,8 @@ export function whatIfEdits(
   const edits = [
     ...(taskManagers === undefined ? [] : setJobOptions(text, syntax, { taskManagers })),
     ...setConfig(text, syntax, values),
-    ...[...nameSteps(program)].flatMap(([call, step]) => {
-      const tried = parallelism[step];
+    ...program.calls.flatMap((call) => {
+      const tried = parallelism[call.key];
       return call.type === 'step' && tried !== undefined ? setOptions(text, call.node, { parallelism: tried }) : [];
     }),
   ];

@@ -26,18 +26,18 @@ describe('what if', () => {
           'taskmanager.numberOfTaskSlots': 3,
           'taskmanager.load-balance.mode': 'SLOTS',
         },
-        parallelism: Object.fromEntries(steps.map((node) => [model.originOf(node).step, 9])),
+        parallelism: Object.fromEntries(steps.map((node) => [node.operator.call, 9])),
       };
       const [shown, written] = [modelOf(text, { whatIf }), modelOf(applied(text, whatIf))];
       for (const part of ['transformations', 'config', 'taskManagers'] as const)
         assert.deepEqual(shown.plan.job[part], written.plan.job[part], name);
-      assert.equal(countChanges(differenceFrom(written.snapshot.job, written.snapshot.origins, whatIf)), 0, name);
+      assert.equal(countChanges(differenceFrom(written.snapshot.job, whatIf)), 0, name);
     }
   });
 
   it('changes only what it has to', () => {
     const text = named('socket-word-count');
-    const whatIf = { config: { 'parallelism.default': 4 }, parallelism: { 'out~0': 4 } };
+    const whatIf = { config: { 'parallelism.default': 4 }, parallelism: { out: 4 } };
     assert.equal(
       applied(text, whatIf),
       text.replace('default: 2', 'default: 4').replace('parallelism: 1', 'parallelism: 4'),
@@ -79,7 +79,7 @@ describe('what if', () => {
   });
 
   it('says when Flink would reject the settings', () => {
-    const whatIf = { ...NO_WHAT_IF, parallelism: { 'b~0': 3 } };
+    const whatIf = { ...NO_WHAT_IF, parallelism: { b: 3 } };
     const { tone, text } = verdictOn(modelOf('source a (kafka) |> forward |> sink b (print)', { whatIf }));
     assert.equal(tone, 'error');
     assert.match(text, /`forward` joins `a` and `b`/);

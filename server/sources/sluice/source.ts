@@ -1,6 +1,6 @@
 import { parse } from '../../../grammar/parser.ts';
 import type { Edit, SourceFile, Span } from '../../../grammar/syntax.ts';
-import type { Source, Written } from '../../analysis/source.ts';
+import type { CallSite, Source, Written } from '../../analysis/source.ts';
 import type { Finding, Place, SourceEdit } from '../../findings/finding.ts';
 import type { RuleContext } from '../../findings/rule.ts';
 import type { Change } from '../../job/change.ts';
@@ -10,7 +10,7 @@ import type { Subject } from '../../job/subject.ts';
 import { RULES, ruleOf } from '../../rules/index.ts';
 import { grouped } from '../../text/wording.ts';
 import { compile } from './compile/compile.ts';
-import { elementFinder, type Program } from './compile/program.ts';
+import { elementFinder, placeOf, type Program } from './compile/program.ts';
 import type { TextReport } from './compile/textReport.ts';
 import { spanOfSubject } from './locate.ts';
 import { withoutMistypedSecret } from './mistypedSecrets.ts';
@@ -75,6 +75,15 @@ export class SluiceSource implements Source {
   /** What the file does not have stands at its top. */
   locate(subject: Subject): Place {
     return this.placeOf(spanOfSubject(this.syntax, this.program, subject) ?? TOP);
+  }
+
+  callSites(): CallSite[] {
+    return [...new Set(this.program.callOf)].map((call) => ({
+      call: call.key,
+      whole: this.placeOf(call.node),
+      name: this.placeOf(placeOf(call)),
+      detail: call.type === 'step' ? call.fields.join(', ') || call.variant : undefined,
+    }));
   }
 
   write(changes: readonly Change[]): Written {

@@ -25,7 +25,7 @@ describe("the panel's requests", () => {
 
   it('give the edits for a what-if', async () => {
     await lsp.change(uri, { text: 'source a (kafka)\r\n  |> sink b (print)' });
-    const edits = await ask(WHAT_IF_EDITS, { uri, whatIf: { config: {}, parallelism: { 'b~0': 3 } } });
+    const edits = await ask(WHAT_IF_EDITS, { uri, whatIf: { config: {}, parallelism: { b: 3 } } });
     const at = { line: 1, character: 18 };
     assert.deepEqual(edits, [{ range: { start: at, end: at }, newText: ', parallelism: 3' }]);
   });
