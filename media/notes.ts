@@ -1,8 +1,6 @@
 /** What a reader has to know before trusting a picture. Every view and every export says it. */
 import { ADAPTIVE_NOTE } from '../server/explain/parallelism.ts';
 import type { ImportFormat } from '../server/job/job.ts';
-import type { Rejection } from '../server/flink/rejections.ts';
-import { grouped, nameOf } from '../server/text/wording.ts';
 import type { Model } from './model.ts';
 
 const UNKNOWN_IN: Record<ImportFormat, string | undefined> = {
@@ -21,30 +19,4 @@ export function notesOn({ plan, snapshot, isBound }: Model): string[] {
     ...(imported && UNKNOWN_IN[imported] ? [UNKNOWN_IN[imported]] : []),
     ...(snapshot.notes ?? []),
   ];
-}
-
-/** For settings that are only tried: a file gets findings instead. */
-export function explainRejection(rejection: Rejection): string {
-  switch (rejection.type) {
-    case 'noOperators':
-      return 'the job has no operators';
-    case 'forwardMismatch':
-      return `\`forward\` joins ${nameOf(rejection.edge.source.operator)} and ${nameOf(rejection.edge.target.operator)}, whose parallelism differs`;
-    case 'duplicateUid':
-      return `${nameOf(rejection.node.operator)} has the uid of ${nameOf(rejection.first.operator)}`;
-    case 'uidRequired':
-      return `${nameOf(rejection.node.operator)} has no uid`;
-    case 'unboundedInBatch':
-      return `${nameOf(rejection.node.operator)} is unbounded, so it cannot run in batch`;
-    case 'aboveMaxParallelism':
-      return `${nameOf(rejection.vertex.head.operator)} is above its max parallelism of ${grouped(rejection.vertex.maxParallelism)}`;
-    case 'coLocation':
-      return `${nameOf(rejection.vertex.head.operator)} and ${nameOf(rejection.partner.head.operator)} are co-located, but in different ${rejection.across}`;
-    case 'customPartitionerUnaligned':
-      return 'unaligned checkpoints cannot be used with `partitionCustom`';
-    case 'checkpointing':
-      return `it does not take this value of \`${rejection.key}\``;
-    case 'hybridSlotSharingGroup':
-      return 'hybrid exchanges cannot be used with slot sharing groups';
-  }
 }

@@ -5,7 +5,7 @@ import type { Plan } from '../server/flink/plan.ts';
 import { findWaitCycle } from '../server/flink/regions.ts';
 import { count, grouped } from '../server/text/wording.ts';
 import type { Model } from './model.ts';
-import { explainRejection } from './notes.ts';
+import { explainRejection } from '../server/explain/rejections.ts';
 
 export interface Verdict {
   tone: 'pass' | 'info' | 'error';

@@ -1,6 +1,7 @@
 /** The one way in: a source to its plan and findings. It does no I/O and throws on no input. */
 import type { Finding, OfferedFix, Proposal, Report, Severity } from '../findings/finding.ts';
 import type { Planned, Rule, RuleContext } from '../findings/rule.ts';
+import { feasibilityOf, type Feasibility } from '../flink/feasibility.ts';
 import { LimitExceeded } from '../flink/limits.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
 import { findRejections } from '../flink/rejections.ts';
@@ -14,12 +15,16 @@ export interface AnalysisOptions {
   severities?: Partial<Record<string, Severity | 'off'>>;
   /** Default: all. */
   rules?: readonly Rule[];
+  /** The most subtasks for which the scheduler is simulated. The default is quick enough for every keystroke. */
+  mostSimulated?: number;
 }
 
-export interface Analysis extends Omit<Planned, 'plan'> {
+export interface Analysis extends Omit<Planned, 'plan' | 'feasibility'> {
   source: Source;
   /** Also for a source with errors, from what could be read. Unset only past a limit. */
   plan?: Plan;
+  /** Set whenever `plan` is. */
+  feasibility?: Feasibility;
   /** It was read in full and Flink would accept it, whatever is silenced. */
   valid: boolean;
   /** In the order of the text, where there is one. */
@@ -71,17 +76,26 @@ function planWithinLimits(source: Source): { plan?: Plan; failure?: Finding } {
   }
 }
 
-export function analyze(source: Source, { baseline, severities, rules = RULES }: AnalysisOptions = {}): Analysis {
+export function analyze(source: Source, options: AnalysisOptions = {}): Analysis {
+  const { baseline, severities, rules = RULES, mostSimulated } = options;
   const { job } = source;
   const { plan, failure } = planWithinLimits(source);
   const rejections = plan ? findRejections(plan) : [];
   const complete = source.complete && !failure;
-  const context = plan && { job, plan, rejections, complete, baseline: isPlanned(baseline) ? baseline : undefined };
+  const feasibility = plan && feasibilityOf(plan, { complete, rejections, mostSimulated });
+  const context = feasibility && {
+    job,
+    plan,
+    rejections,
+    feasibility,
+    complete,
+    baseline: isPlanned(baseline) ? baseline : undefined,
+  };
   const checked = context ? rules.flatMap((rule) => run(source, rule, context)) : [];
   const findings = [...source.findings(context), ...(failure ? [failure] : checked)].flatMap((finding) => {
     const severity = severities?.[finding.code] ?? finding.severity;
     return severity === 'off' || source.silences(finding) ? [] : { ...finding, severity };
   });
   findings.sort((a, b) => (a.place?.start ?? 0) - (b.place?.start ?? 0));
-  return { source, job, plan, rejections, complete, valid: complete && !rejections.length, findings };
+  return { source, job, plan, rejections, feasibility, complete, valid: complete && !rejections.length, findings };
 }

@@ -1,3 +1,4 @@
+import type { Feasibility } from '../flink/feasibility.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { Rejection } from '../flink/rejections.ts';
 import type { Job } from '../job/job.ts';
@@ -8,6 +9,7 @@ export interface Planned {
   job: Job;
   plan: Plan;
   rejections: Rejection[];
+  feasibility: Feasibility;
   /** The source was read in full, so nothing is missing from the job. */
   complete: boolean;
 }

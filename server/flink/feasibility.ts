@@ -1,0 +1,87 @@
+/** "Will it run?" The findings, the panel, the status bar and the command line all read the answer from here. */
+import { isKnown } from '../job/origins.ts';
+import { clusterOf, strategiesOf } from './cluster.ts';
+import { bufferShortage, needsSimulation, schedulerObstacles, slotShortage, type Obstacle } from './obstacles.ts';
+import type { Plan } from './plan.ts';
+import { findRejections, type Rejection } from './rejections.ts';
+
+export type Verdict =
+  /** Part of the job could not be read, so nothing can be said of the whole. */
+  | 'incomplete'
+  /** Flink rejects it, fails it or leaves it hanging, in every run. */
+  | 'fails'
+  /** That depends on timing, on where the slots land, or on a fact that is not known. */
+  | 'mayFail'
+  /** It runs, but the adaptive scheduler lowers its parallelism to fit the cluster. */
+  | 'scalesDown'
+  /** Nothing that is known stands in its way, but `unknowns` could. */
+  | 'unknown'
+  | 'runs';
+
+/** What the answer depends on and Sluice does not know. `schedule`: the job is too large to simulate. */
+export type Unknown = 'taskManagers' | 'slotsPerTaskManager' | 'parallelism' | 'slotSharingGroups' | 'schedule';
+
+export interface Feasibility {
+  verdict: Verdict;
+  /** The certain ones first, and then in the order in which Flink would meet them. */
+  obstacles: Obstacle[];
+  unknowns: Unknown[];
+}
+
+export interface FeasibilityOptions {
+  /** Whether the job's source was read in full. Default: true. */
+  complete?: boolean;
+  /** For a caller that has them already. */
+  rejections?: readonly Rejection[];
+  /** The most subtasks for which the scheduler is simulated. The default is quick enough for every keystroke. */
+  mostSimulated?: number;
+}
+
+const MOST_SIMULATED_WHILE_TYPING = 20_000;
+
+function unknownsOf({ job }: Plan, lacksSimulation: boolean): Unknown[] {
+  const { origins, taskManagers, config } = job;
+  const applies: Record<Unknown, boolean> = {
+    taskManagers: taskManagers === undefined,
+    slotsPerTaskManager: origins.clusterSettings === 'unknown' && !('taskmanager.numberOfTaskSlots' in config),
+    parallelism: !isKnown(origins.parallelism),
+    slotSharingGroups: !isKnown(origins.slotSharingGroups),
+    schedule: lacksSimulation,
+  };
+  return (Object.keys(applies) as Unknown[]).filter((unknown) => applies[unknown]);
+}
+
+/** The adaptive scheduler needs one slot for each slot sharing group, and makes do with that. */
+export function isScaledDown(plan: Plan): boolean {
+  const { slots } = clusterOf(plan.job);
+  const isShort = plan.summary.slotsNeeded > slots;
+  return isShort && strategiesOf(plan).scalesDown && plan.jobGraph.slotSharingGroups.length <= slots;
+}
+
+export function feasibilityOf(plan: Plan, options: FeasibilityOptions = {}): Feasibility {
+  const { complete = true, rejections = findRejections(plan), mostSimulated = MOST_SIMULATED_WHILE_TYPING } = options;
+  const scalesDown = isScaledDown(plan);
+  const isTooLarge = plan.summary.subtasks > mostSimulated;
+  const simulates = complete && !rejections.length && !isTooLarge;
+  const obstacles: Obstacle[] = [
+    ...rejections.map((rejection) => ({ type: 'rejected' as const, rejection, isCertain: true })),
+    ...schedulerObstacles(plan, rejections),
+    ...(scalesDown ? [] : slotShortage(plan, simulates)),
+    ...bufferShortage(plan),
+  ].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
+  const unknowns = unknownsOf(plan, isTooLarge && needsSimulation(plan));
+
+  const verdict = (): Verdict => {
+    if (!complete) return 'incomplete';
+    if (obstacles[0]) return obstacles[0].isCertain ? 'fails' : 'mayFail';
+    if (scalesDown) return 'scalesDown';
+    return unknowns.length ? 'unknown' : 'runs';
+  };
+  return { verdict: verdict(), obstacles, unknowns };
+}
+
+export function obstaclesOf<Type extends Obstacle['type']>({ obstacles }: Feasibility, ...types: Type[]) {
+  return obstacles.filter((obstacle): obstacle is Obstacle & { type: Type } =>
+    types.some((type) => type === obstacle.type),
+  );
+}

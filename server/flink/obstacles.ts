@@ -1,0 +1,85 @@
+/** What keeps a job from running. `feasibilityOf` gathers these into one answer. */
+import { isKnown } from '../job/origins.ts';
+import { bufferCeiling, bufferNeed } from './bufferNeed.ts';
+import { clusterOf, runsAdaptiveBatch, strategiesOf } from './cluster.ts';
+import type { JobEdge, JobVertex } from './jobGraph.ts';
+import { networkMemoryOf, type NetworkMemory } from './networkMemory.ts';
+import type { Plan } from './plan.ts';
+import { findWaitCycle } from './regions.ts';
+import type { Rejection } from './rejections.ts';
+import { simulate, type Stall } from './schedule.ts';
+
+export type Obstacle = {
+  /** It stops every run of the job, not only some. */
+  isCertain: boolean;
+} & (
+  | { type: 'rejected'; rejection: Rejection }
+  | { type: 'streamingOnAdaptiveBatch' }
+  | { type: 'pipelinedOnAdaptiveBatch'; edge: JobEdge }
+  | { type: 'aboveMaxOnAdaptiveBatch'; vertex: JobVertex }
+  /** `edge` is a blocking edge on the circle. */
+  | { type: 'regionDeadlock'; edge: JobEdge }
+  | { type: 'tooFewSlots' }
+  /** Each region would fit, but subtasks that cannot start or end hold the slots that others wait for. */
+  | { type: 'slotsHeld'; stall: Stall }
+  /** `worst` buffers are enough wherever the slots land. */
+  | { type: 'tooFewBuffers'; needed: number; worst: number; memory: NetworkMemory }
+);
+
+/** Flink accepts these jobs for submission. Its scheduler then fails them, or never finishes them. */
+export function* schedulerObstacles(plan: Plan, rejections: readonly Rejection[]): Generator<Obstacle> {
+  const { job, streamGraph, jobGraph, executionGraph, regions } = plan;
+  // Reactive mode chooses the scheduler, whatever `jobmanager.scheduler` says.
+  const asksForAdaptiveBatch =
+    job.config['jobmanager.scheduler'] === 'AdaptiveBatch' && !('scheduler-mode' in job.config);
+  if (streamGraph.mode === 'streaming' && asksForAdaptiveBatch)
+    yield { type: 'streamingOnAdaptiveBatch', isCertain: true };
+  if (!runsAdaptiveBatch(plan)) {
+    const edge = findWaitCycle(jobGraph, executionGraph, regions);
+    if (edge) yield { type: 'regionDeadlock', edge, isCertain: true };
+    return;
+  }
+
+  const edge = jobGraph.edges.find(({ result }) => result.type === 'pipelined');
+  if (edge) yield { type: 'pipelinedOnAdaptiveBatch', edge, isCertain: true };
+  if (rejections.some(({ type }) => type === 'aboveMaxParallelism')) return;
+  for (const vertex of jobGraph.vertices)
+    if (
+      vertex.head.maxParallelism !== undefined &&
+      vertex.parallelism > vertex.maxParallelism &&
+      !vertex.parallelismSetBy
+    )
+      yield { type: 'aboveMaxOnAdaptiveBatch', vertex, isCertain: true };
+}
+
+/** Only a batch job whose regions take turns, and span several slots, can keep itself waiting for slots. */
+export function needsSimulation({ job, streamGraph, summary }: Plan): boolean {
+  const { slots } = clusterOf(job);
+  const takesTurns = streamGraph.mode === 'batch' && summary.slotsNeeded <= slots && slots < summary.slots;
+  return takesTurns && summary.largestRegionSlots > 1;
+}
+
+export function* slotShortage(plan: Plan, simulates: boolean): Generator<Obstacle> {
+  // LazyFromSources starts a region piece by piece, and gets through if the network buffers can hold the results.
+  const isLazy = () => strategiesOf(plan).scheduling === 'LazyFromSources';
+  if (plan.summary.slotsNeeded > clusterOf(plan.job).slots) yield { type: 'tooFewSlots', isCertain: !isLazy() };
+  if (!simulates || !needsSimulation(plan)) return;
+  const { stall, regions } = simulate(plan);
+  if (stall?.reason !== 'slotsHeld') return;
+  // Slots go to requests in their order. If all were made at the start, it does not matter which subtask ends first.
+  const dependsOnTiming = regions.some(({ ready, end }) => (ready ?? 0) > 0 || end === 0);
+  const isCertain = !dependsOnTiming && !isLazy() && isKnown(plan.job.origins.slotSharingGroups);
+  yield { type: 'slotsHeld', stall, isCertain };
+}
+
+export function* bufferShortage(plan: Plan): Generator<Obstacle> {
+  const { job, summary, streamGraph } = plan;
+  const memory = networkMemoryOf(job);
+  if (!memory || bufferCeiling(plan) <= memory.buffers || summary.slotsNeeded > clusterOf(job).slots) return;
+  const { certain, likely, worst } = bufferNeed(plan);
+  if (worst <= memory.buffers) return;
+  // Unseen groups may keep subtasks apart, unseen settings may lower the need, and so may adaptive parallelism.
+  const isExact = isKnown(job.origins.slotSharingGroups) && isKnown(job.origins.settings) && !streamGraph.adaptive;
+  const needed = likely > memory.buffers ? likely : worst;
+  yield { type: 'tooFewBuffers', needed, worst, memory, isCertain: isExact && certain > memory.buffers };
+}
