@@ -1,5 +1,5 @@
 import type { ConfigKey, FlinkConfig } from './configOptions.ts';
-import type { Origin } from './origins.ts';
+import { isKnown, type Origin, type Origins } from './origins.ts';
 
 /** One key of Flink's configuration, as someone set it. Its value may be a secret. */
 export interface Setting {
@@ -31,3 +31,10 @@ export interface SettingFault {
 
 export const settingInForce = ({ settingsInForce }: Configuration, key: string) =>
   settingsInForce.find((setting) => setting.key === key);
+
+/** Where the value of a key comes from. Flink's default is only assumed, unless the cluster is known to leave it. */
+export function originOfSetting(job: Configuration & { origins: Origins }, key: ConfigKey): Origin {
+  const { clusterSettings } = job.origins;
+  const isLeftByCluster = isKnown(clusterSettings) || job.settings.some(({ origin }) => origin === 'cluster');
+  return job.configSources[key]?.origin ?? (isLeftByCluster ? 'cluster' : 'assumed');
+}

@@ -14,6 +14,8 @@ export type Overrides = readonly Pick<Setting, 'key' | 'value'>[];
 export interface Surroundings {
   /** A Flink release to analyse for, in place of the job's own. */
   version?: string;
+  /** How many TaskManagers the cluster has, in place of what the source says. */
+  taskManagers?: number;
   /** They win over everything else. */
   overrides?: Overrides;
   /** The cluster's own file. The job's settings win over it, except for keys that only a cluster reads. */

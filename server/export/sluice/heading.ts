@@ -1,7 +1,7 @@
 /** What stands above an imported job's pipelines: what its format lacks, the `job` line and the config. */
-import type { ImportFormat } from '../../job/job.ts';
 import { code } from '../../text/wording.ts';
-import type { ImportedJob } from '../../sources/real/importedJob.ts';
+import { FORMAT_NAMES, LACKS } from '../../sources/real/formats.ts';
+import { releaseOf, type ImportedJob } from '../../sources/real/importedJob.ts';
 
 export const WIDTH = 110;
 
@@ -9,19 +9,16 @@ export const WIDTH = 110;
 export const quoted = (text: string) =>
   JSON.stringify(text).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
 
-const FROM_TASKS =
-  'Nor does it say which operator of a chain feeds the next task, or whether two inputs are a union: those are inferred.';
-
-const LACKS: Record<ImportFormat, string> = {
-  executionPlan:
-    'Imported from an execution plan. It lacks ids, uids, chaining hints, max parallelism, slot sharing and co-location groups, keys, side outputs, configuration and which operators keep state. Sluice treats these as unknown, so the real tasks and ids may differ from those shown.',
-  restPlan: `Imported from Flink's REST plan. It lacks uids, the ids of chained operators, max parallelism, slot sharing and co-location groups, chaining hints, keys, side outputs, configuration and which operators keep state. Sluice treats these as unknown. ${FROM_TASKS}`,
-  restJob: `Imported from Flink's REST answer for a job. It lacks uids, the ids of chained operators, whether a max parallelism was set or derived, co-location groups, chaining hints, keys, side outputs, the job's configuration and which operators keep state. Sluice treats these as unknown. ${FROM_TASKS}`,
-  jar: "Imported from a jar. It lacks the functions' code, the fields of keys and the number of partitions. Sluice treats these as unknown. `observedState` is what `sluice diff` compares to tell whether an operator can use its old state.",
-};
+const STATE_NOTE = '`observedState` is what `sluice diff` compares to tell whether an operator can use its old state.';
+const NO_DEFAULT_NOTE =
+  'The program leaves `parallelism.default` to its cluster. It counts as 1 until the file or `--config` sets it.';
 
 /** What the import could not know, in sentences. */
-const notesOf = ({ format, notes }: ImportedJob) => [LACKS[format], ...notes];
+function notesOf({ format, notes, config }: ImportedJob): string[] {
+  const lacks = `Imported from ${FORMAT_NAMES[format]}. ${LACKS[format]}`;
+  if (format !== 'jar') return [lacks, ...notes];
+  return [`${lacks} ${STATE_NOTE}`, ...notes, ...('parallelism.default' in config ? [] : [NO_DEFAULT_NOTE])];
+}
 
 function filled(words: string[], prefix: string): string[] {
   const lines: string[] = [];
@@ -53,8 +50,8 @@ export function stringList(items: string[], indent: string): string {
 }
 
 export function heading(job: ImportedJob, config: Record<string, string>): string[] {
-  const { name, format, jobId, version, taskManagers } = job;
-  const release = version && /^\d+\.\d+/.exec(version)?.[0];
+  const { name, format, jobId, taskManagers } = job;
+  const release = releaseOf(job);
   const options = [
     release && `flink: "${release}"`,
     taskManagers && `taskManagers: ${taskManagers}`,

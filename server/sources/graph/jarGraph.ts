@@ -178,9 +178,6 @@ function inOrderOfDeclaration(nodes: GraphNode[], byNumber: Map<number, GraphNod
   return needsFirst(nodes, (node) => earlier.get(node.number)!.map((number) => byNumber.get(number)!));
 }
 
-const NO_DEFAULT_NOTE =
-  'The program leaves `parallelism.default` to its cluster. It counts as 1 until the file or `--config` sets it.';
-
 /** `secrets` are those that the program was given. */
 export function importedFromJar(
   graph: JarGraph,
@@ -212,6 +209,5 @@ export function importedFromJar(
   }
   const config = configOf(graph);
   const job = { name: graph.name, version, config, operators: [...operators.values()] };
-  const unset = 'parallelism.default' in config ? [] : [NO_DEFAULT_NOTE];
-  return withoutSecrets({ format: 'jar', ...job, notes: [...notes, ...unset] }, secrets);
+  return withoutSecrets({ format: 'jar', ...job, notes }, secrets);
 }

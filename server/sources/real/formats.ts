@@ -46,6 +46,25 @@ export const ORIGINS_IN: Record<ImportFormat, Origins> = {
   },
 };
 
+const UNKNOWN = 'Sluice treats these as unknown';
+const FROM_TASKS = `${UNKNOWN}. Nor does it say which operator of a chain feeds the next task, or whether two inputs are a union: those are inferred.`;
+
+export const FORMAT_NAMES: Record<ImportFormat, string> = {
+  executionPlan: 'an execution plan',
+  restPlan: "Flink's REST plan",
+  restJob: "Flink's REST answer for a job",
+  jar: 'a jar',
+};
+
+export const LACKS: Record<ImportFormat, string> = {
+  executionPlan: `It lacks ids, uids, chaining hints, max parallelism, slot sharing and co-location groups, keys, side outputs, configuration and which operators keep state. ${UNKNOWN}, so the real tasks and ids may differ from those shown.`,
+  restPlan: `It lacks uids, the ids of chained operators, max parallelism, slot sharing and co-location groups, chaining hints, keys, side outputs, configuration and which operators keep state. ${FROM_TASKS}`,
+  restJob: `It lacks uids, the ids of chained operators, whether a max parallelism was set or derived, co-location groups, chaining hints, keys, side outputs, the job's configuration and which operators keep state. ${FROM_TASKS}`,
+  jar: `It lacks the functions' code, the fields of keys and the number of partitions. ${UNKNOWN}.`,
+};
+
+export const whatIsLacking = (format: ImportFormat) => `Read from ${FORMAT_NAMES[format]}. ${LACKS[format]}`;
+
 export const JAVA_WORDS: Words = {
   step: 'operator',
   startNewChain: 'startNewChain()',

@@ -63,6 +63,8 @@ export interface ImportedJob {
   jobId?: string;
   /** Flink's release, such as `1.20.1`. */
   version?: string;
+  /** Nothing named the release, and `version` is the one with which the job was read. */
+  isVersionAssumed?: boolean;
   taskManagers?: number;
   /** In a plan without `parallelism.default`, the commonest parallelism becomes it. */
   config: Record<string, string>;
@@ -71,3 +73,6 @@ export interface ImportedJob {
   /** Sentences for the top of the file, after those on what the format lacks. */
   notes: string[];
 }
+
+/** Its Flink version without the patch number, such as `1.20`. */
+export const releaseOf = ({ version }: ImportedJob) => /^\d+\.\d+/.exec(version ?? '')?.[0];

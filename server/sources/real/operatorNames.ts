@@ -1,5 +1,5 @@
 /** What the names that Flink gives by default tell about an operator. A name of the user's own tells nothing. */
-import { isKind, RESERVED, STEPS, type Kind } from '../../../grammar/catalogue.ts';
+import { isKind, RESERVED, STEPS, type Kind, type OptionValues } from '../../../grammar/catalogue.ts';
 import type { ImportedOperator } from './importedJob.ts';
 
 /** The operators that a `sinkTo` becomes. */
@@ -89,19 +89,19 @@ const isTaken = (name: string) =>
   [STEPS.source, STEPS.sink].some(({ variants }) => Object.hasOwn(variants!, name));
 
 /** A name for each step, after its label. Equal ones are numbered as SQL's planner did, else in order. */
-export function uniqueNames(steps: { label: string; kind: Kind }[]): string[] {
-  const bases = steps.map(({ label, kind }) => {
-    const name = camelCase(label);
-    return /^[\p{L}_]/u.test(name) ? name : kind + name;
+export function uniqueNames<Step extends { label: string; kind: Kind }>(steps: Step[]): Map<Step, string> {
+  const bases = steps.map((step) => {
+    const name = camelCase(step.label);
+    return { step, base: /^[\p{L}_]/u.test(name) ? name : step.kind + name };
   });
   const uses = new Map<string, number>();
-  for (const base of bases) uses.set(base, (uses.get(base) ?? 0) + 1);
-  const given = new Set(bases);
+  for (const { base } of bases) uses.set(base, (uses.get(base) ?? 0) + 1);
+  const given = new Set(uses.keys());
   const numbers = new Map<string, number>();
-  return bases.map((base, index) => {
+  const nameOf = (base: string, { label }: Step) => {
     if (uses.get(base) === 1 && !isTaken(base)) return base;
     const stem = /\d$/.test(base) ? `${base}_` : base;
-    const number = sqlNumber({ name: steps[index]!.label });
+    const number = sqlNumber({ name: label });
     let name = number >= 0 ? stem + number : base;
     while (given.has(name)) {
       numbers.set(base, (numbers.get(base) ?? 0) + 1);
@@ -109,32 +109,21 @@ export function uniqueNames(steps: { label: string; kind: Kind }[]): string[] {
     }
     given.add(name);
     return name;
-  });
+  };
+  return new Map(bases.map(({ step, base }) => [step, nameOf(base, step)]));
 }
 
-export function duration(milliseconds: string | number): string {
-  const units = [
-    [86_400_000, 'd'],
-    [3_600_000, 'h'],
-    [60_000, 'm'],
-    [1000, 's'],
-    [1, 'ms'],
-  ] as const;
-  const [factor, unit] = units.find(([size]) => Number(milliseconds) % size === 0)!;
-  return `${Number(milliseconds) / factor}${unit}`;
-}
-
-/** A window's options, as source text. Unset unless its description names one of Flink's time windows with its usual trigger. */
-export function windowOf({ name, description = name }: ImportedOperator): string[] | undefined {
+/** A window's shape and options. Unset unless its description names one of Flink's time windows with its usual trigger. */
+export function windowOf({ name, description = name }: ImportedOperator) {
   const [, shape, time, first, second] =
     /^(?:Trigger)?Window\((Tumbling|Sliding|)(Event|Processing)Time(?:Session)?Windows\(([1-9]\d{0,14})(?:, ([1-9]\d{0,14}))?\)/.exec(
       description,
     ) ?? [];
   if (!first || !new RegExp(`, ${time}TimeTrigger(?:\\(\\))?[,)]`).test(description)) return undefined;
-  return [
-    shape!.toLowerCase() || 'session',
-    `${shape ? 'size' : 'gap'}: ${duration(first)}`,
-    ...(second && shape === 'Sliding' ? [`slide: ${duration(second)}`] : []),
-    ...(time === 'Event' ? [] : ['time: processing']),
-  ];
+  const details: OptionValues = {
+    [shape ? 'size' : 'gap']: Number(first),
+    slide: second && shape === 'Sliding' ? Number(second) : undefined,
+    time: time === 'Event' ? undefined : 'processing',
+  };
+  return { variant: shape ? shape.toLowerCase() : 'session', details };
 }

@@ -1,15 +1,17 @@
 /** Chooses the step of the language that stands for each operator: the most telling one that plans to the same thing. */
-import { STEPS, type Kind } from '../../../grammar/catalogue.ts';
+import { STEPS, type Kind, type OptionValues } from '../../../grammar/catalogue.ts';
 import type { ImportedEdge, ImportedOperator } from './importedJob.ts';
-import { duration, hasTwoInputs, kindByName, statefulByName, windowOf } from './operatorNames.ts';
+import { hasTwoInputs, kindByName, statefulByName, windowOf } from './operatorNames.ts';
 import { consumersIn } from './order.ts';
 
 export interface Step {
   operator: ImportedOperator;
   kind: Kind;
   label: string;
-  /** What comes first between its brackets, as source text. */
-  details: string[];
+  /** A window's shape, or `print`. */
+  variant?: string;
+  /** The options that belong to its kind. */
+  details: OptionValues;
   /** The edges of each input. */
   inputs: ImportedEdge[][];
   /** A sink's second operator, which has no step of its own. */
@@ -62,21 +64,13 @@ function sinkOf(
     !consumersOf.get(next)!.length &&
     isCommitterOf(operator, next, label, isBatch)
   ) {
-    const hash = next.uidHash ? [`committerUidHash: "${next.uidHash}"`] : [];
-    const { delivery, transactionTimeout } = operator;
-    const commits = [
-      ...(delivery ? [`delivery: ${delivery}`] : []),
-      ...(transactionTimeout ? [`"transaction.timeout.ms": "${transactionTimeout}"`] : []),
-    ];
-    return { kind: 'sink', label, details: ['committer: true', ...hash, ...commits], committer: next };
+    const details = { committer: true, committerUidHash: next.uidHash, delivery: operator.delivery };
+    return { kind: 'sink', label, details, committer: next };
   }
   const legacy = /^Sink: (\s*\S.*)$/s.exec(operator.name)?.[1];
   if (!legacy || next) return undefined;
-  return {
-    kind: 'sink',
-    label: legacy,
-    details: [/^Print to Std\. (?:Out|Err)$/.test(legacy) ? 'print' : 'legacy: true'],
-  };
+  const prints = /^Print to Std\. (?:Out|Err)$/.test(legacy);
+  return { kind: 'sink', label: legacy, ...(prints ? { variant: 'print' } : { details: { legacy: true } }) };
 }
 
 function operatorOf(operator: ImportedOperator, inputs: ImportedEdge[][]): Partial<Step> {
@@ -87,19 +81,12 @@ function operatorOf(operator: ImportedOperator, inputs: ImportedEdge[][]): Parti
   const window = windowOf(operator);
   if (kind === 'window' || kind === 'windowAll') {
     const isAlone = parallelism === 1 && (maxParallelism ?? 1) === 1 && !edges[0]!.exchange;
-    return window && isKeyed && isAlike && (kind === 'window' || isAlone)
-      ? { kind, details: window }
-      : { stateful: true };
+    return window && isKeyed && isAlike && (kind === 'window' || isAlone) ? { kind, ...window } : { stateful: true };
   }
   if (kind === 'reduce') return isKeyed && isAlike ? { kind } : { stateful: true };
   const fits = inputs.length === 1 || (inputs.length === 2 && STEPS[kind].connected);
   return fits && STEPS[kind].category === 'operator' ? { kind } : {};
 }
-
-const watermarksOf = ({ observedWatermarks, idleness }: ImportedOperator) => [
-  ...(observedWatermarks ? [`observedWatermarks: ${observedWatermarks}`] : []),
-  ...(idleness ? [`idleness: ${duration(idleness)}`] : []),
-];
 
 export function chooseSteps(operators: ImportedOperator[], isBatch: boolean): Map<ImportedOperator, Step> {
   const consumersOf = consumersIn(operators);
@@ -109,18 +96,20 @@ export function chooseSteps(operators: ImportedOperator[], isBatch: boolean): Ma
     if (committers.has(operator)) continue;
     const { name, legacy, bounded } = operator;
     const inputs = inputsOf(operator);
-    const step: Step = { operator, kind: 'operator', label: name, details: [], inputs };
+    const step: Step = { operator, kind: 'operator', label: name, details: {}, inputs };
     if (inputs.length) {
       const sink = inputs.length === 1 ? sinkOf(operator, consumersOf, isBatch) : undefined;
       Object.assign(step, sink ?? operatorOf(operator, inputs));
     } else {
       Object.assign(step, { kind: 'source', label: name.replace(/^Source: /, '') });
-      if (legacy) step.details.push('legacy: true');
-      if (bounded === Boolean(legacy)) step.details.push(`bounded: ${bounded}`);
+      if (legacy) step.details.legacy = true;
+      if (bounded === Boolean(legacy)) step.details.bounded = bounded;
     }
-    if (operator.nonParallel && STEPS[step.kind].options.includes('nonParallel'))
-      step.details.push('nonParallel: true');
-    if (step.kind === 'source' || step.kind === 'watermarks') step.details.push(...watermarksOf(operator));
+    if (operator.nonParallel && STEPS[step.kind].options.includes('nonParallel')) step.details.nonParallel = true;
+    if (step.kind === 'source' || step.kind === 'watermarks') {
+      step.details.observedWatermarks = operator.observedWatermarks;
+      if (operator.idleness) step.details.idleness = operator.idleness;
+    }
     if (!step.label.trim()) step.label = step.kind;
     step.stateful = operator.stateful ?? step.stateful ?? statefulByName(operator);
     committers.add(step.committer);

@@ -1,13 +1,10 @@
 import { JOB, OPTIONS, STEPS, type OptionSpec, type StepSpec } from '../../../../grammar/catalogue.ts';
 import type * as S from '../../../../grammar/syntax.ts';
-import { isClusterKey } from '../../../job/clusterKeys.ts';
-import { isFromPlan } from '../../../job/job.ts';
-import { DEFAULT_VERSION, nearestVersion, SUPPORTED_VERSIONS, type FlinkVersion } from '../../../job/versions.ts';
-import { code, listed } from '../../../text/wording.ts';
 import { checkCall } from './apiChecks.ts';
 import { ArgumentReader } from './arguments.ts';
 import type { Setting } from '../../../job/setting.ts';
-import { configure, withOrigin, type Surroundings } from '../../../job/settings.ts';
+import type { Surroundings } from '../../../job/settings.ts';
+import { inSurroundings } from '../../../job/surroundings.ts';
 import { giveKeys } from './callKeys.ts';
 import { originsOf, SLUICE_WORDS } from './origins.ts';
 import { PipelineCompiler } from './pipelines.ts';
@@ -21,27 +18,7 @@ const EVERY_CHOICE = [
   ...Object.values<StepSpec>(STEPS).flatMap((spec) => Object.keys(spec.variants ?? {})),
 ];
 
-const isReadAfterPlanning = (key: string) => isClusterKey(key) || key.endsWith('.ignore-unclaimed-state');
-
-function readVersion(header: Program['header'], given: string | undefined, problems: Problem[]): FlinkVersion {
-  const release = given ?? header?.options.flink;
-  if (release === undefined) return DEFAULT_VERSION;
-  const nearest = nearestVersion(release);
-  const version = nearest?.version ?? DEFAULT_VERSION;
-  if (!nearest?.exact)
-    problems.push({
-      code: 'unsupported-version',
-      message: `Sluice knows Flink ${listed(SUPPORTED_VERSIONS)}, not ${code(release)}. It shows what ${version} would do, which may differ.`,
-      span: header && given === undefined ? optionNode(header.node, 'flink')!.value! : { start: 0, end: 0 },
-    });
-  return version;
-}
-
-export function compile(
-  text: string,
-  syntax: S.SourceFile,
-  { overrides = [], cluster, version: release }: Surroundings = {},
-): Program {
+export function compile(text: string, syntax: S.SourceFile, surroundings: Surroundings = {}): Program {
   const scope = new Scope();
   const reader = new ArgumentReader(text, scope);
   const pipelines = new PipelineCompiler(text, scope, reader);
@@ -76,14 +53,15 @@ export function compile(
     ...problem,
     fixes: fix && (() => [fix]),
   }));
-  const version = readVersion(header, release, problems);
   const entries = syntax.statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
-  const { taskManagers, imported } = header?.options ?? {};
-  // A plan already shows what the job's own settings and the cluster's defaults made of it.
-  const ofCluster = isFromPlan({ imported }) ? cluster?.filter(({ key }) => isReadAfterPlanning(key)) : cluster;
-  const own = entries.map(({ key, value }): Setting => ({ key, value, origin: 'job' }));
-  const settings = [...withOrigin(ofCluster ?? [], 'cluster'), ...own, ...withOrigin(overrides, 'override')];
-  const { configuration, faults } = configure(settings, version);
+  const { flink, taskManagers, imported } = header?.options ?? {};
+  const stated = { release: flink, taskManagers, settings: entries, origins: originsOf(header?.options ?? {}) };
+  const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
+  const { version } = facts;
+  if (unsupported) {
+    const written = surroundings.version === undefined ? header && optionNode(header.node, 'flink')?.value : undefined;
+    problems.push({ code: 'unsupported-version', message: unsupported, span: written ?? { start: 0, end: 0 } });
+  }
   const entryOf = (setting?: Setting) =>
     setting?.origin === 'job'
       ? (entries.findLast(({ key }) => key === setting.key) ??
@@ -98,10 +76,6 @@ export function compile(
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)
     if (call.type === 'step' && !call.node.broken) problems.push(...checkCall(text, version, call));
-  const knowsCluster = cluster !== undefined && cluster === ofCluster;
-  const origins = originsOf(header?.options ?? {});
-  if (release !== undefined) origins.version = 'override';
-  if (knowsCluster) origins.clusterSettings = 'cluster';
   giveKeys(calls);
   transformations.forEach((t, index) => (t.call = callOf[index]!.key));
   let byKey: Map<string, Call> | undefined;
@@ -112,13 +86,10 @@ export function compile(
   return {
     job: {
       name: header?.node.name?.value,
-      version,
-      taskManagers,
       imported,
-      knowsCluster,
-      origins,
+      knowsCluster: facts.origins.clusterSettings === 'cluster',
       words: SLUICE_WORDS,
-      ...configuration,
+      ...facts,
       transformations,
     },
     header,
@@ -126,9 +97,9 @@ export function compile(
     callOf,
     definitions: scope.definitions,
     callByKey: (key) => (byKey ??= new Map(calls.map((call) => [call.key, call]))).get(key),
-    settings: new Map(configuration.settingsInForce.map((setting) => [setting.key, withEntry(setting)])),
+    settings: new Map(facts.settingsInForce.map((setting) => [setting.key, withEntry(setting)])),
     configSources: Object.fromEntries(
-      Object.entries(configuration.configSources).map(([key, setting]) => [key, withEntry(setting)]),
+      Object.entries(facts.configSources).map(([key, setting]) => [key, withEntry(setting)]),
     ),
     problems: problems.concat(scope.problems),
   };

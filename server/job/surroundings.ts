@@ -1,0 +1,48 @@
+/** Combines what a source says of its job with what the user says from outside it. Every source does this alike. */
+import { code, listed } from '../text/wording.ts';
+import { isClusterKey } from './clusterKeys.ts';
+import { isKnown, type Origins } from './origins.ts';
+import { configure, withOrigin, type Overrides, type Surroundings } from './settings.ts';
+import { DEFAULT_VERSION, nearestVersion, SUPPORTED_VERSIONS } from './versions.ts';
+
+/** What the source itself says. */
+export interface Stated {
+  release?: string;
+  taskManagers?: number;
+  settings: Overrides;
+  origins: Origins;
+}
+
+const isReadAfterPlanning = (key: string) => isClusterKey(key) || key.endsWith('.ignore-unclaimed-state');
+
+function readRelease(release: string = DEFAULT_VERSION) {
+  const nearest = nearestVersion(release);
+  const version = nearest?.version ?? DEFAULT_VERSION;
+  const unsupported = nearest?.exact
+    ? undefined
+    : `Sluice knows Flink ${listed(SUPPORTED_VERSIONS)}, not ${code(release)}. It shows what ${version} would do, which may differ.`;
+  return { version, unsupported };
+}
+
+/** `unsupported` says why the release is analysed as another. */
+export function inSurroundings(stated: Stated, surroundings: Surroundings) {
+  const { overrides = [], cluster } = surroundings;
+  const { version, unsupported } = readRelease(surroundings.version ?? stated.release);
+  // A plan hides the job's own settings, but already shows what they and the cluster's defaults made of the job.
+  const showsSettings = isKnown(stated.origins.settings);
+  const ofCluster = showsSettings ? cluster : cluster?.filter(({ key }) => isReadAfterPlanning(key));
+  const { configuration, faults } = configure(
+    [
+      ...withOrigin(ofCluster ?? [], 'cluster'),
+      ...withOrigin(stated.settings, 'job'),
+      ...withOrigin(overrides, 'override'),
+    ],
+    version,
+  );
+  const origins = { ...stated.origins };
+  if (surroundings.version !== undefined) origins.version = 'override';
+  if (surroundings.taskManagers !== undefined) origins.taskManagers = 'override';
+  if (cluster && showsSettings) origins.clusterSettings = 'cluster';
+  const taskManagers = surroundings.taskManagers ?? stated.taskManagers;
+  return { facts: { version, taskManagers, origins, ...configuration }, faults, unsupported };
+}

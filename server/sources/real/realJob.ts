@@ -1,0 +1,63 @@
+/** The `Job` of a plan, a jar or a cluster's job. */
+import { buildJobGraph } from '../../flink/jobGraph.ts';
+import { LimitExceeded } from '../../flink/limits.ts';
+import { buildStreamGraph } from '../../flink/streamGraph.ts';
+import type { Job } from '../../job/job.ts';
+import { isKnown, type Origins } from '../../job/origins.ts';
+import type { Surroundings } from '../../job/settings.ts';
+import { inSurroundings } from '../../job/surroundings.ts';
+import { JAVA_WORDS, ORIGINS_IN } from './formats.ts';
+import { releaseOf, type ImportedJob } from './importedJob.ts';
+import { outlineOf, type Outline } from './outline.ts';
+import { transformationsOf } from './transformations.ts';
+import { withoutSecrets } from './withoutSecrets.ts';
+
+function originsOf(job: ImportedJob): Origins {
+  const origins = { ...ORIGINS_IN[job.format] };
+  if (releaseOf(job) && !job.isVersionAssumed) origins.version = 'observed';
+  if (job.taskManagers) origins.taskManagers = 'cluster';
+  return origins;
+}
+
+/** `faults` and `unsupported` are what is wrong with its settings and its release. */
+export function jobOf(outline: Outline, surroundings: Surroundings = {}) {
+  const { name, format, taskManagers } = outline.job;
+  const settings = Object.entries(outline.config).map(([key, value]) => ({ key, value }));
+  const stated = { release: releaseOf(outline.job), taskManagers, settings, origins: originsOf(outline.job) };
+  const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
+  const { transformations, placeOf } = transformationsOf(outline);
+  const job: Job = {
+    name: name?.trim() ? name : undefined,
+    imported: format,
+    knowsCluster: facts.origins.clusterSettings === 'cluster',
+    words: JAVA_WORDS,
+    ...facts,
+    transformations,
+  };
+  return { job, placeOf, faults, unsupported };
+}
+
+/** A jar gives every id. Those that the model computes by itself are dropped, so that they follow changes to the job. */
+function withoutComputedIds(real: ImportedJob): ImportedJob {
+  const copy = structuredClone(real);
+  const realIds = new Map(copy.operators.map((operator) => [operator, operator.id]));
+  for (const operator of copy.operators) operator.id = undefined;
+  const { job, placeOf } = jobOf(outlineOf(copy));
+  try {
+    const graph = buildStreamGraph(job);
+    const { operatorIds } = buildJobGraph(job, graph);
+    const computed = new Map(graph.nodes.map((node) => [node.transformation, operatorIds[node.index]]));
+    for (const [operator, place] of placeOf)
+      if (realIds.get(operator) !== computed.get(place)) operator.id = realIds.get(operator);
+    return copy;
+  } catch (error) {
+    if (error instanceof LimitExceeded) return real;
+    throw error;
+  }
+}
+
+/** The outline that users may see: it has no secrets. */
+export function publicOutlineOf(real: ImportedJob): Outline {
+  const job = withoutSecrets(real);
+  return outlineOf(isKnown(ORIGINS_IN[job.format].uids) ? withoutComputedIds(job) : job);
+}

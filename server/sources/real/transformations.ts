@@ -1,0 +1,102 @@
+/** What each call of a real job adds to its `Job`. */
+import type { Operator, Transformation } from '../../job/job.ts';
+import { entryOf } from './entryOf.ts';
+import type { ImportedOperator } from './importedJob.ts';
+import { STATEFUL_KINDS, type Exchange, type Input, type Outline, type OutlinedCall } from './outline.ts';
+
+/** No format shows what an operator's code keeps, so where nothing was seen only the kind can settle it. */
+function isStateful({ kind, variant, options }: OutlinedCall): Operator['stateful'] {
+  if (options.stateful) return options.stateful === 'true';
+  if (STATEFUL_KINDS.has(kind)) return true;
+  return kind === 'watermarks' || variant === 'print' ? false : 'unknown';
+}
+
+function operatorOf(call: OutlinedCall, inputs: number[]): Operator {
+  const { kind, label, handle, details, options } = call;
+  const nonParallel = kind === 'windowAll' || details.nonParallel === true;
+  return {
+    type: 'operator',
+    call: handle,
+    role: 'operator',
+    kind,
+    name: label,
+    handle,
+    inputs,
+    parallelism: options.parallelism,
+    followsInput: kind === 'watermarks',
+    nonParallel,
+    maxParallelism: nonParallel && kind !== 'source' ? 1 : options.maxParallelism,
+    uid: options.uid,
+    uidHash: options.uidHash,
+    id: options.id,
+    observedMaxParallelism: options.observedMaxParallelism,
+    slotSharingGroup: options.slotSharingGroup,
+    coLocationGroup: options.coLocationGroup,
+    chaining: options.chaining,
+    legacySource: false,
+    yields: kind === 'async',
+    keyed: inputs.length > 0 && call.inputs.every(({ exchange }) => exchange?.partitioner === 'HASH'),
+    stateful: isStateful(call),
+  };
+}
+
+function asSource(operator: Operator, { label, details }: OutlinedCall): Operator {
+  const legacySource = details.legacy === true;
+  const bounded = details.bounded ?? !legacySource;
+  return { ...operator, role: 'source', name: `Source: ${label}`, legacySource, bounded };
+}
+
+function asSink(operator: Operator, { label, variant, details }: OutlinedCall): Operator {
+  return variant === 'print' || details.legacy
+    ? { ...operator, role: 'sink', name: `Sink: ${label}` }
+    : { ...operator, role: 'writer', name: `${label}: Writer`, yields: true };
+}
+
+function asCommitter(operator: Operator, { label, details, options }: OutlinedCall): Operator {
+  return {
+    ...operator,
+    role: 'committer',
+    name: `${label}: Committer`,
+    uid: operator.uid === undefined ? undefined : `Sink Committer: ${operator.uid}`,
+    uidHash: details.committerUidHash,
+    id: undefined,
+    keyed: false,
+    stateful: options.stateful !== 'false',
+  };
+}
+
+/** `placeOf` gives the index of the transformation that each imported operator became. */
+export function transformationsOf({ pipelines }: Outline) {
+  const transformations: Transformation[] = [];
+  const placeOf = new Map<ImportedOperator, number>();
+  const add = (transformation: Transformation) => transformations.push(transformation) - 1;
+  const through = (exchange: Exchange | undefined, call: string, input: number) =>
+    exchange
+      ? add({ type: 'partition', call, input, partitioner: exchange.partitioner, exchange: exchange.mode })
+      : input;
+
+  const addInput = ({ streams, exchange }: Input, key: string): number => {
+    const inputs = streams.map(({ from, sideOutput: tag, exchange: own }, index) => {
+      const input = entryOf(placeOf, from.operator);
+      const output = tag === undefined ? input : add({ type: 'sideOutput', call: `${key} tag ${index}`, input, tag });
+      return through(own, `${key} exchange ${index}`, output);
+    });
+    const [first] = inputs;
+    const merged = inputs.length === 1 && first !== undefined ? first : add({ type: 'union', call: key, inputs });
+    return through(exchange, `${key} exchange`, merged);
+  };
+
+  for (const call of pipelines.flat()) {
+    const { kind, handle, committer } = call;
+    let inputs = call.inputs.map((input, index) => addInput(input, `${handle} input ${index}`));
+    const generated = { type: 'partition', call: handle, generated: true } as const;
+    if (kind === 'windowAll') inputs = inputs.map((input) => add({ ...generated, input, partitioner: 'HASH' }));
+    const plain = operatorOf(call, inputs);
+    const place = add(kind === 'source' ? asSource(plain, call) : kind === 'sink' ? asSink(plain, call) : plain);
+    placeOf.set(call.operator, place);
+    if (!committer) continue;
+    const committables = add({ ...generated, input: place, partitioner: 'FORWARD', exchange: 'blocking' });
+    placeOf.set(committer, add(asCommitter({ ...plain, inputs: [committables] }, call)));
+  }
+  return { transformations, placeOf };
+}
