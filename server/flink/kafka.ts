@@ -1,6 +1,8 @@
 /** Kafka's connector: its transactions, and how `KafkaSourceEnumerator` and `FlinkKafkaConsumer` deal out partitions. */
 import { javaHashCode } from './keyGroups.ts';
 
+export const PARTITION_DISCOVERY = 'partition.discovery.interval.ms';
+
 export const TRANSACTION_TIMEOUT = 'transaction.timeout.ms';
 
 /** What `KafkaSink` asks for unless it is told otherwise. */

@@ -2,6 +2,7 @@
  * The centre of Sluice: a DataStream program as Flink's API leaves it, with what is known of it and of its cluster.
  * Every source gives one. It is plain data, so it can cross to the panel, which plans it again for itself.
  */
+import type { OperatorFacts } from './operatorFacts.ts';
 import type { Origins } from './origins.ts';
 import type { Configuration } from './setting.ts';
 import type { FlinkVersion } from './versions.ts';
@@ -34,7 +35,7 @@ export interface OperatorValues {
   bounded?: boolean;
 }
 
-export interface Operator extends Made, OperatorValues {
+export interface Operator extends Made, OperatorValues, OperatorFacts {
   type: 'operator';
   /** A `sink` is a `SinkFunction`; a `tagger` is one of the maps that Flink puts before a window join. */
   role: 'source' | 'operator' | 'tagger' | 'sink' | 'writer' | 'committer';
@@ -70,6 +71,8 @@ export interface Partition extends Made {
   exchange?: ExchangeMode;
   /** Flink put it in itself, as between a Writer and its Committer. */
   generated?: boolean;
+  /** Its code may do so. `handle` is what messages then call it. */
+  mayMakeWatermarks?: { handle: string };
 }
 
 export interface Union extends Made {

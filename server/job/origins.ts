@@ -38,6 +38,8 @@ export interface Origins {
   /** Whether each source ends. */
   bounded: Origin;
   sideOutputs: Origin;
+  /** Where watermarks are made. Assumed in a sketch, whose code is still to be written. */
+  watermarks: Origin;
   /** What the functions and connectors do. */
   code: Origin;
 }

@@ -20,6 +20,7 @@ const ANY_PLAN: Origins = {
   coLocationGroups: 'unknown',
   bounded: 'unknown',
   sideOutputs: 'unknown',
+  watermarks: 'unknown',
   code: 'unknown',
 };
 
@@ -43,6 +44,7 @@ export const ORIGINS_IN: Record<ImportFormat, Origins> = {
     coLocationGroups: 'job',
     bounded: 'observed',
     sideOutputs: 'observed',
+    watermarks: 'observed',
   },
 };
 

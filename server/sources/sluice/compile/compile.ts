@@ -1,5 +1,7 @@
 import { JOB, OPTIONS, STEPS, type OptionSpec, type StepSpec } from '../../../../grammar/catalogue.ts';
 import type * as S from '../../../../grammar/syntax.ts';
+import { addFacts } from '../facts/facts.ts';
+import { lacksBody } from '../facts/timeFacts.ts';
 import { checkCall } from './apiChecks.ts';
 import { ArgumentReader } from './arguments.ts';
 import type { Setting } from '../../../job/setting.ts';
@@ -57,7 +59,7 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
   const { flink, taskManagers, imported } = header?.options ?? {};
   const stated = { release: flink, taskManagers, settings: entries, origins: originsOf(header?.options ?? {}) };
   const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
-  const { version } = facts;
+  const { version, origins } = facts;
   if (unsupported) {
     const written = surroundings.version === undefined ? header && optionNode(header.node, 'flink')?.value : undefined;
     problems.push({ code: 'unsupported-version', message: unsupported, span: written ?? { start: 0, end: 0 } });
@@ -76,6 +78,11 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)
     if (call.type === 'step' && !call.node.broken) problems.push(...checkCall(text, version, call));
+  if (!imported && calls.some((call) => call.type === 'step' && lacksBody(call))) origins.watermarks = 'assumed';
+  transformations.forEach((t, index) => {
+    const call = callOf[index];
+    if (call?.type === 'step') addFacts(call, t, origins);
+  });
   giveKeys(calls);
   transformations.forEach((t, index) => (t.call = callOf[index]!.key));
   let byKey: Map<string, Call> | undefined;

@@ -29,6 +29,7 @@ export const WRITTEN: Origins = {
   coLocationGroups: 'job',
   bounded: 'job',
   sideOutputs: 'job',
+  watermarks: 'job',
   code: 'job',
 };
 
