@@ -37,7 +37,7 @@ export interface FeasibilityOptions {
   mostSimulated?: number;
 }
 
-const MOST_SIMULATED_WHILE_TYPING = 20_000;
+export const MOST_SIMULATED_WHILE_TYPING = 20_000;
 
 function unknownsOf({ job }: Plan, lacksSimulation: boolean): Unknown[] {
   const { origins, taskManagers, config } = job;
@@ -66,8 +66,9 @@ export function feasibilityOf(plan: Plan, options: FeasibilityOptions = {}): Fea
   const obstacles: Obstacle[] = [
     ...rejections.map((rejection) => ({ type: 'rejected' as const, rejection, isCertain: true })),
     ...schedulerObstacles(plan, rejections),
-    ...(scalesDown ? [] : slotShortage(plan, simulates)),
-    ...bufferShortage(plan),
+    ...[scalesDown ? undefined : slotShortage(plan, simulates), bufferShortage(plan)].filter(
+      (found) => found !== undefined,
+    ),
   ].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
   const unknowns = unknownsOf(plan, isTooLarge && needsSimulation(plan));
 

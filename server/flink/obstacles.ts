@@ -1,4 +1,5 @@
 /** What keeps a job from running. `feasibilityOf` gathers these into one answer. */
+import type { Job } from '../job/job.ts';
 import { isKnown } from '../job/origins.ts';
 import { bufferCeiling, bufferNeed } from './bufferNeed.ts';
 import { clusterOf, runsAdaptiveBatch, strategiesOf } from './cluster.ts';
@@ -25,6 +26,11 @@ export type Obstacle = {
   /** `worst` buffers are enough wherever the slots land. */
   | { type: 'tooFewBuffers'; needed: number; worst: number; memory: NetworkMemory }
 );
+
+/** Whether it is known which subtasks share a slot, and how the slots are spread over the TaskManagers. */
+export function knowsItsSlots({ origins }: Job): boolean {
+  return isKnown(origins.slotSharingGroups) && isKnown(origins.parallelism) && isKnown(origins.settings);
+}
 
 /** Flink accepts these jobs for submission. Its scheduler then fails them, or never finishes them. */
 export function* schedulerObstacles(plan: Plan, rejections: readonly Rejection[]): Generator<Obstacle> {
@@ -59,27 +65,27 @@ export function needsSimulation({ job, streamGraph, summary }: Plan): boolean {
   return takesTurns && summary.largestRegionSlots > 1;
 }
 
-export function* slotShortage(plan: Plan, simulates: boolean): Generator<Obstacle> {
+export function slotShortage(plan: Plan, simulates: boolean): Obstacle | undefined {
   // LazyFromSources starts a region piece by piece, and gets through if the network buffers can hold the results.
   const isLazy = () => strategiesOf(plan).scheduling === 'LazyFromSources';
-  if (plan.summary.slotsNeeded > clusterOf(plan.job).slots) yield { type: 'tooFewSlots', isCertain: !isLazy() };
-  if (!simulates || !needsSimulation(plan)) return;
+  if (plan.summary.slotsNeeded > clusterOf(plan.job).slots) return { type: 'tooFewSlots', isCertain: !isLazy() };
+  if (!simulates || !needsSimulation(plan)) return undefined;
   const { stall, regions } = simulate(plan);
-  if (stall?.reason !== 'slotsHeld') return;
+  if (stall?.reason !== 'slotsHeld') return undefined;
   // Slots go to requests in their order. If all were made at the start, it does not matter which subtask ends first.
   const dependsOnTiming = regions.some(({ ready, end }) => (ready ?? 0) > 0 || end === 0);
-  const isCertain = !dependsOnTiming && !isLazy() && isKnown(plan.job.origins.slotSharingGroups);
-  yield { type: 'slotsHeld', stall, isCertain };
+  const isCertain = !dependsOnTiming && !isLazy() && knowsItsSlots(plan.job);
+  return { type: 'slotsHeld', stall, isCertain };
 }
 
-export function* bufferShortage(plan: Plan): Generator<Obstacle> {
+export function bufferShortage(plan: Plan): Obstacle | undefined {
   const { job, summary, streamGraph } = plan;
   const memory = networkMemoryOf(job);
-  if (!memory || bufferCeiling(plan) <= memory.buffers || summary.slotsNeeded > clusterOf(job).slots) return;
+  if (!memory || bufferCeiling(plan) <= memory.buffers || summary.slotsNeeded > clusterOf(job).slots) return undefined;
   const { certain, likely, worst } = bufferNeed(plan);
-  if (worst <= memory.buffers) return;
-  // Unseen groups may keep subtasks apart, unseen settings may lower the need, and so may adaptive parallelism.
-  const isExact = isKnown(job.origins.slotSharingGroups) && isKnown(job.origins.settings) && !streamGraph.adaptive;
+  if (worst <= memory.buffers) return undefined;
+  // The adaptive batch scheduler may choose a lower parallelism, which needs fewer.
+  const isExact = knowsItsSlots(job) && !streamGraph.adaptive;
   const needed = likely > memory.buffers ? likely : worst;
-  yield { type: 'tooFewBuffers', needed, worst, memory, isCertain: isExact && certain > memory.buffers };
+  return { type: 'tooFewBuffers', needed, worst, memory, isCertain: isExact && certain > memory.buffers };
 }

@@ -1,14 +1,13 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { runsAdaptiveBatch } from '../flink/cluster.ts';
+import type { Rule } from '../findings/rule.ts';
+import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
+import { aboutCluster, setKeys } from '../fixes/settings.ts';
+import { obstaclesOf } from '../flink/feasibility.ts';
+import { aboutExchange, aboutOperator } from '../job/subject.ts';
 import { grouped, nameOf } from '../text/wording.ts';
-import { clusterSpan, setKeys } from '../fixes/settingsInText.ts';
-import { forwardNeighbours, setParallelism } from '../fixes/parallelismInText.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
 
-export const adaptiveBatchConflict: TextRule = {
+export const adaptiveBatchConflict: Rule = {
   code: 'adaptive-batch-conflict',
-  severity: 'warning',
+  severity: 'error',
   summary: 'The adaptive batch scheduler will fail a job that Flink accepts for submission.',
   explanation: `The adaptive batch scheduler is the default for batch jobs, and also takes the place of \`Adaptive\` for them. It runs no streaming job, no pipelined exchange and
 no task above its max parallelism, but says so only once the job is on the cluster. For the first two, set
@@ -19,42 +18,42 @@ source orders (sequence)
   |> rebalance (exchange: pipelined)
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { program, plan } = context;
-    const { streamGraph, jobGraph, job } = plan;
+  *check(context) {
+    const { job, plan, feasibility } = context;
     // Reactive mode chooses the scheduler, whatever `jobmanager.scheduler` says.
     const isReactive = 'scheduler-mode' in job.config;
     const fixes = () =>
-      isReactive ? [] : setKeys(context, 'Use the default scheduler', { 'jobmanager.scheduler': 'Default' });
-    if (streamGraph.mode === 'streaming' && job.config['jobmanager.scheduler'] === 'AdaptiveBatch' && !isReactive)
+      isReactive ? [] : [setKeys('Use the default scheduler', { 'jobmanager.scheduler': 'Default' })];
+    if (obstaclesOf(feasibility, 'streamingOnAdaptiveBatch').length)
       yield {
         message:
           'The cluster will fail this job: it is a streaming job, and the adaptive batch scheduler runs only batch jobs.',
-        span: clusterSpan(context, 'jobmanager.scheduler'),
+        subject: aboutCluster(context, 'jobmanager.scheduler'),
         fixes,
       };
-    if (!runsAdaptiveBatch(plan)) return;
 
-    const pipelined = jobGraph.edges.find(({ result }) => result.type === 'pipelined')?.streamEdge;
-    const standsIn =
-      isReactive || !streamGraph.adaptive ? ' Flink runs a batch job on it in place of the adaptive scheduler.' : '';
-    if (pipelined)
+    for (const { edge } of obstaclesOf(feasibility, 'pipelinedOnAdaptiveBatch')) {
+      const { target, exchange, partition } = edge.streamEdge;
+      const asked = exchange && partition !== undefined ? job.transformations[partition] : undefined;
+      const standsIn =
+        isReactive || !plan.streamGraph.adaptive
+          ? ' Flink runs a batch job on it in place of the adaptive scheduler.'
+          : '';
       yield {
-        message: `The cluster will fail this job: the exchange before ${nameOf(pipelined.target.operator)} is pipelined, which the adaptive batch scheduler does not support.${standsIn} Make the exchange blocking, or ${isReactive ? 'remove `scheduler-mode` and ' : ''}set \`jobmanager.scheduler: Default\`.`,
-        span:
-          pipelined.exchange && pipelined.partition !== undefined
-            ? stepOf(program, pipelined.partition).node.kind
-            : clusterSpan(context, 'execution.batch-shuffle-mode'),
+        message: `The cluster will fail this job: the exchange before ${nameOf(target.operator)} is pipelined, which the adaptive batch scheduler does not support.${standsIn} Make the exchange blocking, or ${isReactive ? 'remove `scheduler-mode` and ' : ''}set \`jobmanager.scheduler: Default\`.`,
+        subject:
+          asked?.type === 'partition' ? aboutExchange(asked) : aboutCluster(context, 'execution.batch-shuffle-mode'),
         fixes,
       };
+    }
 
-    if (rejectionsOf(context, 'aboveMaxParallelism').length) return;
-    for (const { head, parallelism, maxParallelism, parallelismSetBy } of jobGraph.vertices)
-      if (head.maxParallelism !== undefined && parallelism > maxParallelism && !parallelismSetBy)
-        yield {
-          message: `The cluster will fail this job: ${nameOf(head.operator)} has parallelism ${grouped(parallelism)}, above its max parallelism of ${grouped(maxParallelism)}.`,
-          span: spanOf(program, head, 'parallelism'),
-          fixes: () => setParallelism(context, forwardNeighbours(head), maxParallelism),
-        };
+    for (const { vertex } of obstaclesOf(feasibility, 'aboveMaxOnAdaptiveBatch')) {
+      const { head, parallelism, maxParallelism } = vertex;
+      yield {
+        message: `The cluster will fail this job: ${nameOf(head.operator)} has parallelism ${grouped(parallelism)}, above its max parallelism of ${grouped(maxParallelism)}.`,
+        subject: aboutOperator(head.operator, 'parallelism'),
+        fixes: () => setParallelism(forwardNeighbours(head), maxParallelism),
+      };
+    }
   },
 };

@@ -1,19 +1,16 @@
 import { describeBytes } from '../explain/quantities.ts';
-import { bufferCeiling, bufferNeed } from '../flink/bufferNeed.ts';
-import { clusterOf } from '../flink/cluster.ts';
+import type { Rule } from '../findings/rule.ts';
+import { aboutCluster, setKeys } from '../fixes/settings.ts';
+import { obstaclesOf } from '../flink/feasibility.ts';
 import { setting } from '../job/configOptions.ts';
 import { MB } from '../job/memoryOptions.ts';
-import { networkMemoryOf } from '../flink/networkMemory.ts';
 import { VERSIONS } from '../job/versions.ts';
 import { code, count, grouped } from '../text/wording.ts';
-import { clusterSpan, setKeys } from '../fixes/settingsInText.ts';
-import { isFromPlan } from '../job/job.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const MIN = 'taskmanager.memory.network.min';
 const MAX = 'taskmanager.memory.network.max';
 
-export const notEnoughNetworkBuffers: TextRule = {
+export const notEnoughNetworkBuffers: Rule = {
   code: 'not-enough-network-buffers',
   severity: 'error',
   summary: "A TaskManager's network memory is too small for its subtasks to start.",
@@ -33,17 +30,11 @@ source orders (kafka)
   |> reduce total
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { plan } = context;
-    const { job, summary } = plan;
-    const memory = networkMemoryOf(job);
-    if (!memory || bufferCeiling(plan) <= memory.buffers || summary.slotsNeeded > clusterOf(job).slots) return;
-    const { certain, likely, worst } = bufferNeed(plan);
-    if (worst <= memory.buffers) return;
-
-    // A plan does not show the slot sharing groups that may keep subtasks apart, and adaptive parallelism may stay lower.
-    const isCertain = certain > memory.buffers && !isFromPlan(job) && !plan.streamGraph.adaptive;
-    const needed = likely > memory.buffers ? likely : worst;
+  *check(context) {
+    const { job, plan, feasibility } = context;
+    const [shortage] = obstaclesOf(feasibility, 'tooFewBuffers');
+    if (!shortage) return;
+    const { needed, worst, memory, isCertain } = shortage;
     const bufferSize = setting(job.config, 'taskmanager.memory.segment-size');
     const megabytes = Math.ceil((worst * bufferSize) / MB);
     const fits = megabytes * MB < memory.room;
@@ -54,13 +45,13 @@ source orders (kafka)
       : `Give TaskManagers more memory, with at least ${describeBytes(megabytes * MB)} for the network`;
     const isAboveMax = megabytes * MB > (job.config[MAX] ?? VERSIONS[job.version].mostNetworkMemory);
     yield {
-      severity: isCertain ? undefined : 'warning',
+      severity: isCertain ? 'error' : 'warning',
       message: `A TaskManager needs ${count(needed, 'network buffer')} (${describeBytes(needed * bufferSize)})${isCertain ? '' : ` ${when}`}, but ${code(memory.key)} leaves it ${grouped(memory.buffers)} (${describeBytes(memory.bytes)}), so the job ${isCertain ? 'will' : 'can'} fail with "Insufficient number of network buffers". ${advice}, or use fewer slots per TaskManager.`,
-      span: clusterSpan(context, memory.key, 'taskManagers'),
+      subject: aboutCluster(context, memory.key, 'taskManagers'),
       fixes: () => {
         const size = `${megabytes}m`;
         const title = `Raise the network memory to ${size}`;
-        return fits ? setKeys(context, title, { [MIN]: size, ...(isAboveMax && { [MAX]: size }) }) : [];
+        return fits ? [setKeys(title, { [MIN]: size, ...(isAboveMax && { [MAX]: size }) })] : [];
       },
     };
   },

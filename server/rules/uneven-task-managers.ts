@@ -1,17 +1,19 @@
 import { clusterOf, strategiesOf, type LoadBalanceMode } from '../flink/cluster.ts';
-import { isFromPlan, type Job } from '../job/job.ts';
+import type { Job } from '../job/job.ts';
+import { knowsItsSlots } from '../flink/obstacles.ts';
 import { loadRange, slotCounts } from '../flink/placement.ts';
 import type { Plan } from '../flink/plan.ts';
 import { shareSlots } from '../flink/slotSharing.ts';
 import { VERSIONS } from '../job/versions.ts';
 import { code, count, grouped } from '../text/wording.ts';
-import { clusterSpan, setKeys } from '../fixes/settingsInText.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import { aboutCluster, setKeys } from '../fixes/settings.ts';
+import type { Rule } from '../findings/rule.ts';
 
 const KEY = 'taskmanager.load-balance.mode';
 
-/** The busiest TaskManager against the mean; and what another mode must save there, as a share and in subtasks. */
+/** The busiest TaskManager counts as overloaded from this multiple of the mean. */
 const UNEVEN = 1.4;
+/** Another mode is worth advising if it takes both this share and this many subtasks off that TaskManager. */
 const SAVED_SHARE = 0.25;
 const SAVED_SUBTASKS = 2;
 
@@ -27,7 +29,7 @@ function settingFor({ version }: Job, mode: LoadBalanceMode) {
     : { key: 'cluster.evenly-spread-out-slots', value: 'true' };
 }
 
-export const unevenTaskManagers: TextRule = {
+export const unevenTaskManagers: Rule = {
   code: 'uneven-task-managers',
   severity: 'info',
   summary: 'One TaskManager can get far more subtasks than the others, and a load-balance mode would help.',
@@ -52,12 +54,12 @@ source orders (kafka)
   |> reduce byRegion
   |> sink out (discard)`,
 
-  *checkText(context) {
+  *check(context) {
     const { plan } = context;
     const { job, summary } = plan;
     const cluster = clusterOf(job);
     if (plan.streamGraph.mode === 'batch' || !cluster.taskManagers || summary.slots > cluster.slots) return;
-    if (!context.complete || isFromPlan(job) || strategiesOf(plan).scalesDown) return;
+    if (!context.complete || !knowsItsSlots(job) || strategiesOf(plan).scalesDown) return;
     const used = slotCounts(cluster, summary.slots).length;
     if (used < 2 || cluster.loadBalanceMode === 'TASKS') return;
     const mean = summary.subtasks / used;
@@ -73,8 +75,8 @@ source orders (kafka)
     if (!best) return;
     yield {
       message: `One TaskManager can get ${grouped(worst)} of this job's ${count(summary.subtasks, 'subtask')}, against a mean of ${grouped(Number(mean.toFixed(1)))} on the ${grouped(used)} in use, and then holds the others back. With ${code(`${best.key}: ${best.value}`)} none gets more than ${grouped(best.most)}.`,
-      span: clusterSpan(context, KEY, 'taskManagers'),
-      fixes: () => setKeys(context, `Set ${best.key} to ${best.value}`, { [best.key]: best.value }),
+      subject: aboutCluster(context, KEY, 'taskManagers'),
+      fixes: () => [setKeys(`Set ${best.key} to ${best.value}`, { [best.key]: best.value })],
     };
   },
 };

@@ -1,12 +1,12 @@
 import { describeCluster } from '../explain/slots.ts';
 import { clusterOf } from '../flink/cluster.ts';
+import { knowsItsSlots } from '../flink/obstacles.ts';
 import { slotCounts } from '../flink/placement.ts';
 import { count, grouped } from '../text/wording.ts';
-import { clusterSpan, setTaskManagers } from '../fixes/settingsInText.ts';
-import { isFromPlan } from '../job/job.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import { aboutCluster, setTaskManagers } from '../fixes/settings.ts';
+import type { Rule } from '../findings/rule.ts';
 
-export const unusedSlots: TextRule = {
+export const unusedSlots: Rule = {
   code: 'unused-slots',
   severity: 'info',
   summary: 'Whole TaskManagers stay empty.',
@@ -22,18 +22,24 @@ config {
 
 source orders (kafka) |> sink out (discard)`,
 
-  *checkText(context) {
+  *check(context) {
     const { job, summary, streamGraph } = context.plan;
     const cluster = clusterOf(job);
-    // In reactive mode a job takes every slot, and a plan does not show the groups that may need more.
-    if (!cluster.taskManagers || !summary.slots || !context.complete || job.config['scheduler-mode'] || isFromPlan(job))
+    // In reactive mode a job takes every slot.
+    if (
+      !cluster.taskManagers ||
+      !summary.slots ||
+      !context.complete ||
+      job.config['scheduler-mode'] ||
+      !knowsItsSlots(job)
+    )
       return;
     const used = slotCounts(cluster, summary.slots).length;
     const empty = cluster.taskManagers - used;
     if (!empty) return;
     yield {
       message: `${count(empty, 'TaskManager stays', 'TaskManagers stay')} empty: this job uses ${streamGraph.mode === 'batch' ? 'at most ' : ''}${grouped(summary.slots)} of the cluster's ${count(cluster.slots, 'slot')} (${describeCluster(cluster)}). Use ${count(used, 'TaskManager')}, or raise the parallelism.`,
-      span: clusterSpan(context, 'taskManagers'),
+      subject: aboutCluster(context, 'taskManagers'),
       fixes: () => [setTaskManagers(context, used)],
     };
   },
