@@ -1,4 +1,5 @@
 /** A `Change` as edits of a file. */
+import { OPTIONS } from '../../../grammar/catalogue.ts';
 import type { Edit, SourceFile } from '../../../grammar/syntax.ts';
 import { EXCHANGE_STEP } from '../../explain/chains.ts';
 import type { Change } from '../../job/change.ts';
@@ -76,6 +77,8 @@ function writeExchange(file: CompiledText, { call, input: number, partitioner }:
 }
 
 function writeTaskManagers({ text, syntax, program }: CompiledText, { count }: ChangeOf<'taskManagers'>): Edit[] {
+  if (count !== null && count > OPTIONS.taskManagers.max)
+    throw new CannotWrite('A file cannot state so many TaskManagers.');
   if (count !== null) return setJobOptions(text, syntax, { taskManagers: count });
   return program.header ? removeOption(text, program.header.node, 'taskManagers') : [];
 }
