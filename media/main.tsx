@@ -1,9 +1,9 @@
 /** Starts the panel, in VS Code's webview or in an offline page. */
 import { render } from 'preact';
-import { EMBEDDED_ID, type Embedded, type ToPanel } from './messages.ts';
+import { EMBEDDED_ID, type Embedded, type ToPanel } from './model/messages.ts';
 import { App } from './ui/App.tsx';
 import { FIRST_STATE, type Host, type PanelState } from './ui/state.ts';
-import { isLayer } from './viewpoint.ts';
+import { isLayer } from './model/view.ts';
 
 function inVsCode(): Host {
   const api = acquireVsCodeApi<PanelState>();

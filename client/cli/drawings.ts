@@ -1,10 +1,10 @@
 /** `sluice plan --format html|svg|mermaid`: the panel's views as files. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FIRST_VIEWPOINT } from '../../media/viewpoint.ts';
+import { FIRST_VIEWPOINT } from '../../media/model/viewpoint.ts';
 import type { Analysis } from '../../server/analysis/analyze.ts';
 import { LimitExceeded } from '../../server/flink/limits.ts';
-import type { View } from '../../server/panel/protocol.ts';
+import type { View } from '../../media/model/view.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
 import { printableLine } from './findingsText.ts';
 import { UsageError } from './usage.ts';

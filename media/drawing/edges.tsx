@@ -1,9 +1,9 @@
 import type { JobEdge, ResultType } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge } from '../../server/flink/streamGraph.ts';
-import { edgeLabel, edgeTooltip, whyUnchained } from '../labels.ts';
+import { edgeLabel, edgeTooltip, whyUnchained } from '../words/labels.ts';
 import { around, boundsOf, grow, type Box, type Point, type Size } from '../layout/geometry.ts';
 import type { Lane, Route } from '../layout/shape.ts';
-import { selectEdge } from '../selection.ts';
+import { selectEdge } from '../model/selection.ts';
 import { classes, hue, type Item, type SceneContext } from './scene.ts';
 import { FONT_SIZES, Text, widthOf } from './Text.tsx';
 

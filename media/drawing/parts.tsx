@@ -1,8 +1,8 @@
 /** The small shapes that the views share. */
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
-import type { PanelFinding } from '../../server/panel/protocol.ts';
+import type { PanelFinding } from '../../server/protocol.ts';
 import type { Box, Point } from '../layout/geometry.ts';
-import { isLost, type Model } from '../model.ts';
+import { isLost, type Model } from '../model/model.ts';
 import { Text } from './Text.tsx';
 
 const CORNER = 6;

@@ -1,10 +1,10 @@
 /** A picture as a list of boxes that can draw themselves, so that only those in sight have to. Drawing is pure. */
 import type { ComponentChildren } from 'preact';
-import type { Fact } from '../facts.ts';
+import type { Fact } from '../words/facts.ts';
 import type { Box, Size } from '../layout/geometry.ts';
-import type { Model } from '../model.ts';
-import type { Focus, Selection } from '../selection.ts';
-import type { Viewpoint } from '../viewpoint.ts';
+import type { Model } from '../model/model.ts';
+import type { Focus, Selection } from '../model/selection.ts';
+import type { Viewpoint } from '../model/viewpoint.ts';
 
 /** Something to click on or move to with the arrow keys. */
 export interface Target {

@@ -1,14 +1,14 @@
 /** Pictures as files. The command line and the extension load this only when they draw. */
 import { LimitExceeded } from '../../server/flink/limits.ts';
-import type { ExportFormat, ShownFile } from '../messages.ts';
-import { hasJob, Model } from '../model.ts';
-import { resolve, selectSubtask, type Selection } from '../selection.ts';
-import type { Viewpoint } from '../viewpoint.ts';
+import type { ExportFormat, ShownFile } from '../model/messages.ts';
+import { hasJob, Model } from '../model/model.ts';
+import { resolve, selectSubtask, type Selection } from '../model/selection.ts';
+import type { Viewpoint } from '../model/viewpoint.ts';
 import { sizeRefusal } from '../views/index.ts';
 import { toMermaid } from './mermaid.ts';
 import { toSvg } from './svg.tsx';
 
-export { offlinePage, webviewPage } from '../page.tsx';
+export { offlinePage, webviewPage } from './page.tsx';
 
 const WIDTH = 900;
 

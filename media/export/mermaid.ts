@@ -1,10 +1,9 @@
 import type { JobEdge } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
 import { printable } from '../drawing/Text.tsx';
-import { edgeLabel, parallelismLabel, taskNumber, withoutBackticks } from '../labels.ts';
-import type { Model } from '../model.ts';
-import { notesOn } from '../notes.ts';
-import { verdictOn } from '../verdict.ts';
+import { edgeLabel, parallelismLabel, taskNumber, withoutBackticks } from '../words/labels.ts';
+import type { Model } from '../model/model.ts';
+import { notesOn } from '../words/notes.ts';
 
 /**
  * Whatever Mermaid could read as syntax, Markdown, HTML, maths or an icon becomes an entity code. That includes the start of
@@ -39,8 +38,8 @@ export function toMermaid(model: Model, layer: 'operators' | 'tasks'): string {
     const isPlain = !jobEdge && edge.sideOutput === undefined;
     return `op${edge.source.index} ${arrow}${isPlain ? '' : `|${quoted(label)}|`} op${edge.target.index}`;
   });
-  const verdict = verdictOn(model);
-  const notes = [...(verdict.tone === 'error' ? [verdict.text] : []), ...notesOn(model)].map(
+  const verdict = model.answer;
+  const notes = [...(['error', 'warning'].includes(verdict.tone) ? [verdict.text] : []), ...notesOn(model)].map(
     (note, place) => `note${place}>${quoted(withoutBackticks(note))}]`,
   );
   return `flowchart TD\n${[...boxes, ...arrows, ...notes].map((line) => `  ${line}\n`).join('')}`;

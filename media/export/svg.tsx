@@ -1,15 +1,14 @@
 import { renderToString } from 'preact-render-to-string';
 import { describeTotals } from '../../server/explain/slots.ts';
 import { LimitExceeded } from '../../server/flink/limits.ts';
-import type { View } from '../../server/panel/protocol.ts';
+import type { View } from '../model/view.ts';
 import { grouped } from '../../server/text/wording.ts';
 import { Picture } from '../drawing/Picture.tsx';
 import type { SceneContext } from '../drawing/scene.ts';
 import { drawingStyle } from '../drawing/style.ts';
 import { FONT_SIZES, printable, Text, wrap } from '../drawing/Text.tsx';
-import { kindOfJob, withoutBackticks } from '../labels.ts';
-import { notesOn } from '../notes.ts';
-import { verdictOn } from '../verdict.ts';
+import { kindOfJob, withoutBackticks } from '../words/labels.ts';
+import { notesOn } from '../words/notes.ts';
 import { drawScene, titleOf } from '../views/index.ts';
 
 const MARGIN = 20;
@@ -32,7 +31,7 @@ export function toSvg(name: string, view: View, context: SceneContext): string {
   const title = `${job.name ?? name}: ${titleOf(view)}`;
   const lines = [
     `${kindOfJob(model)} · ${describeTotals(summary, model.isBound)}`,
-    verdictOn(model).text,
+    model.answer.text,
     ...notesOn(model),
     ...(scene.headline ? [scene.headline] : []),
   ].flatMap((line) => wrap(withoutBackticks(line), width, FONT_SIZES.small));

@@ -1,8 +1,8 @@
 /** Listens to the host, keeps the user's choices, and shows the job or says why there is none. */
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
-import type { ShownFile } from '../messages.ts';
-import { hasJob, Model } from '../model.ts';
-import { selectAt } from '../selection.ts';
+import type { ShownFile } from '../model/messages.ts';
+import { hasJob, Model } from '../model/model.ts';
+import { selectAt } from '../model/selection.ts';
 import { Icon } from './controls.tsx';
 import { JobView } from './JobView.tsx';
 import { Prose } from './Prose.tsx';

@@ -14,7 +14,7 @@ import {
   type Camera,
 } from '../layout/camera.ts';
 import { centerOf, clamp, intersects, nextTowards, type Box, type Point, type Size } from '../layout/geometry.ts';
-import type { Selection } from '../selection.ts';
+import type { Selection } from '../model/selection.ts';
 import { Button } from './controls.tsx';
 import { Scrollbar } from './Scrollbar.tsx';
 import { smallestScale, useGestures } from './useGestures.ts';

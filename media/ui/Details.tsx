@@ -1,11 +1,12 @@
 /** Below the picture: all about the selection or, without one, about the job. */
 import type { ComponentChildren } from 'preact';
 import { VERDICT_LABELS, type OperatorChange } from '../../server/flink/restoreReport.ts';
-import type { PanelFinding, Span, View } from '../../server/panel/protocol.ts';
+import type { PanelFinding, Span } from '../../server/protocol.ts';
+import type { View } from '../model/view.ts';
 import { count, grouped } from '../../server/text/wording.ts';
-import { describe, type Fact } from '../facts.ts';
-import { isLost, isNotable, type Model } from '../model.ts';
-import { selectCall, selectOperator, type Focus, type Selection } from '../selection.ts';
+import { describe, type Fact } from '../words/facts.ts';
+import { isLost, isNotable, type Model } from '../model/model.ts';
+import { selectCall, selectOperator, type Focus, type Selection } from '../model/selection.ts';
 import { Button, Icon } from './controls.tsx';
 import { Prose } from './Prose.tsx';
 

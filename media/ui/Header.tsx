@@ -1,8 +1,7 @@
 import { count, grouped } from '../../server/text/wording.ts';
-import { kindOfJob } from '../labels.ts';
-import type { ExportFormat } from '../messages.ts';
-import type { Model } from '../model.ts';
-import { verdictOn } from '../verdict.ts';
+import { kindOfJob } from '../words/labels.ts';
+import type { ExportFormat } from '../model/messages.ts';
+import type { Model } from '../model/model.ts';
 import { Button, Icon } from './controls.tsx';
 import { Prose } from './Prose.tsx';
 
@@ -25,7 +24,7 @@ interface HeaderProps {
 
 export function Header({ name, model, written, showsWhatIf, onWhatIf, onExport }: HeaderProps) {
   const { job, summary } = model.plan;
-  const verdict = verdictOn(model);
+  const verdict = model.answer;
   return (
     <header>
       <div class="row">

@@ -1,15 +1,16 @@
 /** The panel's parts, put together for one job. */
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { LimitExceeded } from '../../server/flink/limits.ts';
-import type { Span, View, WhatIf } from '../../server/panel/protocol.ts';
+import type { Span, WhatIf } from '../../server/protocol.ts';
+import type { View } from '../model/view.ts';
 import { MARGIN } from '../layout/camera.ts';
-import type { ShownFile } from '../messages.ts';
-import { Model } from '../model.ts';
-import { notesOn } from '../notes.ts';
-import { resolve, sourceOf, type Selection } from '../selection.ts';
-import { isLayer } from '../viewpoint.ts';
+import type { ShownFile } from '../model/messages.ts';
+import { Model } from '../model/model.ts';
+import { notesOn } from '../words/notes.ts';
+import { resolve, sourceOf, type Selection } from '../model/selection.ts';
+import { isLayer } from '../model/view.ts';
 import { drawScene, titleOf } from '../views/index.ts';
-import { countChanges, differenceFrom, NO_WHAT_IF } from '../whatIf.ts';
+import { countChanges, differenceFrom, NO_WHAT_IF } from '../model/whatIf.ts';
 import { Canvas } from './Canvas.tsx';
 import { Icon, Tabs } from './controls.tsx';
 import { Details } from './Details.tsx';

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { grouped } from '../../server/text/wording.ts';
-import type { Model } from '../model.ts';
-import { search, selectOperator, type Selection } from '../selection.ts';
+import type { Model } from '../model/model.ts';
+import { search, selectOperator, type Selection } from '../model/selection.ts';
 import { Field } from './controls.tsx';
 
 /** Selects the first match as the user types; Enter and Shift+Enter go through the others. */

@@ -1,10 +1,10 @@
 /** The controls of the open tab. */
 import { locate } from '../../server/flink/executionGraph.ts';
-import type { Layer } from '../../server/panel/protocol.ts';
+import type { Layer } from '../model/view.ts';
 import type { SceneContext } from '../drawing/scene.ts';
-import { shortName } from '../labels.ts';
-import { selectSubtask } from '../selection.ts';
-import { isLayer } from '../viewpoint.ts';
+import { shortName } from '../words/labels.ts';
+import { selectSubtask } from '../model/selection.ts';
+import { isLayer } from '../model/view.ts';
 import { failureOf } from '../views/failover.tsx';
 import { canDraw } from '../views/index.ts';
 import { phaseOf } from '../views/slots.tsx';

@@ -2,13 +2,13 @@
 import type { ComponentChildren, ComponentProps } from 'preact';
 import { CONFIG_OPTIONS, setting, type ConfigKey } from '../../server/job/configOptions.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
-import type { WhatIf } from '../../server/panel/protocol.ts';
+import type { WhatIf } from '../../server/protocol.ts';
 import { count } from '../../server/text/wording.ts';
-import { shortName, taskNumber } from '../labels.ts';
-import type { Model } from '../model.ts';
-import type { Focus } from '../selection.ts';
-import { strategiesToTry } from '../strategies.ts';
-import { countChanges, NO_WHAT_IF } from '../whatIf.ts';
+import { shortName, taskNumber } from '../words/labels.ts';
+import type { Model } from '../model/model.ts';
+import type { Focus } from '../model/selection.ts';
+import { strategiesToTry } from '../model/strategies.ts';
+import { countChanges, NO_WHAT_IF } from '../model/whatIf.ts';
 import { Button, Dropdown, Field } from './controls.tsx';
 import { NumberField } from './NumberField.tsx';
 

@@ -1,8 +1,8 @@
 /** What the user has chosen in the panel. It is plain data, which VS Code keeps across a reload. */
-import type { Layer, View } from '../../server/panel/protocol.ts';
+import type { Layer, View } from '../model/view.ts';
 import type { Camera } from '../layout/camera.ts';
-import type { FromPanel, ToPanel } from '../messages.ts';
-import { FIRST_VIEWPOINT, type Viewpoint } from '../viewpoint.ts';
+import type { FromPanel, ToPanel } from '../model/messages.ts';
+import { FIRST_VIEWPOINT, type Viewpoint } from '../model/viewpoint.ts';
 
 export interface PanelState extends Viewpoint {
   /** The file that the rest is about. */

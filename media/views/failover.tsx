@@ -8,9 +8,9 @@ import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { Plan } from '../../server/flink/plan.ts';
 import { code, count, grouped, listed } from '../../server/text/wording.ts';
 import type { Scene, SceneContext } from '../drawing/scene.ts';
-import type { Fact } from '../facts.ts';
-import { subtaskName } from '../labels.ts';
-import type { Focus } from '../selection.ts';
+import type { Fact } from '../words/facts.ts';
+import { subtaskName } from '../words/labels.ts';
+import type { Focus } from '../model/selection.ts';
 import { subtasksScene, type Look, type Tinting } from './subtasks.tsx';
 
 /** What becomes of a subtask, the gravest last. */

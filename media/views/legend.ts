@@ -1,5 +1,5 @@
 import type { SceneContext } from '../drawing/scene.ts';
-import type { Fact } from '../facts.ts';
+import type { Fact } from '../words/facts.ts';
 
 /** How to read a layer of the graph, for while nothing is selected. It names only what the picture has. */
 export function legendOf({ model, focus }: SceneContext, box: string, hasOperators = true): Fact[] {

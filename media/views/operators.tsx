@@ -4,10 +4,10 @@ import { arrow, CHAINED_LABEL, LABEL } from '../drawing/edges.tsx';
 import { Card, marksOf } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { Text } from '../drawing/Text.tsx';
-import { parallelismLabel, shortName, taskNumber } from '../labels.ts';
+import { parallelismLabel, shortName, taskNumber } from '../words/labels.ts';
 import type { Box } from '../layout/geometry.ts';
 import { layOut } from '../layout/layOut.ts';
-import { selectOperator } from '../selection.ts';
+import { selectOperator } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
 
 const SIZE = { width: 176, height: 40 };

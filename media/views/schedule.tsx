@@ -6,10 +6,10 @@ import type { RegionRun } from '../../server/flink/schedule.ts';
 import { count, grouped, listed } from '../../server/text/wording.ts';
 import { classes, hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
-import { shortName, withoutBackticks } from '../labels.ts';
+import { shortName, withoutBackticks } from '../words/labels.ts';
 import { groupAlike } from '../layout/fold.ts';
 import { clamp, type Box } from '../layout/geometry.ts';
-import { describeEvent, describeRun, describeSchedule, scheduleFacts } from '../scheduleText.ts';
+import { describeEvent, describeRun, describeSchedule, scheduleFacts } from '../words/schedule.ts';
 import { statesItem } from './states.tsx';
 import { axisOf, CHART_HEIGHT, chartItem, type Axis } from './timeline.tsx';
 

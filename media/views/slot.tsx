@@ -3,9 +3,9 @@ import { locate } from '../../server/flink/executionGraph.ts';
 import { count, grouped } from '../../server/text/wording.ts';
 import { classes, hue, outline, type Item, type SceneContext, type Target } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
-import { shortName, subtaskName } from '../labels.ts';
+import { shortName, subtaskName } from '../words/labels.ts';
 import type { Box } from '../layout/geometry.ts';
-import { selectSubtask } from '../selection.ts';
+import { selectSubtask } from '../model/selection.ts';
 
 /** A TaskManager with one slot needs room for its own title. */
 export const SLOT_WIDTH = { usual: 122, alone: 160, most: 220 };

@@ -8,10 +8,10 @@ import { code, count, grouped } from '../../server/text/wording.ts';
 import { Card } from '../drawing/parts.tsx';
 import { outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { Text } from '../drawing/Text.tsx';
-import type { Fact } from '../facts.ts';
+import type { Fact } from '../words/facts.ts';
 import { groupAlike } from '../layout/fold.ts';
 import { largest, pack, type Box, type Size } from '../layout/geometry.ts';
-import type { Occupancy } from '../run.ts';
+import type { Occupancy } from '../model/run.ts';
 import { SLOT_WIDTH, slotFigure, type SlotContent } from './slot.tsx';
 
 const HEADER = 42;

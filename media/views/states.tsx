@@ -4,9 +4,9 @@ import { EXECUTION_STATES, type ExecutionState } from '../../server/flink/schedu
 import { grouped } from '../../server/text/wording.ts';
 import type { Item, SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
-import { shortTaskName, taskNumber } from '../labels.ts';
+import { shortTaskName, taskNumber } from '../words/labels.ts';
 import type { Box } from '../layout/geometry.ts';
-import { selectTask } from '../selection.ts';
+import { selectTask } from '../model/selection.ts';
 
 /** Narrower subtasks are counted by state instead. */
 const NARROWEST = 34;

@@ -6,10 +6,10 @@ import { arrow, LABEL } from '../drawing/edges.tsx';
 import { Card, marksOf } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext, type Target } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
-import { parallelismLabel, shortName, taskNumber } from '../labels.ts';
+import { parallelismLabel, shortName, taskNumber } from '../words/labels.ts';
 import type { Box } from '../layout/geometry.ts';
 import { layOut } from '../layout/layOut.ts';
-import { selectOperator, selectTask } from '../selection.ts';
+import { selectOperator, selectTask } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
 
 const TASK_WIDTH = 236;

@@ -4,14 +4,6 @@ import type { FlinkConfig } from '../job/configOptions.ts';
 import type { CallKey, Job } from '../job/job.ts';
 import type { RestoreReport } from '../flink/restoreReport.ts';
 
-export const LAYERS = ['operators', 'tasks', 'subtasks'] as const;
-
-export const VIEWS = [...LAYERS, 'slots', 'schedule', 'failover'] as const;
-
-export type Layer = (typeof LAYERS)[number];
-
-export type View = (typeof VIEWS)[number];
-
 /** Offsets into the file's text. */
 export interface Span {
   start: number;

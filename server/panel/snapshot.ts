@@ -5,7 +5,7 @@ import type { Job } from '../job/job.ts';
 import type { Setting } from '../job/setting.ts';
 import { compareJobs } from '../restore/compareJobs.ts';
 import type { PlannedText } from '../sources/sluice/textRule.ts';
-import { callAt } from './callAt.ts';
+import { innermostAt } from '../text/innermost.ts';
 import type { PanelFinding, Snapshot, Span, WrittenCall } from './protocol.ts';
 
 /** Finding the call of one without a subject takes a pass over the calls. */
@@ -38,7 +38,7 @@ function panelFindings({ findings }: Analysis, calls: WrittenCall[]): PanelFindi
     .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
     .flatMap(({ code, severity, message, subject, place }, index) => {
       if (severity === 'hint') return [];
-      const written = () => (place && index < MOST_PLACED_FINDINGS ? callAt(calls, place.start) : undefined);
+      const written = () => (place && index < MOST_PLACED_FINDINGS ? innermostAt(calls, place.start)?.call : undefined);
       const call = subject && 'call' in subject ? subject.call : written();
       return { code, severity, message, call, span: place && spanOf(place) };
     });

@@ -4,9 +4,10 @@
  */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { webviewPage } from '../../media/page.tsx';
-import type { ToPanel } from '../../media/messages.ts';
-import { SNAPSHOT, type View } from '../../server/protocol.ts';
+import { webviewPage } from '../../media/export/page.tsx';
+import type { ToPanel } from '../../media/model/messages.ts';
+import { SNAPSHOT } from '../../server/protocol.ts';
+import { type View } from '../../media/model/view.ts';
 import { launchChromium } from '../editor/vscode.ts';
 import { startLsp } from '../support/lspClient.ts';
 import { ROOT } from '../support/paths.ts';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { exportView, offlinePage, webviewPage } from '../../media/export/index.ts';
-import type { Embedded } from '../../media/messages.ts';
-import { FIRST_VIEWPOINT } from '../../media/viewpoint.ts';
-import { VIEWS } from '../../server/panel/protocol.ts';
+import type { Embedded } from '../../media/model/messages.ts';
+import { FIRST_VIEWPOINT } from '../../media/model/viewpoint.ts';
+import { VIEWS } from '../../media/model/view.ts';
 import { modelOf, named, sceneOf } from './support.ts';
 
 const NAME = '</script><b a="1">&`x`]-->|%%$$\u0001';

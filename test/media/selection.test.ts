@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { resolve, search, selectAt, selectSubtask, sourceOf } from '../../media/selection.ts';
+import { resolve, search, selectAt, selectSubtask, sourceOf } from '../../media/model/selection.ts';
 import { unmark } from '../support/check.ts';
 import { modelOf, named } from './support.ts';
 

@@ -3,11 +3,12 @@ import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { Picture } from '../../media/drawing/Picture.tsx';
 import type { Scene, SceneContext } from '../../media/drawing/scene.ts';
-import { hasJob, Model } from '../../media/model.ts';
-import { resolve, type Selection } from '../../media/selection.ts';
+import { hasJob, Model } from '../../media/model/model.ts';
+import { resolve, type Selection } from '../../media/model/selection.ts';
 import { drawScene } from '../../media/views/index.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
-import type { View, WhatIf } from '../../server/panel/protocol.ts';
+import type { WhatIf } from '../../server/protocol.ts';
+import type { View } from '../../media/model/view.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
 import { readFixture } from '../support/paths.ts';
 

@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
-import { describe as describeFocus } from '../../media/facts.ts';
+import { describe as describeFocus } from '../../media/words/facts.ts';
 import { intersects } from '../../media/layout/geometry.ts';
-import { hasJob, Model } from '../../media/model.ts';
-import { notesOn } from '../../media/notes.ts';
-import { resolve, selectSubtask } from '../../media/selection.ts';
-import { verdictOn } from '../../media/verdict.ts';
+import { hasJob, Model } from '../../media/model/model.ts';
+import { notesOn } from '../../media/words/notes.ts';
+import { resolve, selectSubtask } from '../../media/model/selection.ts';
 import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
 import { planSnapshot } from '../../server/panel/planSnapshot.ts';
-import { VIEWS } from '../../server/panel/protocol.ts';
+import { VIEWS } from '../../media/model/view.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';
 import { assertShows, large, markupOf, modelOf, named, sceneOf, targetsOf, textsOf } from './support.ts';
 
@@ -122,8 +121,10 @@ source a (kafka) |> keyBy(k) |> sink b (print)`;
   it('draws missing slots as missing', () => {
     const model = modelOf(job('taskManagers: 1'));
     assertShows(sceneOf(model, 'slots'), 'No place', 'for 1 slot');
-    assert.deepEqual(verdictOn(model), {
+    assert.deepEqual(model.answer, {
+      verdict: 'fails',
       tone: 'error',
+      label: 'Will not run',
       text: 'Does not fit 1 TaskManager with 2 slots: 1 slot missing.',
     });
   });

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { strategiesToTry } from '../../media/strategies.ts';
-import { verdictOn } from '../../media/verdict.ts';
-import { countChanges, differenceFrom, NO_WHAT_IF } from '../../media/whatIf.ts';
+import { strategiesToTry } from '../../media/model/strategies.ts';
+import { countChanges, differenceFrom, NO_WHAT_IF } from '../../media/model/whatIf.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { applyEdits } from '../../server/sources/sluice/edits.ts';
-import type { WhatIf } from '../../server/panel/protocol.ts';
+import type { WhatIf } from '../../server/protocol.ts';
 import { whatIfEdits } from '../../server/panel/whatIfEdits.ts';
 import { jobsIn } from '../support/paths.ts';
 import { modelOf, named } from './support.ts';
@@ -55,7 +54,7 @@ describe('what if', () => {
 
   it('says when the scheduler could not run them, or the network memory would not do', () => {
     const verdictWith = (text: string, config: WhatIf['config']) =>
-      verdictOn(modelOf(text, { whatIf: { ...NO_WHAT_IF, config } })).text;
+      modelOf(text, { whatIf: { ...NO_WHAT_IF, config } }).answer.text;
     assert.match(
       verdictWith(named('batch-adaptive'), { 'execution.batch-shuffle-mode': 'ALL_EXCHANGES_PIPELINED' }),
       /cannot run pipelined/,
@@ -80,7 +79,7 @@ describe('what if', () => {
 
   it('says when Flink would reject the settings', () => {
     const whatIf = { ...NO_WHAT_IF, parallelism: { b: 3 } };
-    const { tone, text } = verdictOn(modelOf('source a (kafka) |> forward |> sink b (print)', { whatIf }));
+    const { tone, text } = modelOf('source a (kafka) |> forward |> sink b (print)', { whatIf }).answer;
     assert.equal(tone, 'error');
     assert.match(text, /`forward` joins `a` and `b`/);
   });

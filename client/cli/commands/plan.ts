@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { VIEWS } from '../../../server/panel/protocol.ts';
+import { VIEWS } from '../../../media/model/view.ts';
 import { withAnalysisFlags } from '../analysisFlags.ts';
 import { DRAWING_FORMATS } from '../drawings.ts';
 import type { PlanFlags } from '../plan/printPlans.ts';

@@ -5,7 +5,7 @@ import { failOver, type Failure } from '../../../server/flink/failover.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
 import { canSimulate } from '../../../server/flink/schedule.ts';
 import { planJson } from '../../../server/export/planJson.ts';
-import type { View } from '../../../server/panel/protocol.ts';
+import type { View } from '../../../media/model/view.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { UNREADABLE } from '../checked.ts';
 import { drawPlan, type DrawingOptions } from '../drawings.ts';

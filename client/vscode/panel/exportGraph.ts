@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { commands, env, Uri, window, workspace, type TextDocument } from 'vscode';
-import type { ExportFormat } from '../../../media/messages.ts';
-import type { Viewpoint } from '../../../media/viewpoint.ts';
+import type { ExportFormat } from '../../../media/model/messages.ts';
+import type { Viewpoint } from '../../../media/model/viewpoint.ts';
 import { systemReason } from '../../systemErrors.ts';
 import { plain } from '../existingJobs/messages.ts';
 import type { Server } from '../server.ts';

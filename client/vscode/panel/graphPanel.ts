@@ -13,8 +13,8 @@ import {
   type WebviewPanel,
 } from 'vscode';
 import { State } from 'vscode-languageclient/node';
-import type { ExportFormat, FromPanel, ToPanel } from '../../../media/messages.ts';
-import { FIRST_VIEWPOINT, type Viewpoint } from '../../../media/viewpoint.ts';
+import type { ExportFormat, FromPanel, ToPanel } from '../../../media/model/messages.ts';
+import { FIRST_VIEWPOINT, type Viewpoint } from '../../../media/model/viewpoint.ts';
 import { WHAT_IF_EDITS, type Span, type WhatIf } from '../../../server/protocol.ts';
 import { tickStep } from '../authoring.ts';
 import type { Server } from '../server.ts';

@@ -9,8 +9,8 @@ import {
   type TextDocument,
   type WebviewPanel,
 } from 'vscode';
-import type { ExportFormat } from '../../../media/messages.ts';
-import { FIRST_VIEWPOINT } from '../../../media/viewpoint.ts';
+import type { ExportFormat } from '../../../media/model/messages.ts';
+import { FIRST_VIEWPOINT } from '../../../media/model/viewpoint.ts';
 import { showNewJob } from '../authoring.ts';
 import type { Server } from '../server.ts';
 import { exportGraph } from './exportGraph.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { TextDocument } from 'vscode';
-import type { ShownFile } from '../../../media/messages.ts';
+import type { ShownFile } from '../../../media/model/messages.ts';
 import { PLAN_SNAPSHOT, SNAPSHOT } from '../../../server/protocol.ts';
 import type { Server } from '../server.ts';
 

@@ -1,5 +1,5 @@
 /** What the panel and the extension host say to each other. */
-import type { Snapshot, Span, WhatIf } from '../server/panel/protocol.ts';
+import type { Snapshot, Span, WhatIf } from '../../server/protocol.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
 export type ExportFormat = 'svg' | 'mermaid';

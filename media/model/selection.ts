@@ -1,9 +1,9 @@
 /** What the user picked, in a form that outlives edits and a reload, and what that is in the present plan. */
-import type { JobVertex } from '../server/flink/jobGraph.ts';
-import type { StreamEdge, StreamNode } from '../server/flink/streamGraph.ts';
-import type { CallKey } from '../server/job/job.ts';
-import { callAt } from '../server/panel/callAt.ts';
-import type { Span } from '../server/panel/protocol.ts';
+import type { JobVertex } from '../../server/flink/jobGraph.ts';
+import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
+import type { CallKey } from '../../server/job/job.ts';
+import { innermostAt } from '../../server/text/innermost.ts';
+import type { Span } from '../../server/protocol.ts';
 import type { Model } from './model.ts';
 
 export interface Selection {
@@ -60,7 +60,8 @@ export function selectCall(model: Model, call: CallKey | undefined): Selection |
 }
 
 /** What is written at the offset. */
-export const selectAt = (model: Model, offset: number) => selectCall(model, callAt(model.snapshot.calls, offset));
+export const selectAt = (model: Model, offset: number) =>
+  selectCall(model, innermostAt(model.snapshot.calls, offset)?.call);
 
 /** Empty when the plan no longer has it. */
 export function resolve({ plan, keys }: Model, selection: Selection | undefined): Focus {

@@ -1,9 +1,9 @@
 /** The document around the panel. Its policy lets in nothing but the script and styles that it names. */
 import type { ComponentChildren } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { drawingStyle } from './drawing/style.ts';
-import { printable } from './drawing/Text.tsx';
-import { EMBEDDED_ID, type Embedded } from './messages.ts';
+import { drawingStyle } from '../drawing/style.ts';
+import { printable } from '../drawing/Text.tsx';
+import { EMBEDDED_ID, type Embedded } from '../model/messages.ts';
 
 function page(title: string, nonce: string, styles: ComponentChildren, scripts: ComponentChildren): string {
   const policy = `default-src 'none'; img-src data:; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; base-uri 'none'; form-action 'none'`;

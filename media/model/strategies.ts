@@ -1,9 +1,9 @@
 /** The choices that What if offers: those that the job's version has and its mode reads. */
-import { clusterOf } from '../server/flink/cluster.ts';
-import { CONFIG_OPTIONS, setting, type ConfigKey, type ConfigOption } from '../server/job/configOptions.ts';
-import type { Plan } from '../server/flink/plan.ts';
-import type { StreamGraph } from '../server/flink/streamGraph.ts';
-import { VERSIONS } from '../server/job/versions.ts';
+import { clusterOf } from '../../server/flink/cluster.ts';
+import { CONFIG_OPTIONS, setting, type ConfigKey, type ConfigOption } from '../../server/job/configOptions.ts';
+import type { Plan } from '../../server/flink/plan.ts';
+import type { StreamGraph } from '../../server/flink/streamGraph.ts';
+import { VERSIONS } from '../../server/job/versions.ts';
 
 export interface Strategy {
   key: ConfigKey;

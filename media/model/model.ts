@@ -1,10 +1,11 @@
 /** A snapshot, planned: what every view draws from. */
-import type { CallKey, Job } from '../server/job/job.ts';
-import { planJob, type Plan } from '../server/flink/plan.ts';
-import { findRejections, type Rejection } from '../server/flink/rejections.ts';
-import type { OperatorChange } from '../server/flink/restoreReport.ts';
-import type { StreamNode } from '../server/flink/streamGraph.ts';
-import type { PanelFinding, Snapshot, WhatIf, WrittenCall } from '../server/panel/protocol.ts';
+import type { CallKey, Job } from '../../server/job/job.ts';
+import { planJob, type Plan } from '../../server/flink/plan.ts';
+import { explainFeasibility, type Answer } from '../../server/explain/feasibility.ts';
+import { feasibilityOf, type Feasibility } from '../../server/flink/feasibility.ts';
+import type { OperatorChange } from '../../server/flink/restoreReport.ts';
+import type { StreamNode } from '../../server/flink/streamGraph.ts';
+import type { PanelFinding, Snapshot, WhatIf, WrittenCall } from '../../server/protocol.ts';
 import { Run } from './run.ts';
 import { countChanges, NO_WHAT_IF, withWhatIf } from './whatIf.ts';
 
@@ -15,7 +16,9 @@ export const isNotable = (change: OperatorChange) => change.status !== 'same' ||
 export class Model {
   readonly plan: Plan;
   readonly run: Run;
-  readonly rejections: Rejection[];
+  readonly feasibility: Feasibility;
+  /** To "Will it run?" */
+  readonly answer: Answer;
   /** It shows other settings than the file's, to which the file's findings and changes do not apply. */
   readonly isWhatIf: boolean;
   /** Its figures are upper bounds. Those that a real adaptive job reported are not. */
@@ -38,7 +41,8 @@ export class Model {
     const isUndecided = this.plan.jobGraph.vertices.some((vertex) => vertex.parallelismSetBy === 'adaptiveBound');
     this.isBound = this.plan.streamGraph.adaptive && (isUndecided || !isReported);
     this.run = new Run(this.plan);
-    this.rejections = findRejections(this.plan);
+    this.feasibility = feasibilityOf(this.plan, { complete: snapshot.complete });
+    this.answer = explainFeasibility(this.plan, this.feasibility);
     const { transformations } = this.plan.job;
     this.keys = this.plan.streamGraph.nodes.map(({ transformation, operator: { call, role } }) => {
       const isSecondTagger = role === 'tagger' && transformations[transformation - 1]?.call === call;

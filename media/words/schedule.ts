@@ -1,10 +1,10 @@
 /** What the Schedule tab says in words. */
-import { explainEvent, explainStall, explainStrategies } from '../server/explain/schedule.ts';
-import { describeSeconds } from '../server/explain/quantities.ts';
-import type { Plan } from '../server/flink/plan.ts';
-import type { RegionRun, Schedule } from '../server/flink/schedule.ts';
-import type { SchedulerEvent } from '../server/flink/scheduler/events.ts';
-import { count, grouped, listed } from '../server/text/wording.ts';
+import { explainEvent, explainStall, explainStrategies } from '../../server/explain/schedule.ts';
+import { describeSeconds } from '../../server/explain/quantities.ts';
+import type { Plan } from '../../server/flink/plan.ts';
+import type { RegionRun, Schedule } from '../../server/flink/schedule.ts';
+import type { SchedulerEvent } from '../../server/flink/scheduler/events.ts';
+import { count, grouped, listed } from '../../server/text/wording.ts';
 import type { Fact } from './facts.ts';
 
 export function describeSchedule(plan: Plan, { stall, totalTime, peakSlots, regions }: Schedule): string {

@@ -1,12 +1,12 @@
 /** The few words that fit in a picture. Tooltips and details have the full ones from `explain.ts`. */
-import { handleOf } from '../server/explain/tasks.ts';
-import { EXCHANGE_STEP, explainBreaks } from '../server/explain/chains.ts';
-import type { ChainBreak } from '../server/flink/chaining.ts';
-import type { IndexRange } from '../server/flink/executionGraph.ts';
-import type { JobEdge, JobVertex } from '../server/flink/jobGraph.ts';
-import type { StreamEdge, StreamNode } from '../server/flink/streamGraph.ts';
-import { grouped, listed } from '../server/text/wording.ts';
-import type { Model } from './model.ts';
+import { handleOf } from '../../server/explain/tasks.ts';
+import { EXCHANGE_STEP, explainBreaks } from '../../server/explain/chains.ts';
+import type { ChainBreak } from '../../server/flink/chaining.ts';
+import type { IndexRange } from '../../server/flink/executionGraph.ts';
+import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
+import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
+import { grouped, listed } from '../../server/text/wording.ts';
+import type { Model } from '../model/model.ts';
 
 export const withoutBackticks = (text: string) => text.replaceAll('`', '');
 

@@ -1,15 +1,15 @@
 /** What the details pane says about the selection. */
-import { describeSubtasks } from '../server/explain/tasks.ts';
-import { explainMaxParallelism, explainParallelism } from '../server/explain/parallelism.ts';
-import { explainBreaks } from '../server/explain/chains.ts';
-import { channelCount, sliceOf } from '../server/flink/executionGraph.ts';
-import type { JobVertex } from '../server/flink/jobGraph.ts';
-import type { StreamEdge, StreamNode } from '../server/flink/streamGraph.ts';
-import type { View } from '../server/panel/protocol.ts';
-import { code, count, grouped, listed, nameOf, sentence } from '../server/text/wording.ts';
+import { describeSubtasks } from '../../server/explain/tasks.ts';
+import { explainMaxParallelism, explainParallelism } from '../../server/explain/parallelism.ts';
+import { explainBreaks } from '../../server/explain/chains.ts';
+import { channelCount, sliceOf } from '../../server/flink/executionGraph.ts';
+import type { JobVertex } from '../../server/flink/jobGraph.ts';
+import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
+import type { View } from '../model/view.ts';
+import { code, count, grouped, listed, nameOf, sentence } from '../../server/text/wording.ts';
 import { edgeLabel, jobEdgeOf, shortName, subtaskName, taskNumber } from './labels.ts';
-import type { Model } from './model.ts';
-import { selectSubtask, selectTask, type Focus, type Selection } from './selection.ts';
+import type { Model } from '../model/model.ts';
+import { selectSubtask, selectTask, type Focus, type Selection } from '../model/selection.ts';
 
 export interface Fact {
   label: string;

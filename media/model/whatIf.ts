@@ -1,5 +1,5 @@
-import type { Job } from '../server/job/job.ts';
-import type { WhatIf } from '../server/panel/protocol.ts';
+import type { Job } from '../../server/job/job.ts';
+import type { WhatIf } from '../../server/protocol.ts';
 
 export const NO_WHAT_IF: WhatIf = { config: {}, parallelism: {} };
 

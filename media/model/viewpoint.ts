@@ -1,4 +1,5 @@
-import type { Layer, View, WhatIf } from '../server/panel/protocol.ts';
+import type { WhatIf } from '../../server/protocol.ts';
+import type { Layer, View } from './view.ts';
 import type { Selection } from './selection.ts';
 import { NO_WHAT_IF } from './whatIf.ts';
 
@@ -14,5 +15,3 @@ export interface Viewpoint {
 }
 
 export const FIRST_VIEWPOINT: Viewpoint = { view: 'tasks', whatIf: NO_WHAT_IF };
-
-export const isLayer = (view: View): view is Layer => view === 'operators' || view === 'tasks' || view === 'subtasks';

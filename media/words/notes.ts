@@ -1,7 +1,7 @@
 /** What a reader has to know before trusting a picture. Every view and every export says it. */
-import { ADAPTIVE_NOTE } from '../server/explain/parallelism.ts';
-import type { ImportFormat } from '../server/job/job.ts';
-import type { Model } from './model.ts';
+import { ADAPTIVE_NOTE } from '../../server/explain/parallelism.ts';
+import type { ImportFormat } from '../../server/job/job.ts';
+import type { Model } from '../model/model.ts';
 
 const UNKNOWN_IN: Record<ImportFormat, string | undefined> = {
   executionPlan:
