@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { JavaFile } from '../../server/export/java/ownSources.ts';
+import type { JavaFile } from '../../server/text/ownSources.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';

@@ -2,7 +2,7 @@
 import type * as S from '../../grammar/syntax.ts';
 import { nodesOf } from '../../grammar/walk.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
-import { resolved } from '../export/java/bodies.ts';
+import { resolved } from '../sources/sluice/compile/constants.ts';
 import { qualifiedNames } from '../text/javaText.ts';
 import { HIDDEN, isSensitiveKey, masked } from '../text/secrets.ts';
 import { secretConstants } from '../sources/sluice/secretsInFile.ts';

@@ -6,7 +6,7 @@ import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { isPlanned } from '../analysis/analyze.ts';
 import { describeConfigKey } from '../job/configKeys.ts';
 import type { Call } from '../sources/sluice/compile/program.ts';
-import { resolved } from '../export/java/bodies.ts';
+import { resolved } from '../sources/sluice/compile/constants.ts';
 import { masked } from '../text/secrets.ts';
 import { code } from '../text/wording.ts';
 import { describeEdges, describeExchange } from './exchangeHover.ts';

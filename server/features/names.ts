@@ -9,7 +9,7 @@ import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { compile } from '../sources/sluice/compile/compile.ts';
 import { optionNode, type Definition, type Program } from '../sources/sluice/compile/program.ts';
 import { applyEdits } from '../sources/sluice/edits.ts';
-import { resolved } from '../export/java/bodies.ts';
+import { resolved } from '../sources/sluice/compile/constants.ts';
 import { KEYWORDS } from '../text/javaText.ts';
 import { code } from '../text/wording.ts';
 import { freeUses } from './javaNames.ts';

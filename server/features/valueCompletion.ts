@@ -5,7 +5,7 @@ import { optionNode, type StepCall } from '../sources/sluice/compile/program.ts'
 import { Scope } from '../sources/sluice/compile/scope.ts';
 import { ValueReader } from '../sources/sluice/compile/values.ts';
 import { SUPPORTED_VERSIONS } from '../job/versions.ts';
-import { resolved } from '../export/java/bodies.ts';
+import { resolved } from '../sources/sluice/compile/constants.ts';
 import { constantShower } from './constantText.ts';
 import type { Probe } from './stepCompletion.ts';
 import { choices, type Occasion, type Suggestion } from './suggestion.ts';

@@ -1,18 +1,8 @@
-import type { Feasibility } from '../flink/feasibility.ts';
-import type { Plan } from '../flink/plan.ts';
+import type { Planned } from '../flink/planned.ts';
 import type { Rejection } from '../flink/rejections.ts';
-import type { Job } from '../job/job.ts';
 import type { Report, Severity } from './finding.ts';
 
-/** A job with what Flink makes of it. */
-export interface Planned {
-  job: Job;
-  plan: Plan;
-  rejections: Rejection[];
-  feasibility: Feasibility;
-  /** The source was read in full, so nothing is missing from the job. */
-  complete: boolean;
-}
+export type { Planned };
 
 export interface RuleContext extends Planned {
   /** The version of the job whose savepoint this one should restore. */

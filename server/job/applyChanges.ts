@@ -82,5 +82,5 @@ export function applyChanges(job: Job, changes: readonly Change[]): Job {
   const transformations = job.transformations.map((t) =>
     t.type === 'operator' && t.role !== 'tagger' ? (byCall.get(t.call) ?? []).reduce(withValues, t) : t,
   );
-  return { ...job, transformations };
+  return { ...job, transformations, isAsReported: job.isAsReported && !changes.length };
 }

@@ -3,6 +3,7 @@
  * Every source gives one. It is plain data, so it can cross to the panel, which plans it again for itself.
  */
 import type { OperatorFacts } from './operatorFacts.ts';
+import type { ExchangeImplementation, JobImplementation, OperatorImplementation } from './implementation.ts';
 import type { Origins } from './origins.ts';
 import type { Configuration } from './setting.ts';
 import type { FlinkVersion } from './versions.ts';
@@ -62,6 +63,7 @@ export interface Operator extends Made, OperatorValues, OperatorFacts {
   stateful: boolean | 'unknown';
   /** One subtask's run time in seconds. */
   duration?: number;
+  implementation?: OperatorImplementation;
 }
 
 export interface Partition extends Made {
@@ -73,6 +75,7 @@ export interface Partition extends Made {
   generated?: boolean;
   /** Its code may do so. `handle` is what messages then call it. */
   mayMakeWatermarks?: { handle: string };
+  implementation?: ExchangeImplementation;
 }
 
 export interface Union extends Made {
@@ -91,6 +94,13 @@ export type Transformation = Operator | Partition | Union | SideOutput;
 export interface Job extends Configuration {
   name?: string;
   version: FlinkVersion;
+  /** The release that the job is for, such as `1.17`, where `version` is the nearest that Sluice models. Unset: not seen. */
+  release?: string;
+  /** Flink's JobID of the run that it was read from. */
+  jobId?: string;
+  /** It comes straight from Flink and nobody has changed it since, so the ids in it are the real ones. */
+  isAsReported?: boolean;
+  implementation?: JobImplementation;
   /** Unset: as many as the job needs. */
   taskManagers?: number;
   origins: Origins;

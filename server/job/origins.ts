@@ -42,6 +42,8 @@ export interface Origins {
   watermarks: Origin;
   /** What the functions and connectors do. */
   code: Origin;
+  /** What is inside each operator's state. */
+  state: Origin;
 }
 
 export type Fact = keyof Origins;

@@ -3,7 +3,7 @@ import { code, listed } from '../text/wording.ts';
 import { isClusterKey } from './clusterKeys.ts';
 import { isKnown, type Origins } from './origins.ts';
 import { configure, withOrigin, type Overrides, type Surroundings } from './settings.ts';
-import { DEFAULT_VERSION, nearestVersion, SUPPORTED_VERSIONS } from './versions.ts';
+import { DEFAULT_VERSION, nearestVersion, releaseFor, SUPPORTED_VERSIONS } from './versions.ts';
 
 /** What the source itself says. */
 export interface Stated {
@@ -44,5 +44,8 @@ export function inSurroundings(stated: Stated, surroundings: Surroundings) {
   if (surroundings.taskManagers !== undefined) origins.taskManagers = 'override';
   if (cluster && showsSettings) origins.clusterSettings = 'cluster';
   const taskManagers = surroundings.taskManagers ?? stated.taskManagers;
-  return { facts: { version, taskManagers, origins, ...configuration }, faults, unsupported };
+  // The default version is what a job with its code in view would be built for, but only a guess for one seen in Flink.
+  const isUnseen = stated.release === undefined && !isKnown(origins.code);
+  const release = isUnseen ? undefined : releaseFor(stated.release ?? version, version);
+  return { facts: { version, release, taskManagers, origins, ...configuration }, faults, unsupported };
 }

@@ -176,3 +176,9 @@ export function nearestVersion(release: string): { version: FlinkVersion; exact:
   const version = SUPPORTED_VERSIONS.find((candidate) => rank(candidate) >= wanted) ?? DEFAULT_VERSION;
   return { version, exact: rank(version) === wanted };
 }
+
+/** `Job.release` for a job that states `written` and is analysed as `version`, which the user may have chosen instead. */
+export function releaseFor(written: string, version: FlinkVersion): string {
+  const stated = /^\d+\.\d+/.exec(plainRelease(written))?.[0];
+  return stated && nearestVersion(written)?.version === version ? stated : version;
+}

@@ -6,4 +6,20 @@ export interface Words {
   disableChaining: string;
   idleness: string;
   taskManagers: string;
+  program: ProgramWords;
+}
+
+/**
+ * The words of the program that is deployed, for advice that bears on its savepoints. A file that `import` wrote is not
+ * that program: its Java is. Each is a phrase with code in backticks, in which `VALUE` stands for the value to set.
+ */
+export interface ProgramWords {
+  startNewChain: string;
+  disableChaining: string;
+  maxParallelism: string;
+  uid: string;
+  uidHashName: string;
+  uidHash: string;
+  /** By Flink's name for the part of the sink. A part that is missing cannot be given one. */
+  sinkUidHash: Partial<Record<string, string>>;
 }

@@ -4,22 +4,19 @@ import { SPELLINGS } from '../job/configKeys.ts';
 import type { Job } from '../job/job.ts';
 import type { Setting } from '../job/setting.ts';
 import { compareJobs } from '../restore/compareJobs.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
 import { innermostAt } from '../text/innermost.ts';
 import type { PanelFinding, Snapshot, Span, WrittenCall } from './protocol.ts';
+import { withoutImplementation } from './withoutImplementation.ts';
 
 /** Finding the call of one without a subject takes a pass over the calls. */
 const MOST_PLACED_FINDINGS = 1000;
 
-// TRANSITION: goes once `compareJobs` takes any `Planned`.
-const hasText = (analysis: Analysis): analysis is Analysis & PlannedText => 'program' in analysis;
-
 function changesSince(baseline: Analysis | undefined, analysis: Analysis): Snapshot['changes'] {
   if (!isPlanned(baseline) || !isPlanned(analysis) || !baseline.complete || !analysis.complete) return undefined;
-  if (!hasText(baseline) || !hasText(analysis)) return undefined;
   const report = compareJobs(baseline, analysis);
   const isSame = [...report.operators, ...report.tasks].every(({ status }) => status === 'same');
-  return isSame && report.restore !== 'fails' ? undefined : report;
+  const isNewlyFailing = report.restore === 'fails' && !baseline.rejections.length;
+  return isSame && !isNewlyFailing ? undefined : report;
 }
 
 /** A snapshot ends up in exported files, and a key that the model does not read may hold a secret. */
@@ -50,7 +47,7 @@ export function snapshotOf(analysis: Analysis, baseline?: Analysis): Snapshot {
   const sites = plan ? (source.callSites?.() ?? []) : [];
   const calls = sites.map(({ call, whole, name, detail }) => ({ call, ...spanOf(whole), name: spanOf(name), detail }));
   return {
-    job: plan && withoutPrivateSettings(plan.job),
+    job: plan && withoutImplementation(withoutPrivateSettings(plan.job)),
     calls,
     complete,
     readOnly: !source.callSites,

@@ -3,9 +3,11 @@ import type { JobVertex } from '../flink/jobGraph.ts';
 import type { TaskChange } from '../flink/restoreReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { code, listed } from '../text/wording.ts';
-import { named, stepIn, vertexIn, type Side } from './counterparts.ts';
+import { implementationOf, named, vertexIn, type Side } from './counterparts.ts';
 import type { Trial } from './judgement.ts';
 import { stepChanges } from './stepChanges.ts';
+import { isKnown } from '../job/origins.ts';
+import { showTheSame } from './sight.ts';
 
 type Value = string | number | undefined;
 
@@ -21,7 +23,7 @@ const hasOtherId = ({ old, newIds }: Trial, before: StreamNode, node: StreamNode
 
 function inputChanges({ old, next, oldOf, isSameImport }: Trial, before: StreamNode, node: StreamNode): string[] {
   // Which operator of a task feeds another task is only inferred from a job graph.
-  const isInferred = !isSameImport && [old, next].some(({ plan }) => plan.job.imported?.startsWith('rest'));
+  const isInferred = !isSameImport && [old, next].some(({ job }) => !isKnown(job.origins.wiring));
   const originOf = (source: StreamNode | undefined) =>
     source && isInferred && vertexIn(old, source) !== vertexIn(old, before) ? vertexIn(old, source) : source;
   const former = new Set(before.inEdges.map(({ source }) => originOf(source)));
@@ -44,11 +46,9 @@ function inputChanges({ old, next, oldOf, isSameImport }: Trial, before: StreamN
 export function operatorChanges(trial: Trial, before: StreamNode, node: StreamNode): string[] {
   const { old, next } = trial;
   const [was, is] = [before.operator, node.operator];
-  const [oldForm, form] = [stepIn(old, before), stepIn(next, node)].map(({ options }) =>
-    options.observedState?.join('\n'),
-  );
+  const [oldForm, form] = [before, node].map((each) => implementationOf(each).observedState?.join('\n'));
   // An import cannot tell "none" from "not seen".
-  const areAlike = old.plan.job.imported === next.plan.job.imported;
+  const areAlike = showTheSame(old.job, next.job);
   return [
     ...differences({
       name: [was.name, is.name],

@@ -1,13 +1,14 @@
 /** The one way in for the restore check: two versions of a job, to a report. */
 import { isMaxParallelismSet } from '../flink/restore.ts';
 import type { OperatorChange, RestoreReport, Verdict } from '../flink/restoreReport.ts';
-import { isFromPlan } from '../job/job.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { Planned } from '../flink/planned.ts';
 import { count, listed, nameOf } from '../text/wording.ts';
 import { operatorChanges, taskChanges } from './changes.ts';
 import { vertexIn } from './counterparts.ts';
 import type { Trial } from './judgement.ts';
 import { verdictsOf, type CompareOptions, type Row, type Verdicts } from './verdicts.ts';
+import { isKnown } from '../job/origins.ts';
+import { showsUids, showsUnsetMaxParallelism } from './sight.ts';
 
 const operatorOf = ({ node, before }: Row) => (node ?? before)!.operator;
 
@@ -72,15 +73,15 @@ function notesOn({ trial, rows }: Verdicts): string[] {
   const [was, is] = [old.plan.job, next.plan.job];
   const isBad = ({ verdict }: Row) => verdict === 'restore-fails' || verdict === 'state-lost';
   return [
-    !isFromPlan(was) &&
+    showsUnsetMaxParallelism(was) &&
       restsOnDerivedMax(trial) &&
       'The savepoint is taken to have the max parallelism that the old job derives. If that job was restored from a wider one, give the real value with `--set-old`.',
     isSameProgram && 'The new side is taken for an edited copy of the old import, so only its edits are judged.',
     !isSameProgram &&
-      isFromPlan(is) &&
+      !showsUids(is) &&
       rows.some((row) => row.node && row.isUnclaimed) &&
       'A plan does not show `setUidHash`, by which the new job may find state under an old id.',
-    [was, is].some(({ imported }) => imported === 'executionPlan' || imported === 'restPlan') &&
+    [was, is].some(({ origins }) => !isKnown(origins.slotSharingGroups)) &&
       'A plan does not show slot sharing groups, so the real job may need more slots.',
     // Otherwise the headline says it.
     rows.some(isBad) && otherRelease,
@@ -88,7 +89,7 @@ function notesOn({ trial, rows }: Verdicts): string[] {
 }
 
 /** Both must have compiled. */
-export function compareJobs(old: PlannedText, next: PlannedText, options?: CompareOptions): RestoreReport {
+export function compareJobs(old: Planned, next: Planned, options?: CompareOptions): RestoreReport {
   const verdicts = verdictsOf(old, next, options);
   const { trial, rows, obstacle } = verdicts;
   return {

@@ -1,14 +1,13 @@
 /** Which operator of the new job its author would call the same as one of the old. Flink itself goes by ids alone. */
-import { keyBysOf } from '../sources/sluice/compile/keys.ts';
-import { stepOf, type StepCall } from '../sources/sluice/compile/program.ts';
-import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../job/job.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
+import type { ExchangeImplementation, KeySelector, OperatorImplementation } from '../job/implementation.ts';
+import type { Planned } from '../flink/planned.ts';
 import { nameOf } from '../text/wording.ts';
 import { readIds, type Ids } from './ids.ts';
 import { javaReaders, type JavaReader, type OwnJava } from './javaMeaning.ts';
+import { showsCode, showsState, showsUids } from './sight.ts';
 
-export interface Side extends PlannedText {
+export interface Side extends Planned {
   nodes: StreamNode[];
   ids: Ids;
   java: JavaReader;
@@ -30,19 +29,26 @@ export interface Pairing {
 
 export const named = ({ operator }: StreamNode) => nameOf(operator);
 
-export const stepIn = ({ program }: Side, node: StreamNode): StepCall => stepOf(program, node.transformation);
+export const implementationOf = ({ operator }: StreamNode): OperatorImplementation => operator.implementation ?? {};
+
+export function exchangeOf({ job }: Planned, { partition }: StreamEdge): ExchangeImplementation {
+  const exchange = partition === undefined ? undefined : job.transformations[partition];
+  return (exchange?.type === 'partition' && exchange.implementation) || {};
+}
+
+export const keySelectorsOf = (side: Planned, { inEdges }: StreamNode): KeySelector[] =>
+  inEdges.flatMap((edge) => (edge.partitioner === 'HASH' && exchangeOf(side, edge).keys) || []);
 
 export const vertexIn = ({ plan }: Side, node: StreamNode) => plan.jobGraph.vertexOf[node.index]!;
 
-function describeKey({ fields, options, node }: StepCall): string {
-  const selector = fields.join(', ') || node.java?.code.trim().replace(/\s+/g, ' ') || '';
-  return options.keyType ? `${selector} (${options.keyType})` : selector;
+function describeKey({ fields, body, type }: KeySelector): string {
+  const selector = fields.join(', ') || body?.trim().replace(/\s+/g, ' ') || '';
+  return type ? `${selector} (${type})` : selector;
 }
 
 /** The fields or else the Java of each `keyBy` before the operator, as far as they are written. */
-export function keyOf({ program }: Side, node: StreamNode): string {
-  if (!node.inEdges.some((edge) => edge.partitioner === 'HASH')) return '';
-  const keys = node.inEdges.flatMap((edge) => keyBysOf(program, edge)).map(describeKey);
+export function keyOf(side: Side, node: StreamNode): string {
+  const keys = keySelectorsOf(side, node).map(describeKey);
   return [...new Set(keys)].filter(Boolean).join('; ');
 }
 
@@ -51,10 +57,15 @@ type Key = (node: StreamNode, side: Side) => string | undefined;
 const both = (a: string | undefined, b: string) => a && `${b} ${a}`;
 
 function contents(node: StreamNode, side: Side): string {
-  const { variant, options, node: step } = stepIn(side, node);
-  return [node.operator.name, variant, options.topic, options.path, side.java(step.java?.code), keyOf(side, node)].join(
-    '\n',
-  );
+  const { variant, arguments: given, body } = implementationOf(node);
+  return [
+    node.operator.name,
+    variant,
+    given?.topic?.value,
+    given?.path?.value,
+    side.java(body),
+    keyOf(side, node),
+  ].join('\n');
 }
 
 function surroundings(node: StreamNode, side: Side): string {
@@ -63,16 +74,16 @@ function surroundings(node: StreamNode, side: Side): string {
 }
 
 /** Import numbers equal names in order, so those of two imports say nothing about each other. */
-function ownName({ old, next, isSameImport }: Pairing, node: StreamNode, side: Side): string | undefined {
-  const isNumbered = !isSameImport && (old.plan.job.imported || next.plan.job.imported);
-  return isNumbered ? undefined : stepIn(side, node).node.name?.text;
+function ownName({ old, next, isSameImport }: Pairing, node: StreamNode): string | undefined {
+  const isNumbered = !isSameImport && !(showsCode(old.job) && showsCode(next.job));
+  return isNumbered ? undefined : implementationOf(node).name;
 }
 
 /** Operators of the new job that nothing but their place tells from one that was added. */
 function findTwins(pairing: Pairing): Set<StreamNode> {
   const { next, oldOf } = pairing;
   const nameless = next.nodes.filter(
-    (node) => node.operator.stateful && node.operator.uid === undefined && !ownName(pairing, node, next),
+    (node) => node.operator.stateful && node.operator.uid === undefined && !ownName(pairing, node),
   );
   const added = new Set(nameless.filter(({ index }) => !oldOf[index]).map((node) => contents(node, next)));
   return new Set(added.size ? nameless.filter((node) => added.has(contents(node, next))) : []);
@@ -81,7 +92,7 @@ function findTwins(pairing: Pairing): Set<StreamNode> {
 /** From the surest sign to the weakest. */
 function keysFor(pairing: Pairing): Key[] {
   const { old, isSameImport } = pairing;
-  const name: Key = (node, side) => ownName(pairing, node, side);
+  const name: Key = (node) => ownName(pairing, node);
   const holdsState = ({ operator }: StreamNode) => operator.stateful !== false;
   return [
     (node, side) => both(name(node, side), node.operator.kind),
@@ -94,7 +105,7 @@ function keysFor(pairing: Pairing): Key[] {
     surroundings,
     (node, side) => both(side.ids.known[node.index], node.operator.kind),
     (node, side) => (holdsState(node) ? side.ids.known[node.index] : undefined),
-    (node, side) => (isFromPlan(side.plan.job) ? both(side.ids.generated[node.index], node.operator.name) : undefined),
+    (node, side) => (!showsUids(side.job) ? both(side.ids.generated[node.index], node.operator.name) : undefined),
   ];
 }
 
@@ -126,7 +137,7 @@ function pairBy(pairing: Pairing, key: Key, inOrder: boolean): void {
   }
 }
 
-const sideOf = (planned: PlannedText, java: JavaReader): Side => ({
+const sideOf = (planned: Planned, java: JavaReader): Side => ({
   ...planned,
   java,
   nodes: planned.plan.streamGraph.nodes,
@@ -134,33 +145,29 @@ const sideOf = (planned: PlannedText, java: JavaReader): Side => ({
 });
 
 const isJarWithoutForms = (side: Side) =>
-  side.plan.job.imported === 'jar' &&
+  !showsCode(side.job) &&
+  showsState(side.job) &&
   side.nodes.some(({ operator }) => operator.stateful) &&
-  side.nodes.every((node) => !stepIn(side, node).options.observedState);
+  side.nodes.every((node) => !implementationOf(node).observedState);
 
 /** Such an import has no id to be known by. Another one differs in its name, or in what only an import writes. */
 function isCopyOfJar(old: Side, next: Side): boolean {
-  if (old.plan.job.name !== next.plan.job.name || !isJarWithoutForms(old) || !isJarWithoutForms(next)) return false;
+  if (old.job.name !== next.job.name || !isJarWithoutForms(old) || !isJarWithoutForms(next)) return false;
   const hasOwn = (side: Side, other: Side, of: (side: Side) => (string | undefined)[]) => {
     const others = new Set(of(other));
     return of(side).some((text) => text !== undefined && !others.has(text));
   };
   // The comments of an import hold what its query's operators do.
-  const comments = ({ syntax }: Side) => syntax.comments.map(({ text }) => text);
+  const comments = ({ job }: Side) => job.implementation?.remarks ?? [];
   const isReworded = hasOwn(old, next, comments) && hasOwn(next, old, comments);
   return !isReworded && !hasOwn(next, old, ({ nodes }) => nodes.map(({ operator }) => operator.id));
 }
 
-export function pairOperators(
-  before: PlannedText,
-  after: PlannedText,
-  mayBeEdited: boolean,
-  ownJava?: OwnJava,
-): Pairing {
+export function pairOperators(before: Planned, after: Planned, mayBeEdited: boolean, ownJava?: OwnJava): Pairing {
   const [oldJava, java] = javaReaders(before, after, ownJava);
   const [old, next] = [sideOf(before, oldJava), sideOf(after, java)];
-  const jobId = before.program.header?.options.jobId;
-  const isSameImport = mayBeEdited && jobId !== undefined && jobId === after.program.header?.options.jobId;
+  const jobId = before.job.jobId;
+  const isSameImport = mayBeEdited && jobId !== undefined && jobId === after.job.jobId;
   const pairing: Pairing = {
     old,
     next,

@@ -2,17 +2,17 @@
 import { checkpointsAfterTasksFinish } from '../flink/checkpointing.ts';
 import { findEndings, findFinishedConflict, type Ending, type FinishedConflict } from '../flink/restoreFinished.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../job/job.ts';
 import { sentence } from '../text/wording.ts';
-import { named, stepIn, vertexIn, type Side } from './counterparts.ts';
+import { implementationOf, named, vertexIn, type Side } from './counterparts.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';
+import { isKnown } from '../job/origins.ts';
 
 /** A plan does not show whether a source ends, and a `SourceFunction` may return whatever it declares. */
 function isEndUnseen(side: Side, source: StreamNode): boolean {
-  const { job } = side.plan;
-  const { variant, options } = stepIn(side, source);
-  const isSaid = options.bounded !== undefined || variant !== 'custom';
-  return !isSaid && (isFromPlan(job) || (job.imported !== undefined && source.operator.legacySource === true));
+  const { variant = 'custom', statesBounded } = implementationOf(source);
+  const origin = side.job.origins.bounded;
+  if (statesBounded || variant !== 'custom') return false;
+  return !isKnown(origin) || (origin === 'observed' && source.operator.legacySource === true);
 }
 
 /** By task of the old job. Where Flink takes no savepoint once a task has finished, none can be in one. */

@@ -1,14 +1,15 @@
 /** Traces a changed operator id back to the edit that changed it. */
-import type { OptionName } from '../../grammar/catalogue.ts';
 import { explainBreak } from '../explain/chains.ts';
 import { isChained } from '../flink/chaining.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
+import type { Parameter } from '../job/implementation.ts';
+import type { Aspect } from '../job/subject.ts';
 import { named, type Pairing, type Side } from './counterparts.ts';
 
 /** Where to point in the new file: at an operator's option if it is written there, else at the operator. */
 export interface Place {
   node: StreamNode;
-  option?: OptionName;
+  option?: Aspect | Parameter;
 }
 
 export interface Edit extends Place {

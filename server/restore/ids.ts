@@ -2,8 +2,8 @@
 import { generateOperatorIds } from '../flink/operatorIds.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../job/job.ts';
 import type { Pairing } from './counterparts.ts';
+import { showsUids } from './sight.ts';
 
 /** All by node. */
 export interface Ids {
@@ -30,10 +30,10 @@ function findIds({ job, streamGraph, jobGraph }: Plan): Ids {
   }
   const known = nodes.map(({ index, operator }) =>
     operator.uid === undefined
-      ? (operator.id ?? (isFromPlan(job) && !proven[index] ? undefined : generated[index]))
+      ? (operator.id ?? (!showsUids(job) && !proven[index] ? undefined : generated[index]))
       : generated[index],
   );
-  return { generated, known, proven, hasGaps: hasSeenIds || isFromPlan(job) };
+  return { generated, known, proven, hasGaps: hasSeenIds || !showsUids(job) };
 }
 
 export function readIds(plan: Plan): Ids {

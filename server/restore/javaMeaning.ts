@@ -1,8 +1,8 @@
 /** A body as the compiler reads it: without layout and comments, and with what its constants and imports stand for. */
-import type { PlannedText } from '../sources/sluice/textRule.ts';
-import { allJava, resolved } from '../export/java/bodies.ts';
+import type { Planned } from '../flink/planned.ts';
+import type { Job } from '../job/job.ts';
 import { masked } from '../text/javaText.ts';
-import { sourcesUsedBy, type JavaFile } from '../export/java/ownSources.ts';
+import { sourcesUsedBy, type JavaFile } from '../text/ownSources.ts';
 
 /** Gives the same text for two bodies only if they mean the same, as far as the files tell. */
 export type JavaReader = (code: string | undefined) => string;
@@ -19,24 +19,27 @@ const TOKEN = /"+|[\p{L}\p{M}\p{N}_$]+|\+\+|--|\S/gu;
 const tokensOf = (code: string) =>
   Array.from(masked(code).matchAll(TOKEN), ({ 0: token, index }) => code.slice(index, index + token.length));
 
-const importsOf = ({ syntax }: PlannedText) =>
-  syntax.statements.flatMap((statement) => (statement.type === 'import' ? statement.target : []));
+const importsOf = ({ job }: Planned) => job.implementation?.imports ?? [];
 
-const withImports = (planned: PlannedText, code: string) =>
+/** Every piece of Java in the job, one a line. */
+export function javaIn({ transformations }: Job): string {
+  const pieces = transformations.flatMap((t) => {
+    if (t.type === 'partition')
+      return [t.implementation?.broadcastState, ...(t.implementation?.keys ?? []).map(({ body }) => body)];
+    if (t.type !== 'operator' || !t.implementation) return [];
+    const { body, arguments: given, outputTags = [] } = t.implementation;
+    return [body, given?.returns?.value, given?.watermarks?.value, ...outputTags.map(([, java]) => java)];
+  });
+  return pieces.filter(Boolean).join('\n');
+}
+
+const withImports = (planned: Planned, code: string) =>
   `${importsOf(planned)
     .map((target) => `import ${target};\n`)
     .join('')}${code}`;
 
-function constantValue({ program, text }: PlannedText, name: string): string | undefined {
-  const target = program.definitions.get(name.normalize())?.target;
-  const value = target?.type === 'const' ? resolved(program, target.value) : undefined;
-  if (value?.type === 'number') return String(value.value);
-  if (value?.type === 'duration') return `${value.milliseconds}ms`;
-  return value && tokensOf(value.type === 'java' ? value.code : text.slice(value.start, value.end)).join(' ');
-}
-
 /** `changedBehind` names what a body leans on that differs from the other job's, though its words do not. */
-function readerFor(planned: PlannedText, changedBehind: (code: string, unimported: string[]) => string[]): JavaReader {
+function readerFor(planned: Planned, changedBehind: (code: string, unimported: string[]) => string[]): JavaReader {
   const imported = new Map(
     importsOf(planned).map((target) => [
       target.slice(target.lastIndexOf('.') + 1),
@@ -44,13 +47,16 @@ function readerFor(planned: PlannedText, changedBehind: (code: string, unimporte
     ]),
   );
   imported.delete('*');
+  const constants = new Map(
+    planned.job.implementation?.constants.map(([name, value]) => [name, tokensOf(value).join(' ')]),
+  );
   const meanings = new Map<string | undefined, string>([[undefined, '']]);
   return (code) => {
     if (!meanings.has(code)) {
       const unimported: string[] = [];
       const words = tokensOf(code!).map((token, index, tokens) => {
         const isMember = tokens[index - 1] === '.' || (tokens[index - 1] === ':' && tokens[index - 2] === ':');
-        const meaning = isMember ? token : (constantValue(planned, token) ?? imported.get(token));
+        const meaning = isMember ? token : (constants.get(token.normalize()) ?? imported.get(token));
         if (meaning === undefined && (/^\p{Lu}/u.test(token) || (/^\p{L}/u.test(token) && tokens[index + 1] === '(')))
           unimported.push(token);
         return meaning ?? token;
@@ -64,9 +70,9 @@ function readerFor(planned: PlannedText, changedBehind: (code: string, unimporte
 }
 
 /** The classes that the new job's bodies use, and which of them the old job has with other code. */
-function compareClasses(old: PlannedText, next: PlannedText, own: OwnJava | undefined) {
-  const usedBy = (planned: PlannedText, files: JavaFile[] = []) =>
-    files.length ? sourcesUsedBy(withImports(planned, allJava(planned.program)), files) : [];
+function compareClasses(old: Planned, next: Planned, own: OwnJava | undefined) {
+  const usedBy = (planned: Planned, files: JavaFile[] = []) =>
+    files.length ? sourcesUsedBy(withImports(planned, javaIn(planned.job)), files) : [];
   const former = new Map(usedBy(old, own?.old).map(({ target, text }) => [target, tokensOf(text).join(' ')]));
   const used = usedBy(next, own?.next);
   const changed = used.filter(
@@ -75,7 +81,7 @@ function compareClasses(old: PlannedText, next: PlannedText, own: OwnJava | unde
   return { used, changed: new Set(changed.map(({ target }) => target)) };
 }
 
-export function javaReaders(old: PlannedText, next: PlannedText, own?: OwnJava): [JavaReader, JavaReader] {
+export function javaReaders(old: Planned, next: Planned, own?: OwnJava): [JavaReader, JavaReader] {
   const [was, is] = [old, next].map((planned) => importsOf(planned).filter((target) => target.endsWith('*')));
   // A name cannot come from two packages at once, so it can have moved only if one of them went and another came.
   const hasMoved = was!.some((target) => !is!.includes(target)) && is!.some((target) => !was!.includes(target));

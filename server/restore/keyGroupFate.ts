@@ -3,16 +3,16 @@ import type { JobVertex } from '../flink/jobGraph.ts';
 import { isMaxParallelismSet, lastToSetMaxParallelism, maxParallelismBroughtBy, type Entry } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { defaultMaxParallelism } from '../flink/vertexParallelism.ts';
-import { isFromPlan } from '../job/job.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
-import { isFromSql, toSetMaxParallelism } from './advice.ts';
+import { toSetMaxParallelism } from './advice.ts';
 import { named, vertexIn, type Side } from './counterparts.ts';
 import { endingOf, ifNotFinished, isOutlived, unlessFinished } from './finishedFate.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';
 import { isKeyed } from './reception.ts';
+import { isFromSql, showsUnsetMaxParallelism } from './sight.ts';
 
-const isGuessed = ({ plan }: Side, vertex: JobVertex) =>
-  vertex.maxParallelismOrigin === 'derived' && isFromPlan(plan.job);
+const isGuessed = ({ job }: Side, vertex: JobVertex) =>
+  vertex.maxParallelismOrigin === 'derived' && !showsUnsetMaxParallelism(job);
 
 /**
  * Whether the entries of an old task have a part for each subtask, which makes their max parallelism a limit. All of
@@ -104,7 +104,7 @@ export class TaskCheck {
   /** Reactive mode has rules of its own, and a parallelism that only the cluster knows. */
   private reactive({ maxParallelism: recorded }: Entry): Judgement | undefined {
     const { head, maxParallelism } = this.vertex;
-    if (!this.trial.next.plan.job.config['scheduler-mode'] || maxParallelism === recorded) return undefined;
+    if (!this.trial.next.job.config['scheduler-mode'] || maxParallelism === recorded) return undefined;
     return {
       verdict: 'unknown',
       cause: `The task of ${named(head)} has max parallelism ${grouped(maxParallelism)}, but the savepoint records ${grouped(recorded)}, and reactive mode may refuse to adopt that.`,
@@ -141,7 +141,7 @@ export class TaskCheck {
       !entryOf[node.index]!.node.operator.stateful &&
       !node.operator.uidHash &&
       node.operator.role !== 'tagger' &&
-      !isFromSql(next, node);
+      !isFromSql(next.job, node.operator);
     const [what, has] = bound.length > 1 ? ['new uids', 'they have'] : ['a new uid', 'it has'];
     return (this.newUids =
       hasStableIds && bound.every(isFree)
@@ -189,7 +189,7 @@ export class TaskCheck {
     if (maxParallelismOrigin !== 'observed') return undefined;
     const configured = head.maxParallelism;
     const isNewSetting =
-      configured !== undefined && configured !== this.trial.old.plan.job.config['pipeline.max-parallelism'];
+      configured !== undefined && configured !== this.trial.old.job.config['pipeline.max-parallelism'];
     const other = [maxParallelism, ...(isNewSetting ? [configured] : [])].find((value) => value !== recorded);
     if (other === undefined) return undefined;
     return {

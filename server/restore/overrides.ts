@@ -2,11 +2,12 @@
 import type { Plan } from '../flink/plan.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { VERSIONS } from '../job/versions.ts';
-import { isFromPlan } from '../job/job.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { Planned } from '../flink/planned.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
 import { named } from './counterparts.ts';
 import { verdictsOf, type CompareOptions } from './verdicts.ts';
+import { isKnown } from '../job/origins.ts';
+import { showsUids, showsUnsetMaxParallelism } from './sight.ts';
 
 const OVERRIDES_KEY = 'pipeline.jobvertex-parallelism-overrides';
 
@@ -43,16 +44,17 @@ function whyNot(plan: Plan, { id, nodes, maxParallelism = Infinity }: RealTask):
 const IGNORED_IN_2 =
   'Flink 2.0 to 2.2 ignore this key for a job that is submitted as a stream graph, as a jar is (FLINK-38770). There, change the code.';
 
-function lineFor({ plan, program }: PlannedText, tasks: RealTask[], notes: string[]): ParallelismOverrides | undefined {
+function lineFor({ plan }: Planned, tasks: RealTask[], notes: string[]): ParallelismOverrides | undefined {
   const isChanged = ({ nodes, parallelism }: RealTask) => nodes.some((node) => runsAt(plan, node) !== parallelism);
   if (!tasks.some(isChanged)) return undefined;
-  if (/^1\.(?:\d|1[0-6])(?!\d)/.test(program.header?.options.flink ?? ''))
+  if (/^1\.(?:\d|1[0-6])(?!\d)/.test(plan.job.release ?? ''))
     return { reason: `Flink has \`${OVERRIDES_KEY}\` only since 1.17.` };
   const included = tasks.filter((task) => isChanged(task) || plan.job.config[OVERRIDES_KEY]?.[task.id ?? '']);
   const reason = included.map((task) => whyNot(plan, task)).find(Boolean);
   if (reason) return { reason };
 
-  const isUnseen = isFromPlan(plan.job) && included.some(({ maxParallelism }) => maxParallelism === undefined);
+  const isUnseen =
+    !showsUnsetMaxParallelism(plan.job) && included.some(({ maxParallelism }) => maxParallelism === undefined);
   return {
     line: `${OVERRIDES_KEY}: ${included.map(({ id, nodes }) => `${id}:${runsAt(plan, nodes[0]!)}`).join()}`,
     notes: [
@@ -67,17 +69,17 @@ const KEEPS_IDS = 'It takes effect when the job is next submitted, and keeps its
 
 /** For the tasks whose parallelism differs between the two. Unset if there are none. */
 export function overridesBetween(
-  old: PlannedText,
-  next: PlannedText,
+  old: Planned,
+  next: Planned,
   options?: CompareOptions,
 ): ParallelismOverrides | undefined {
   const { trial } = verdictsOf(old, next, options);
   const tasks = old.plan.jobGraph.vertices.flatMap((vertex): RealTask | [] => {
     const { head, parallelism, maxParallelism, maxParallelismOrigin } = vertex;
     const nodes = vertex.operators.flatMap(({ index }) => trial.nextOf[index] ?? []);
-    const isKnown = maxParallelismOrigin !== 'derived' || !isFromPlan(old.plan.job);
-    const id = old.plan.job.imported === 'executionPlan' ? undefined : trial.old.ids.known[head.index];
-    return nodes.length ? { id, nodes, parallelism, maxParallelism: isKnown ? maxParallelism : undefined } : [];
+    const isSeen = maxParallelismOrigin !== 'derived' || showsUnsetMaxParallelism(old.job);
+    const id = !isKnown(old.job.origins.ids) ? undefined : trial.old.ids.known[head.index];
+    return nodes.length ? { id, nodes, parallelism, maxParallelism: isSeen ? maxParallelism : undefined } : [];
   });
   const isReshaped = trial.oldOf.includes(undefined) || trial.nextOf.includes(undefined);
   const stretchesForward = old.plan.jobGraph.edges.some(({ partitioner, source, target }) => {
@@ -93,9 +95,9 @@ export function overridesBetween(
 }
 
 /** For every task of an imported job, when there is no earlier version to compare with. */
-export function overridesOfImport(planned: PlannedText): ParallelismOverrides {
+export function overridesOfImport(planned: Planned): ParallelismOverrides {
   const { job, streamGraph } = planned.plan;
-  if (job.imported !== 'restJob' && job.imported !== 'restPlan')
+  if (!isKnown(job.origins.ids) || showsUids(job))
     return {
       reason:
         "The line goes by the real job's task ids. Import the job from its cluster, or choose it as the baseline.",

@@ -1,16 +1,16 @@
 /** An operator gets its own state back. Can it use it? */
-import { inputsOf } from '../sources/sluice/compile/program.ts';
 import { hasEnumerator } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../job/job.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { Planned } from '../flink/planned.ts';
+import { settingInForce } from '../job/setting.ts';
 import { code, sentence } from '../text/wording.ts';
-import { IGNORE_UNCLAIMED, isFromSql, uidHashIn } from './advice.ts';
-import { named, stepIn, type Pairing } from './counterparts.ts';
+import { IGNORE_UNCLAIMED, uidHashIn } from './advice.ts';
+import { exchangeOf, implementationOf, named, type Pairing } from './counterparts.ts';
 import type { Place } from './idChanges.ts';
 import type { Judgement, Trial } from './judgement.ts';
 import { compareStateForms } from './stateForm.ts';
 import { stepChanges } from './stepChanges.ts';
+import { isFromSql, showsCode, showsState } from './sight.ts';
 
 export const isKeyed = ({ operator, inEdges }: StreamNode) =>
   operator.keyed || inEdges.some((edge) => edge.partitioner === 'HASH');
@@ -20,15 +20,15 @@ const CHOOSES_SERIALIZERS =
 
 /** A key that differs between the two jobs and decides how Flink writes records and state. */
 export function changedSerializerKey({ old, next }: Pairing): string | undefined {
-  const valueIn = ({ program }: PlannedText, key: string) => String(program.settings.get(key)?.value ?? false);
-  return [...old.program.settings.keys(), ...next.program.settings.keys()].find(
-    (key) => CHOOSES_SERIALIZERS.test(key) && valueIn(old, key) !== valueIn(next, key),
-  );
+  const valueIn = ({ job }: Planned, key: string) => String(settingInForce(job, key)?.value ?? false);
+  return [...old.job.settingsInForce, ...next.job.settingsInForce]
+    .map(({ key }) => key)
+    .find((key) => CHOOSES_SERIALIZERS.test(key) && valueIn(old, key) !== valueIn(next, key));
 }
 
 function droppedDependency({ old, next }: Pairing): string | undefined {
-  const kept = next.program.header?.options.dependencies ?? [];
-  return old.program.header?.options.dependencies?.find((dependency) => !kept.includes(dependency));
+  const kept = next.job.implementation?.dependencies ?? [];
+  return old.job.implementation?.dependencies.find((dependency) => !kept.includes(dependency));
 }
 
 /** What the two files say, to the effect that the old state may mean nothing to the operator. */
@@ -41,23 +41,27 @@ function whyForeign(trial: Trial, before: StreamNode, node: StreamNode): { why: 
     return { why: `It was called ${code(name)}, and may be another operator` };
   for (const { doubt, option } of stepChanges(trial, before, node))
     if (doubt) return { why: doubt, place: { node, option } };
-  const step = stepIn(next, node);
-  const dependency = step.node.java && droppedDependency(trial);
+  const { body, variant = 'custom' } = implementationOf(node);
+  const { kind } = node.operator;
+  const dependency = body !== undefined && droppedDependency(trial);
   if (dependency) return { why: `Its code may come from ${code(dependency)}, which the job no longer uses` };
   // Flink's own connectors write their state themselves.
-  const isBuiltIn = !step.node.java && (step.kind === 'source' || step.kind === 'sink') && step.variant !== 'custom';
+  const isBuiltIn = body === undefined && (kind === 'source' || kind === 'sink') && variant !== 'custom';
   if (isBuiltIn) return undefined;
   if (serializerKey) return { why: `${code(serializerKey)} changed, which chooses serializers` };
-  const holdsRecords = isKeyed(node) || step.kind === 'async' || inputsOf(step).some((input) => input.broadcastState);
+  const holdsRecords =
+    isKeyed(node) ||
+    kind === 'async' ||
+    node.inEdges.some((edge) => exchangeOf(next, edge).broadcastState !== undefined);
   const origin = holdsRecords ? trial.retyped(before, node) : undefined;
   return origin && { why: `The records from ${named(origin)} may have another type now`, place: { node: origin } };
 }
 
 /** Without `observedState` on both sides, an import says nothing of the code behind an operator. */
 function unseen({ old, next }: Trial, node: StreamNode): Judgement {
-  const sides = [old, next].map(({ plan }) => plan.job);
-  const isMixed = sides.some(({ imported }) => !imported);
-  const why = sides.some(isFromPlan)
+  const sides = [old, next].map(({ job }) => job);
+  const isMixed = sides.some(showsCode);
+  const why = !sides.every(showsState)
     ? 'A plan does not show its code or the types in its state'
     : isMixed
       ? 'A file that was not imported cannot be compared with what a jar shows of its state'
@@ -73,7 +77,7 @@ export function whenReceived(trial: Trial, before: StreamNode, node: StreamNode)
   const { old, next } = trial;
   const place = { node };
   const name = sentence(named(node));
-  const startEmpty = isFromSql(next, node)
+  const startEmpty = isFromSql(next.job, node.operator)
     ? 'start without the savepoint'
     : `start it empty with a new uid and \`${IGNORE_UNCLAIMED}\``;
   const undo = 'Undo the change, unless that state is no longer needed.';
@@ -81,7 +85,7 @@ export function whenReceived(trial: Trial, before: StreamNode, node: StreamNode)
   if (
     node.operator.stateful === false &&
     before.operator.stateful !== true &&
-    isFromPlan(old.plan.job) &&
+    !showsState(old.job) &&
     !trial.isSameImport
   )
     return {
@@ -105,9 +109,9 @@ export function whenReceived(trial: Trial, before: StreamNode, node: StreamNode)
     };
   if (trial.otherRelease) return { verdict: 'unknown' };
 
-  const [was, is] = [stepIn(old, before).options.observedState, stepIn(next, node).options.observedState];
+  const [was, is] = [implementationOf(before).observedState, implementationOf(node).observedState];
   const form = was && is && compareStateForms(was, is);
-  if (!form && !trial.isSameProgram && (old.plan.job.imported ?? next.plan.job.imported)) return unseen(trial, node);
+  if (!form && !trial.isSameProgram && !(showsCode(old.job) && showsCode(next.job))) return unseen(trial, node);
   if (form?.type === 'refused')
     return {
       verdict: 'restore-fails',

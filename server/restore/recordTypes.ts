@@ -1,7 +1,6 @@
 /** Whether the records that reach an operator may be of another type. Keys are taken from them, and windows hold them. */
-import { inputsOf } from '../sources/sluice/compile/program.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { stepIn, type Pairing, type Side } from './counterparts.ts';
+import { implementationOf, type Pairing, type Side } from './counterparts.ts';
 
 const KEEP_THEIR_TYPE = new Set(['filter', 'watermarks', 'reduce']);
 /** Members of a union have one type, so a few are enough to know it by. */
@@ -15,7 +14,7 @@ function originsIn(side: Side, numberOf: (words: string) => number): (node: Stre
   const by = (node: StreamNode, words: string): Origins => new Map([[numberOf(words), node]]);
   const across = ({ source, sideOutput }: StreamEdge): Origins => {
     if (sideOutput === undefined) return emitted[source.index]!;
-    const tag = side.java(stepIn(side, source).options.outputs?.get(sideOutput));
+    const tag = side.java(implementationOf(source).outputTags?.find(([name]) => name === sideOutput)?.[1]);
     return tag ? by(source, tag) : new Map<number, StreamNode>();
   };
   const read = ({ inEdges }: StreamNode): Origins =>
@@ -23,8 +22,9 @@ function originsIn(side: Side, numberOf: (words: string) => number): (node: Stre
       ? across(inEdges[0]!)
       : new Map(inEdges.flatMap((edge) => [...across(edge)]).slice(0, MOST_MEMBERS));
   for (const node of side.nodes) {
-    const { kind, options, node: step } = stepIn(side, node);
-    const [returns, body] = [side.java(options.returns), side.java(step.java?.code)];
+    const { kind } = node.operator;
+    const { arguments: given, body: java } = implementationOf(node);
+    const [returns, body] = [side.java(given?.returns?.value.toString()), side.java(java)];
     // A step without Java says nothing of types.
     if (node.operator.role === 'tagger' || (!returns && (!body || KEEP_THEIR_TYPE.has(kind)))) emitted.push(read(node));
     else if (returns) emitted.push(by(node, `returns ${returns}`));
@@ -44,7 +44,8 @@ export function retypingFinder({ old, next }: Pairing) {
     const changed = [...is].flatMap(([number, origin]) => (was.has(number) ? [] : origin));
     if (!is.size) return was.size ? node.inEdges[0]?.source : undefined;
     // One member that is as it was settles the type of a union, but not that of another input.
-    const isOneInput = inputsOf(stepIn(next, node)).length < 2;
+    const isOneInput =
+      node.operator.inputs.length < 2 && !node.inEdges.some(({ source }) => source.operator.role === 'tagger');
     return isOneInput && changed.length < is.size ? undefined : changed[0];
   };
 }

@@ -2,14 +2,14 @@
 import { setting } from '../job/configOptions.ts';
 import { hasEnumerator, type Entry } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../job/job.ts';
 import { sentence } from '../text/wording.ts';
-import { IGNORE_UNCLAIMED, isFromSql, KEEP_SQL, toSetUid, toSetUidHash, uidHashIn } from './advice.ts';
+import { IGNORE_UNCLAIMED, KEEP_SQL, toSetUid, toSetUidHash, uidHashIn } from './advice.ts';
 import { named } from './counterparts.ts';
 import { ifNotFinished, isOutlived } from './finishedFate.ts';
 import { possessive, standIn } from './idChanges.ts';
 import { doubted, type Judgement, type Trial } from './judgement.ts';
 import { whenReceived } from './reception.ts';
+import { isFromSql, showsCode, showsUids } from './sight.ts';
 
 const heirsOf = ({ claimants, entryOf }: Trial, entry: Entry) =>
   claimants.get(entry)!.filter((claimant) => entryOf[claimant.index] === entry);
@@ -17,7 +17,7 @@ const heirsOf = ({ claimants, entryOf }: Trial, entry: Entry) =>
 function whyNewId({ idEdits, old, next }: Trial, before: StreamNode, node: StreamNode): string {
   const edit = idEdits[node.index];
   const isSeen = node.operator.id !== undefined && node.operator.id !== old.ids.known[before.index];
-  if (!edit || isSeen || (isFromPlan(old.plan.job) && !isFromPlan(next.plan.job) && !old.ids.proven[before.index]))
+  if (!edit || isSeen || (!showsUids(old.job) && showsUids(next.job) && !old.ids.proven[before.index]))
     return `${sentence(named(node))} has another id than before`;
   const id = edit.node === node && edit.option === 'uid' ? 'its id' : possessive(node, 'generated id');
   return sentence(`${edit.doing} ${edit.effect ? `${edit.effect}, which ` : ''}changed ${id}`);
@@ -36,7 +36,7 @@ function wayBack({ old, next, idEdits }: Trial, before: StreamNode, node: Stream
       remedy: { type: 'uid', node, value: JSON.stringify(written) },
     };
   }
-  if (isFromSql(next, node)) return { place, wayOut: KEEP_SQL };
+  if (isFromSql(next.job, node.operator)) return { place, wayOut: KEEP_SQL };
   if (hasEnumerator(node))
     return { place, wayOut: 'Undo that edit: Flink finds the state of the enumerator of a source only by its own id.' };
   const id = old.ids.known[before.index]!;
@@ -49,7 +49,7 @@ function whenMissed(trial: Trial, before: StreamNode, node: StreamNode | undefin
   const entry = trial.entries[before.index]!;
   const claimants = trial.claimants.get(entry)!;
   const [heir] = heirsOf(trial, entry);
-  const isIgnored = setting(trial.next.plan.job.config, IGNORE_UNCLAIMED);
+  const isIgnored = setting(trial.next.job.config, IGNORE_UNCLAIMED);
   if (node && claimants.includes(node) && !heir) {
     const shadowed: Judgement = {
       verdict: 'state-lost',
@@ -80,7 +80,7 @@ function whenMissed(trial: Trial, before: StreamNode, node: StreamNode | undefin
   };
   // Two operators with one claim are served in no fixed order.
   if (heir) judgement.remedy = undefined;
-  if (heir && node && !heir.operator.uid && !isFromSql(trial.next, heir))
+  if (heir && node && !heir.operator.uid && !isFromSql(trial.next.job, heir.operator))
     judgement.wayOut = `Give ${named(heir)} a uid of its own. ${judgement.wayOut}`;
   if (heir?.operator.stateful && heir.operator.uid !== undefined && heir.operator.uid === before.operator.uid)
     return doubted(judgement, 'That is right if only their names changed.');
@@ -126,7 +126,7 @@ export function fateOfState(trial: Trial, before: StreamNode): Judgement {
   const judgement = (isMissedSource ? orReadsAgain : ifNotFinished)(trial, before, ifRunning);
   if (before.operator.stateful === true || judgement.verdict === 'restores' || judgement.verdict === 'unknown')
     return judgement;
-  const hint = trial.old.plan.job.imported && !trial.isSameProgram ? '' : ': the old file can say so with `stateful`';
+  const hint = !showsCode(trial.old.job) && !trial.isSameProgram ? '' : ': the old file can say so with `stateful`';
   return doubted(judgement, `That matters only if ${named(before)} keeps state, which is not known${hint}.`);
 }
 
@@ -147,7 +147,7 @@ export function fateOfNewcomer(trial: Trial, node: StreamNode): Judgement {
   return {
     verdict: 'unknown',
     cause: `${sentence(named(node))} has the id that ${named(donor)} had, so it gets whatever state that kept.`,
-    wayOut: isFromSql(trial.next, node) ? KEEP_SQL : 'Give it a uid of its own.',
+    wayOut: isFromSql(trial.next.job, node.operator) ? KEEP_SQL : 'Give it a uid of its own.',
     place: { node },
   };
 }

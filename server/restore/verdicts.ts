@@ -2,7 +2,7 @@
 import { assignEntries } from '../flink/restore.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { Planned } from '../flink/planned.ts';
 import { pairOperators, vertexIn, type Pairing } from './counterparts.ts';
 import { endingsOf, fatesIfFinished } from './finishedFate.ts';
 import { traceIdChanges } from './idChanges.ts';
@@ -12,12 +12,11 @@ import type { Judgement, Trial } from './judgement.ts';
 import { TaskCheck } from './keyGroupFate.ts';
 import { changedSerializerKey, whenReceived } from './reception.ts';
 import { retypingFinder } from './recordTypes.ts';
+import { hasRealIds, isSameReading } from './sameJob.ts';
 import { otherRelease } from './releases.ts';
 import { fateOfNewcomer, fateOfState, UNDO_OR_DROP } from './stateFate.ts';
 
 export interface CompareOptions {
-  /** The new job comes straight from Flink, so its ids are real rather than left over from before an edit. */
-  isUnedited?: boolean;
   /** With these, a change inside a class that a body names counts as a change of the body. */
   ownJava?: OwnJava;
 }
@@ -126,22 +125,19 @@ function judge(trial: Trial): Row[] {
   return withAdviceTried(trial, rows);
 }
 
-const cache = new WeakMap<object, { old: object; isUnedited: boolean; ownJava?: OwnJava; verdicts: Verdicts }>();
+const cache = new WeakMap<object, { old: object; ownJava?: OwnJava; verdicts: Verdicts }>();
 
 /** Three rules and the panel ask after every edit, so the last answer for a plan is kept. */
-export function verdictsOf(
-  old: PlannedText,
-  next: PlannedText,
-  { isUnedited = false, ownJava }: CompareOptions = {},
-): Verdicts {
+export function verdictsOf(old: Planned, next: Planned, { ownJava }: CompareOptions = {}): Verdicts {
   const last = cache.get(next.plan);
-  if (last?.old === old.plan && last.isUnedited === isUnedited && last.ownJava === ownJava) return last.verdicts;
+  if (last?.old === old.plan && last.ownJava === ownJava) return last.verdicts;
+  const isUnedited = hasRealIds(next.job) && !isSameReading(old, next);
   const trial = tryRestore(pairOperators(old, next, !isUnedited, ownJava), !isUnedited);
   const obstacle = obstacleTo(trial);
   const rows = judge(trial).map((row): Row =>
     obstacle ? { verdict: 'unknown', before: row.before, node: row.node } : row,
   );
   const verdicts = { trial, rows, obstacle };
-  cache.set(next.plan, { old: old.plan, isUnedited, ownJava, verdicts });
+  cache.set(next.plan, { old: old.plan, ownJava, verdicts });
   return verdicts;
 }

@@ -1,5 +1,5 @@
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromSql } from '../restore/advice.ts';
+import { isFromSql } from '../restore/sight.ts';
 import { grouped, nameOf, sentence } from '../text/wording.ts';
 import { chainingFix } from './max-parallelism-pinned.ts';
 import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
@@ -32,7 +32,13 @@ mismatch. No \`uid\` or \`uidHash\` helps then. Take it out of the chain before 
       for (const node of operators) {
         const { operator, inEdges, outEdges } = node;
         // A jar shows that an operator cannot run in parallel by this alone. Without state, a new uid would free it.
-        if (node === head || operator.maxParallelism !== 1 || !operator.stateful || isFromSql(context, node)) continue;
+        if (
+          node === head ||
+          operator.maxParallelism !== 1 ||
+          !operator.stateful ||
+          isFromSql(context.job, node.operator)
+        )
+          continue;
         const producer = inEdges[0]!.source;
         if (!widensWithJob(producer)) continue;
         // What is chained behind it would inherit its max parallelism of 1.

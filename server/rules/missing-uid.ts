@@ -2,7 +2,7 @@ import type { Fix } from '../../grammar/syntax.ts';
 import { stepOf } from '../sources/sluice/compile/program.ts';
 import { hasEnumerator } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromSql } from '../restore/advice.ts';
+import { isFromSql } from '../restore/sight.ts';
 import { isKeyed } from '../restore/reception.ts';
 import { verdictsOf } from '../restore/verdicts.ts';
 import { silencer } from '../sources/sluice/suppressions.ts';
@@ -42,7 +42,9 @@ function fixesFor(context: TextContext): Fix[] {
   // A uid changes the generated ids downstream, so whatever may keep state needs one as well.
   const steps = new Set(
     plan.streamGraph.nodes
-      .filter((node) => node.operator.stateful && node.operator.uid === undefined && !isFromSql(context, node))
+      .filter(
+        (node) => node.operator.stateful && node.operator.uid === undefined && !isFromSql(context.job, node.operator),
+      )
       .map((node) => stepOf(program, node.transformation)),
   );
   const nodes = plan.streamGraph.nodes.filter(
@@ -99,7 +101,10 @@ SQL query, to which no program can give a uid.`,
       const isWithWriter = role === 'committer' && node.inEdges[0]!.source.operator.stateful === true;
       if (!stateful || uid !== undefined || isWithWriter || (keepsOldIds && hasEnumerator(node))) return false;
       const place = { ...spanOf(program, node), uri: '' };
-      return !isFromSql(context, node) && !isSilenced({ code: 'missing-uid', severity: 'info', message: '', place });
+      return (
+        !isFromSql(context.job, node.operator) &&
+        !isSilenced({ code: 'missing-uid', severity: 'info', message: '', place })
+      );
     });
     // Most functions without a key keep nothing, so in a written file they alone are not worth a finding.
     const first = lacking.find((node) => node.operator.stateful === true || isKeyed(node) || plan.job.imported);

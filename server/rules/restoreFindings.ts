@@ -9,11 +9,13 @@ import { IGNORE_UNCLAIMED } from '../restore/advice.ts';
 import { operatorChanges } from '../restore/changes.ts';
 import { named } from '../restore/counterparts.ts';
 import type { Place } from '../restore/idChanges.ts';
-import type { Remedy, Trial } from '../restore/judgement.ts';
-import { releaseOf } from '../restore/releases.ts';
+import type { Remedy, Trial as AnyTrial } from '../restore/judgement.ts';
 import { verdictsOf, type Row } from '../restore/verdicts.ts';
 import { listed } from '../text/wording.ts';
 import { spanOf, type PlannedText, type TextContext } from '../sources/sluice/textRule.ts';
+
+// TRANSITION: goes with this file.
+type Trial = AnyTrial & { next: PlannedText };
 
 const DEFAULTS = { parallelism: 'parallelism.default', maxParallelism: 'pipeline.max-parallelism' } as const;
 
@@ -102,9 +104,10 @@ function firstEdit(trial: Trial, rows: Row[]): Place | undefined {
 export function* restoreFindings(context: TextContext, verdict: Verdict): Generator<TextReport> {
   const { baseline, complete, plan } = context;
   if (!baseline?.complete || !complete || !plan.streamGraph.nodes.length) return;
-  const { trial, rows, obstacle } = verdictsOf(baseline, context);
+  const { trial: tried, rows, obstacle } = verdictsOf(baseline, context);
+  const trial = { ...tried, next: { ...context, ...tried.next } };
   // A version that an import did not see is no edit.
-  if (verdict === 'unknown' && !obstacle && trial.otherRelease && releaseOf(baseline) && releaseOf(context)) {
+  if (verdict === 'unknown' && !obstacle && trial.otherRelease && baseline.job.release && context.job.release) {
     const header = context.program.header?.node;
     const span =
       (header && (optionNode(header, 'flink') ?? header.keyword)) ?? spanOf(context.program, trial.next.nodes[0]!);

@@ -90,7 +90,8 @@ export async function runDiff(oldSource: string, newSource: string, flags: DiffF
       flags.format === 'json' ? printableJson({ restore: 'unknown', headline, diagnostics }) : headline,
     );
   }
-  const options = { isUnedited: next.isReal && was.text !== is.text, ownJava: ownJavaOf(old, next) };
+  is.job.isAsReported = next.isReal;
+  const options = { ownJava: ownJavaOf(old, next) };
   const report = compareJobs(was, is, options);
   const overrides = was.plan.job.imported && !next.isReal ? overridesBetween(was, is, options) : undefined;
   if (report.restore === 'fails' || (flags.strict && report.restore === 'unknown')) fail();

@@ -1,7 +1,7 @@
 /** The user's Java in a file, with its place. */
 import type * as S from '../../../grammar/syntax.ts';
 import { optionNode, type Program, type StepCall } from '../../sources/sluice/compile/program.ts';
-import { wordIn } from '../../sources/sluice/compile/values.ts';
+import { resolved } from '../../sources/sluice/compile/constants.ts';
 import { masked } from '../../text/javaText.ts';
 
 export interface Body {
@@ -27,17 +27,6 @@ export const stepBody = ({ node }: StepCall) => node.java && bodyOf(node.java);
 
 /** A literal call chain, rather than the argument of the step's own call. */
 export const isChain = (body: Body | undefined) => body !== undefined && /^\s*(?:\$1\s*)?\./.test(masked(body.code));
-
-export function constantIn(program: Program, value: S.Value | undefined): S.Const | undefined {
-  const word = wordIn(value);
-  const target = word && program.definitions.get(word.text.normalize())?.target;
-  return target?.type === 'const' && target.end <= value!.start ? target : undefined;
-}
-
-export function resolved(program: Program, value: S.Value | undefined): S.Value | undefined {
-  for (let constant; (constant = constantIn(program, value));) value = constant.value;
-  return value;
-}
 
 function javaIn(program: Program, written: S.Value | undefined): Body | undefined {
   const value = resolved(program, written);

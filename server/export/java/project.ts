@@ -7,7 +7,7 @@ import { code } from '../../text/wording.ts';
 import { allJava } from './bodies.ts';
 import type { Mapping } from './fragments.ts';
 import { jobClass } from './jobClass.ts';
-import { sourcesUsedBy, type JavaFile, type OwnSource } from './ownSources.ts';
+import { sourcesUsedBy, type JavaFile, type OwnSource } from '../../text/ownSources.ts';
 import { backendLibraries, CORE_LIBRARIES, parseCoordinates, pomXml, providedByFlink, type Dependency } from './pom.ts';
 import { releaseOf, type Release } from './releases.ts';
 import { stubsClass } from './stubsClass.ts';

@@ -9,7 +9,8 @@ import { configure } from '../../job/settings.ts';
 import { JAVA_WORDS, ORIGINS_IN } from '../real/formats.ts';
 import { DEFAULT_VERSION } from '../../job/versions.ts';
 import type { ImportedEdge, ImportedOperator } from '../real/importedJob.ts';
-import { isSink, sqlNumber } from '../real/operatorNames.ts';
+import { isSink } from '../real/operatorNames.ts';
+import { sqlNumber } from '../../flink/sqlOperators.ts';
 import { needsFirst, producersOf } from '../real/order.ts';
 
 export interface Task {

@@ -22,6 +22,7 @@ const ANY_PLAN: Origins = {
   sideOutputs: 'unknown',
   watermarks: 'unknown',
   code: 'unknown',
+  state: 'unknown',
 };
 
 const JOB_GRAPH: Origins = { ...ANY_PLAN, ids: 'observed', chaining: 'observed', wiring: 'assumed' };
@@ -45,6 +46,7 @@ export const ORIGINS_IN: Record<ImportFormat, Origins> = {
     bounded: 'observed',
     sideOutputs: 'observed',
     watermarks: 'observed',
+    state: 'observed',
   },
 };
 
@@ -66,6 +68,7 @@ export const LACKS: Record<ImportFormat, string> = {
 };
 
 export const whatIsLacking = (format: ImportFormat) => `Read from ${FORMAT_NAMES[format]}. ${LACKS[format]}`;
+const ON_SINK_HASHES = 'on a `CustomSinkOperatorUidHashes.builder()`, whose result is the second argument of `sinkTo`';
 
 export const JAVA_WORDS: Words = {
   step: 'operator',
@@ -73,4 +76,18 @@ export const JAVA_WORDS: Words = {
   disableChaining: 'disableChaining()',
   idleness: 'withIdleness',
   taskManagers: '--task-managers',
+  program: {
+    startNewChain: '`.startNewChain()`',
+    disableChaining: '`.disableChaining()`',
+    maxParallelism: '`.setMaxParallelism(VALUE)`',
+    uid: '`.uid(VALUE)`',
+    uidHashName: '`setUidHash`',
+    uidHash: '`.setUidHash(VALUE)`',
+    // `setUidHash` throws on a Sink V2.
+    sinkUidHash: {
+      Writer: `\`.setWriterUidHash(VALUE)\` ${ON_SINK_HASHES}`,
+      Committer: `\`.setCommitterUidHash(VALUE)\` ${ON_SINK_HASHES}`,
+      'Global Committer': `\`.setGlobalCommitterUidHash(VALUE)\` ${ON_SINK_HASHES}`,
+    },
+  },
 };

@@ -1,5 +1,6 @@
 /** What the names that Flink gives by default tell about an operator. A name of the user's own tells nothing. */
 import { isKind, RESERVED, STEPS, type Kind, type OptionValues } from '../../../grammar/catalogue.ts';
+import { sqlNumber } from '../../flink/sqlOperators.ts';
 import type { ImportedOperator } from './importedJob.ts';
 
 /** The operators that a `sinkTo` becomes. */
@@ -11,9 +12,6 @@ export const isIteration = ({ name }: ImportedOperator) => /^Iteration(?:Source|
 
 export const isSink = ({ name }: ImportedOperator) =>
   /^(?:Sink(?: Writer| Committer)?: |DataSink |IterationSink-)|: (?:Writer|Committer)$/.test(name);
-
-/** The number that SQL's planner gave it. Producers have lower ones. */
-export const sqlNumber = ({ name }: { name: string }) => Number(/\[(\d{1,9})\](?:: \w+)?$/.exec(name)?.[1]);
 
 /** SQL's `Calc[2]`, or `Calc(select=...)` before Flink 1.15. */
 const sql = (names: string) => new RegExp(`^(?:${names})(?:\\[\\d+\\]$|\\(\\w+=\\[)`);

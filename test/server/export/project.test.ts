@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { originOf } from '../../../server/export/java/fragments.ts';
-import type { JavaFile } from '../../../server/export/java/ownSources.ts';
+import type { JavaFile } from '../../../server/text/ownSources.ts';
 import { exportProject } from '../../../server/export/java/project.ts';
 import { randomJob } from '../../support/randomJobs.ts';
 

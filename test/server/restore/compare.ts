@@ -11,8 +11,16 @@ export function planned(text: string) {
   return analysis;
 }
 
-export const compare = (old: string, next: string, options?: CompareOptions) =>
-  compareJobs(planned(old), planned(next), options);
+/** `isUnedited` takes the new file for a job that comes straight from Flink. */
+export function compare(
+  old: string,
+  next: string,
+  { isUnedited, ...options }: CompareOptions & { isUnedited?: boolean } = {},
+) {
+  const after = planned(next);
+  after.job.isAsReported = isUnedited;
+  return compareJobs(planned(old), after, options);
+}
 
 export const rowOf = ({ operators }: RestoreReport, name: string) => operators.find((row) => row.name === name)!;
 

@@ -8,7 +8,8 @@ import type { Setting } from '../../../job/setting.ts';
 import type { Surroundings } from '../../../job/settings.ts';
 import { inSurroundings } from '../../../job/surroundings.ts';
 import { giveKeys } from './callKeys.ts';
-import { originsOf, SLUICE_WORDS } from './origins.ts';
+import { addImplementation } from './implementation.ts';
+import { originsOf, wordsOf } from './origins.ts';
 import { PipelineCompiler } from './pipelines.ts';
 import { optionNode, type Call, type Problem, type Program, type StepCall } from './program.ts';
 import { Scope, suggesting } from './scope.ts';
@@ -56,7 +57,7 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     fixes: fix && (() => [fix]),
   }));
   const entries = syntax.statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
-  const { flink, taskManagers, imported } = header?.options ?? {};
+  const { flink, taskManagers, imported, jobId } = header?.options ?? {};
   const stated = { release: flink, taskManagers, settings: entries, origins: originsOf(header?.options ?? {}) };
   const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
   const { version, origins } = facts;
@@ -90,12 +91,13 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     transformations.forEach((t, index) => {
       if (t.type === 'operator' && isStatefulUnknownInImport(callOf[index] as StepCall, t)) t.stateful = 'unknown';
     });
-  return {
+  const program: Program = {
     job: {
       name: header?.node.name?.value,
       imported,
       knowsCluster: facts.origins.clusterSettings === 'cluster',
-      words: SLUICE_WORDS,
+      jobId,
+      words: wordsOf(header?.options ?? {}),
       ...facts,
       transformations,
     },
@@ -110,4 +112,6 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     ),
     problems: problems.concat(scope.problems),
   };
+  addImplementation(text, syntax, program);
+  return program;
 }

@@ -2,7 +2,7 @@
 import type { OptionValues } from '../../../../grammar/catalogue.ts';
 import type { Origins } from '../../../job/origins.ts';
 import type { Words } from '../../../job/words.ts';
-import { ORIGINS_IN } from '../../real/formats.ts';
+import { JAVA_WORDS, ORIGINS_IN } from '../../real/formats.ts';
 
 export const SLUICE_WORDS: Words = {
   step: 'step',
@@ -10,6 +10,15 @@ export const SLUICE_WORDS: Words = {
   disableChaining: 'chaining: never',
   idleness: 'idleness',
   taskManagers: 'taskManagers',
+  program: {
+    startNewChain: '`chaining: head`',
+    disableChaining: '`chaining: never`',
+    maxParallelism: '`maxParallelism: VALUE`',
+    uid: '`uid: VALUE`',
+    uidHashName: '`uidHash`',
+    uidHash: '`uidHash: VALUE`',
+    sinkUidHash: { Writer: '`uidHash: VALUE`', Committer: '`committerUidHash: VALUE`' },
+  },
 };
 
 export const WRITTEN: Origins = {
@@ -31,6 +40,7 @@ export const WRITTEN: Origins = {
   sideOutputs: 'job',
   watermarks: 'job',
   code: 'job',
+  state: 'job',
 };
 
 /** A file that `import` wrote knows no more than the format that it was written from. */
@@ -39,4 +49,8 @@ export function originsOf({ imported, flink, taskManagers }: OptionValues): Orig
   if (flink !== undefined) origins.version = 'job';
   if (taskManagers !== undefined) origins.taskManagers = 'job';
   return origins;
+}
+
+export function wordsOf({ imported }: OptionValues): Words {
+  return imported ? { ...SLUICE_WORDS, program: JAVA_WORDS.program } : SLUICE_WORDS;
 }

@@ -1,5 +1,5 @@
 /** Which of the Java files beside a job it needs: those it names, and those that they name. */
-import { masked, qualifiedNames } from '../../text/javaText.ts';
+import { masked, qualifiedNames } from './javaText.ts';
 
 export interface JavaFile {
   /** Where it was found. */

@@ -1,0 +1,67 @@
+/**
+ * What a job's source shows of the inside of its operators: their Java, connectors and keys. The savepoint check compares
+ * it between two versions of a job. It is held as it was written, so it may hold secrets and must stay in the server.
+ */
+
+/** The arguments of a call that choose what it reads, writes or keeps. */
+export const PARAMETERS = [
+  ...['servers', 'topic', 'path', 'from', 'to', 'host', 'port', 'delivery'],
+  ...['size', 'slide', 'gap', 'timeout', 'capacity', 'idleness', 'returns', 'watermarks'],
+] as const;
+
+export type Parameter = (typeof PARAMETERS)[number];
+
+export interface Argument {
+  /** Durations are in milliseconds. For `returns` and `watermarks` it is Java. */
+  value: string | number;
+  /** How messages show a number, such as `1m`. */
+  text?: string;
+}
+
+/** The operators that one call makes share one of these. */
+export interface OperatorImplementation {
+  /** The name under which the source knows the call. It is not Flink's name for the operator. */
+  name?: string;
+  /** Which connector or window it is, such as `kafka` or `tumbling`. A connector of the job's own is `custom`. */
+  variant?: string;
+  /** Windows only. */
+  processingTime?: boolean;
+  /** Sources only: `bounded` was stated or seen, and is not just the default. */
+  statesBounded?: boolean;
+  arguments?: Partial<Record<Parameter, Argument>>;
+  /** The connector's own settings. */
+  properties?: [key: string, value: string][];
+  /** The Java of its function or connector. */
+  body?: string;
+  /** The Java of the `OutputTag` of each side output. */
+  outputTags?: [name: string, java: string][];
+  /** Set on an operator that a sink adds besides its Writer and Committer. `body` is the sink's. */
+  sink?: { body?: string };
+  /** What a JVM saw of the operator's state, as a list of `subject: value`. */
+  observedState?: string[];
+}
+
+export interface KeySelector {
+  fields: string[];
+  body?: string;
+  type?: string;
+}
+
+export interface ExchangeImplementation {
+  /** One for a `keyBy`. The exchange before a window join has one for each of the join's inputs. */
+  keys?: KeySelector[];
+  /** The Java of the `MapStateDescriptor` that makes a broadcast into broadcast state. */
+  broadcastState?: string;
+}
+
+/** What all of a job's Java shares. */
+export interface JobImplementation {
+  /** As they follow `import`: `java.util.*`, `static java.lang.Math.max`. */
+  imports: string[];
+  /** Each value as Java. */
+  constants: [name: string, value: string][];
+  /** Maven coordinates. */
+  dependencies: string[];
+  /** The comments of a file that `import` wrote, which hold what each operator of a SQL query does. */
+  remarks: string[];
+}
