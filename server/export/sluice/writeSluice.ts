@@ -8,15 +8,9 @@ import { publicOutlineOf } from '../../sources/real/realJob.ts';
 import { overlaid } from '../../sources/real/settings.ts';
 import { maskedConfig } from '../../sources/real/withoutSecrets.ts';
 import { MAX_TEXT_LENGTH } from '../../sources/sluice/source.ts';
+import { duration } from '../../text/duration.ts';
 import { grouped } from '../../text/wording.ts';
 import { heading, quoted, stringList, WIDTH, withOptions } from './heading.ts';
-
-const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
-
-function duration(milliseconds: number): string {
-  const [unit, size] = Object.entries(UNITS).find(([, each]) => milliseconds % each === 0) ?? ['ms', 1];
-  return `${milliseconds / size}${unit}`;
-}
 
 function optionTexts(options: OptionValues, indent: string): string[] {
   return (Object.keys(options) as OptionName[]).flatMap((key) => {

@@ -30,6 +30,8 @@ export function jobOf(outline: Outline, surroundings: Surroundings = {}) {
     name: name?.trim() ? name : undefined,
     imported: format,
     knowsCluster: facts.origins.clusterSettings === 'cluster',
+    jobId: outline.job.jobId,
+    isAsReported: true,
     words: JAVA_WORDS,
     ...facts,
     transformations,

@@ -1,6 +1,7 @@
 /** What each call of a real job adds to its `Job`. */
 import type { Operator, Transformation } from '../../job/job.ts';
 import { entryOf } from './entryOf.ts';
+import { implementationOf } from './implementation.ts';
 import type { ImportedOperator } from './importedJob.ts';
 import { STATEFUL_KINDS, type Exchange, type Input, type Outline, type OutlinedCall } from './outline.ts';
 
@@ -37,6 +38,7 @@ function operatorOf(call: OutlinedCall, inputs: number[]): Operator {
     yields: kind === 'async',
     keyed: inputs.length > 0 && call.inputs.every(({ exchange }) => exchange?.partitioner === 'HASH'),
     stateful: isStateful(call),
+    implementation: implementationOf(call),
   };
 }
 
@@ -72,7 +74,14 @@ export function transformationsOf({ pipelines }: Outline) {
   const add = (transformation: Transformation) => transformations.push(transformation) - 1;
   const through = (exchange: Exchange | undefined, call: string, input: number) =>
     exchange
-      ? add({ type: 'partition', call, input, partitioner: exchange.partitioner, exchange: exchange.mode })
+      ? add({
+          type: 'partition',
+          call,
+          input,
+          partitioner: exchange.partitioner,
+          exchange: exchange.mode,
+          implementation: exchange.partitioner === 'HASH' ? { keys: [{ fields: exchange.keyFields }] } : undefined,
+        })
       : input;
 
   const addInput = ({ streams, exchange }: Input, key: string): number => {
