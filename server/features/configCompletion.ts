@@ -25,6 +25,16 @@ function inCaseOf(typed: string, values: readonly string[]): string[] {
   return /^[a-z]/.test(typed) ? values.map((value) => value.toLowerCase()) : values.filter((v) => /^[A-Z]/.test(v));
 }
 
+/**
+ * A dot makes VS Code ask again. If its list is still open then, and the answer comes after a number has been typed,
+ * it keeps the old list, and Enter replaces the value. So the next dot must match nothing, which closes the list.
+ */
+function withoutLaterDots(key: string, typed: string): string {
+  let matched = 0;
+  for (const letter of typed.toLowerCase()) matched = key.toLowerCase().indexOf(letter, matched) + 1 || Infinity;
+  return key.slice(0, matched) + key.slice(matched).replaceAll('.', '_');
+}
+
 export function completeConfig({ text, program }: TextAnalysis, config: Config, span: Span): Suggestion[] {
   const prefix = outerKeys(text, config, span.start);
   if (prefix === undefined) return [];
@@ -49,6 +59,7 @@ export function completeConfig({ text, program }: TextAnalysis, config: Config, 
     .map((candidate): Suggestion => ({
       label: candidate.slice(prefix.length),
       kind: 'option',
+      filter: withoutLaterDots(candidate.slice(prefix.length), text.slice(span.start, span.end)),
       insert: candidate.slice(prefix.length) + (hasColon ? '' : ': '),
       doc: describeConfigKey(candidate, version),
       leadsOn: !hasColon && valuesOf(optionOf(candidate)).length > 0,

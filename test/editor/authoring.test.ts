@@ -148,7 +148,8 @@ describe('authoring in VS Code', () => {
     while (!(await showsGraph())) await vscode.page.waitForTimeout(200);
     await vscode.screenshot('walkthrough-graph');
     // Where VS Code finds the walkthrough too narrow to split, the job covers it.
-    await visible('.tab', 'Welcome').click();
+    // A tooltip can lie over the tab, so the click is sent to it directly.
+    await visible('.tab', 'Welcome').dispatchEvent('mousedown', { button: 0 });
     await tick('graph').waitFor({ state: 'attached' });
     assert.deepEqual([await tick('write').count(), await tick('import').count()], [1, 0]);
   });

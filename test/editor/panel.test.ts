@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFixture, tempFolder } from '../support/paths.ts';
@@ -117,9 +116,7 @@ describe('the panel in VS Code', () => {
   });
 
   it('recovers after the server crashes', async () => {
-    const processes = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,pgid=,args='], { encoding: 'utf8' });
-    const [, pid] = new RegExp(`^ *(\\d+) +${vscode.pid} .*cli\\.cjs lsp`, 'm').exec(processes)!;
-    process.kill(Number(pid), 'SIGKILL');
+    process.kill(vscode.serverPid(), 'SIGKILL');
     await type(11, 16, ' |> map afterCrash');
     await target('afterCrash').waitFor();
     await panel().getByRole('alert').waitFor({ state: 'detached' });

@@ -59,7 +59,12 @@ describe('typing in VS Code', () => {
       [`before-${name}`, LATER_TEXT],
     ]);
     const first = { 'first.sluice': 'source orders (kafka, partitions: 12) |> sink\n' };
-    folder = tempFolder({ ...first, 'second.sluice': '', ...Object.fromEntries(files) });
+    folder = tempFolder({
+      ...first,
+      'second.sluice': '',
+      'busy.sluice': 'config {\n  \n}\n',
+      ...Object.fromEntries(files),
+    });
     vscode = await VsCode.launch({ folder, file: 'first.sluice' });
     await vscode.page.locator('.statusbar-item', { hasText: '1 task' }).waitFor();
   });
@@ -128,6 +133,25 @@ describe('typing in VS Code', () => {
     await vscode.screenshot('typing-values');
     await type('4, ');
     assert.equal(await saved('first.sluice'), 'source orders (kafka, parallelism: 4, partitions: 12) |> sink\n');
+  });
+
+  it('keeps a value that is typed while the server is busy', async () => {
+    await open('busy.sluice');
+    await vscode.goTo(2, 3);
+    await typeUntilOffered('checkpointing', 'execution.checkpointing.interval');
+    await type('.int');
+    await list().filter({ hasText: 'execution.checkpointing.timeout' }).waitFor({ state: 'detached' });
+    await offers('execution.checkpointing.interval');
+    await press('Enter');
+    await type('1s');
+    await press('Enter');
+    await typeUntilOffered('parallelism', 'parallelism.default');
+    const server = vscode.serverPid();
+    process.kill(server, 'SIGSTOP');
+    await type('.default: 2').finally(() => process.kill(server, 'SIGCONT'));
+    await list().first().waitFor({ state: 'hidden' });
+    await press('Enter');
+    assert.match(await saved('busy.sluice'), /\.interval: 1s\n {2}parallelism\.default: 2\n/);
   });
 
   it('completes a snippet, a second pipeline and a code', async () => {

@@ -184,6 +184,11 @@ export class VsCode {
     await this.page.locator('.editor-instance .view-line', { hasText: text }).first().waitFor();
   }
 
+  /** The process of Sluice's language server. */
+  serverPid(): number {
+    return Number(execFileSync('pgrep', ['-g', String(this.pid), '-f', 'cli\\.cjs lsp'], { encoding: 'utf8' }));
+  }
+
   webview() {
     return this.page.frameLocator('iframe.webview.ready').frameLocator('iframe#active-frame');
   }
