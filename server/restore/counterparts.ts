@@ -163,11 +163,17 @@ function isCopyOfJar(old: Side, next: Side): boolean {
   return !isReworded && !hasOwn(next, old, ({ nodes }) => nodes.map(({ operator }) => operator.id));
 }
 
-export function pairOperators(before: Planned, after: Planned, mayBeEdited: boolean, ownJava?: OwnJava): Pairing {
+export function pairOperators(
+  before: Planned,
+  after: Planned,
+  mayBeEdited: boolean,
+  ownJava?: OwnJava,
+  isEditOfOld = false,
+): Pairing {
   const [oldJava, java] = javaReaders(before, after, ownJava);
   const [old, next] = [sideOf(before, oldJava), sideOf(after, java)];
   const jobId = before.job.jobId;
-  const isSameImport = mayBeEdited && jobId !== undefined && jobId === after.job.jobId;
+  const isSameImport = isEditOfOld || (mayBeEdited && jobId !== undefined && jobId === after.job.jobId);
   const pairing: Pairing = {
     old,
     next,
@@ -177,6 +183,7 @@ export function pairOperators(before: Planned, after: Planned, mayBeEdited: bool
     nextOf: old.nodes.map(() => undefined),
     twins: new Set(),
   };
+  if (isEditOfOld) pairBy(pairing, ({ operator }) => operator.call, true);
   for (const key of keysFor(pairing)) pairBy(pairing, key, false);
   pairBy(pairing, ({ operator }) => operator.name, true);
   return { ...pairing, twins: findTwins(pairing) };

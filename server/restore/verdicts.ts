@@ -17,6 +17,8 @@ import { otherRelease } from './releases.ts';
 import { fateOfNewcomer, fateOfState, UNDO_OR_DROP } from './stateFate.ts';
 
 export interface CompareOptions {
+  /** The new job is the old one with changes applied. */
+  isEditOfOld?: boolean;
   /** With these, a change inside a class that a body names counts as a change of the body. */
   ownJava?: OwnJava;
 }
@@ -128,16 +130,16 @@ function judge(trial: Trial): Row[] {
 const cache = new WeakMap<object, { old: object; ownJava?: OwnJava; verdicts: Verdicts }>();
 
 /** Three rules and the panel ask after every edit, so the last answer for a plan is kept. */
-export function verdictsOf(old: Planned, next: Planned, { ownJava }: CompareOptions = {}): Verdicts {
+export function verdictsOf(old: Planned, next: Planned, { ownJava, isEditOfOld }: CompareOptions = {}): Verdicts {
   const last = cache.get(next.plan);
-  if (last?.old === old.plan && last.ownJava === ownJava) return last.verdicts;
-  const isUnedited = hasRealIds(next.job) && !isSameReading(old, next);
-  const trial = tryRestore(pairOperators(old, next, !isUnedited, ownJava), !isUnedited);
+  if (!isEditOfOld && last?.old === old.plan && last.ownJava === ownJava) return last.verdicts;
+  const isUnedited = !isEditOfOld && hasRealIds(next.job) && !isSameReading(old, next);
+  const trial = tryRestore(pairOperators(old, next, !isUnedited, ownJava, isEditOfOld), !isUnedited);
   const obstacle = obstacleTo(trial);
   const rows = judge(trial).map((row): Row =>
     obstacle ? { verdict: 'unknown', before: row.before, node: row.node } : row,
   );
   const verdicts = { trial, rows, obstacle };
-  cache.set(next.plan, { old: old.plan, ownJava, verdicts });
+  if (!isEditOfOld) cache.set(next.plan, { old: old.plan, ownJava, verdicts });
   return verdicts;
 }

@@ -1,0 +1,47 @@
+/** What a proposed change to a job would do to its savepoint. */
+import type { Planned } from '../flink/planned.ts';
+import type { Verdict } from '../flink/restoreReport.ts';
+import { hasRealIds } from './sameJob.ts';
+import { verdictsOf, type Row } from './verdicts.ts';
+
+export type SavepointRisk = 'fails' | 'loses-state' | 'unknown';
+
+/** The worst first. */
+const RISKS: [Verdict, SavepointRisk][] = [
+  ['restore-fails', 'fails'],
+  ['state-lost', 'loses-state'],
+  ['unknown', 'unknown'],
+];
+
+/** Names an operator alike in both comparisons: they share the old job, and a change adds and removes no operator. */
+const keyOf = ({ node, before }: Row) => (node ? `new ${node.index}` : `old ${before?.index}`);
+
+/** The change left all that Flink makes ids from as it was, so the ids that were seen before it still hold. */
+function keepsIds(before: Planned, after: Planned): boolean {
+  const shapeOf = ({ plan: { streamGraph, jobGraph } }: Planned) =>
+    JSON.stringify(
+      streamGraph.nodes.map(({ index, operator }) => [operator.uid, jobGraph.vertexOf[index]?.head.index]),
+    );
+  return shapeOf(before) === shapeOf(after);
+}
+
+/**
+ * The worst thing that happens to an operator's state with the change and did not without it. `after` is `before` with
+ * the change applied. The savepoint is the baseline's, or else one of `before`. Unset where there is nothing to lose.
+ */
+export function savepointRisk(before: Planned, after: Planned, baseline?: Planned): SavepointRisk | undefined {
+  const old = baseline?.complete ? baseline : before;
+  if (!old.plan.streamGraph.nodes.some(({ operator }) => operator.stateful)) return undefined;
+  const options = { isEditOfOld: old === before };
+  const without = verdictsOf(old, before, options);
+  if (without.obstacle) return undefined;
+  const isAsReported = hasRealIds(before.job) && keepsIds(before, after);
+  const { rows } = verdictsOf(old, { ...after, job: { ...after.job, isAsReported } }, options);
+  const earlier = new Map(without.rows.map((row) => [keyOf(row), row.verdict]));
+  const isWorse = (row: Row) => {
+    const was = earlier.get(keyOf(row));
+    return row.verdict !== was && !(row.verdict === 'unknown' && (was === 'restore-fails' || was === 'state-lost'));
+  };
+  const brought = new Set(rows.filter(isWorse).map(({ verdict }) => verdict));
+  return RISKS.find(([verdict]) => brought.has(verdict))?.[1];
+}
