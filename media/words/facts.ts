@@ -71,9 +71,9 @@ function placeOf(model: Model, vertex: JobVertex): Fact[] {
   ];
 }
 
-const parallelismOf = (node: StreamNode, vertex: JobVertex): Fact => ({
+const parallelismOf = ({ plan }: Model, node: StreamNode, vertex: JobVertex): Fact => ({
   label: 'Parallelism',
-  text: `${grouped(vertex.parallelism)} (${explainParallelism(node, vertex)})`,
+  text: `${grouped(vertex.parallelism)} (${explainParallelism(plan.job, node, vertex)})`,
 });
 
 function describeOperator(model: Model, node: StreamNode, vertex: JobVertex): Description {
@@ -87,7 +87,7 @@ function describeOperator(model: Model, node: StreamNode, vertex: JobVertex): De
         text: code(vertex.name),
         link: { view: 'tasks', selection: selectTask(model, vertex) },
       },
-      parallelismOf(node, vertex),
+      parallelismOf(model, node, vertex),
       ...chainingOf(model, node),
       ...placeOf(model, vertex),
       {
@@ -106,7 +106,7 @@ function describeTask(model: Model, vertex: JobVertex): Description {
     title: vertex.name,
     kind: `task ${taskNumber(vertex)}`,
     facts: [
-      parallelismOf(vertex.head, vertex),
+      parallelismOf(model, vertex.head, vertex),
       {
         label: 'Max parallelism',
         text: isUnknown ? UNKNOWN : `${grouped(vertex.maxParallelism)} (${explainMaxParallelism(vertex)})`,

@@ -1,6 +1,7 @@
 /** Why an edge does not chain, in words. */
-import type { ChainBreak } from '../flink/chaining.ts';
+import { breaksAt, type ChainBreak } from '../flink/chaining.ts';
 import type { Partitioner } from '../job/job.ts';
+import type { Words } from '../job/words.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
 import { code, grouped, nameOf } from '../text/wording.ts';
@@ -16,7 +17,7 @@ export const EXCHANGE_STEP: Record<Partitioner, string> = {
   CUSTOM: 'partitionCustom',
 };
 
-export function explainBreak(reason: ChainBreak, edge: StreamEdge): string {
+export function explainBreak(reason: ChainBreak, edge: StreamEdge, words: Words): string {
   const { source, target } = edge;
   const [from, to] = [nameOf(source.operator), nameOf(target.operator)];
   switch (reason) {
@@ -37,11 +38,11 @@ export function explainBreak(reason: ChainBreak, edge: StreamEdge): string {
     case 'slotSharingGroup':
       return `the slot sharing group changes from ${code(source.slotSharingGroup)} to ${code(target.slotSharingGroup)}`;
     case 'targetIsHead':
-      return `${to} has \`chaining: head\``;
+      return `${to} has ${code(words.startNewChain)}`;
     case 'targetNeverChains':
-      return `${to} has \`chaining: never\``;
+      return `${to} has ${code(words.disableChaining)}`;
     case 'sourceNeverChains':
-      return `${from} has \`chaining: never\``;
+      return `${from} has ${code(words.disableChaining)}`;
     case 'maxParallelism':
       return `max parallelism changes from ${source.maxParallelism ?? 'unset'} to ${target.maxParallelism ?? 'unset'}`;
     case 'legacySource':
@@ -52,6 +53,6 @@ export function explainBreak(reason: ChainBreak, edge: StreamEdge): string {
 }
 
 /** Every reason why the edge does not chain; empty when it does. */
-export function explainBreaks({ jobGraph }: Plan, edge: StreamEdge): string[] {
-  return jobGraph.chaining.breaks[edge.index]!.map((reason) => explainBreak(reason, edge));
+export function explainBreaks({ job, jobGraph }: Plan, edge: StreamEdge): string[] {
+  return breaksAt(jobGraph.chaining, edge).map((reason) => explainBreak(reason, edge, job.words));
 }

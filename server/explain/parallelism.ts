@@ -1,17 +1,18 @@
 /** Where a parallelism or a max parallelism comes from, in words. */
 import type { JobVertex } from '../flink/jobGraph.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
+import type { Job } from '../job/job.ts';
 import { nameOf } from '../text/wording.ts';
 
 export const ADAPTIVE_NOTE =
   'The adaptive batch scheduler decides parallelism as the job runs, so these figures are upper bounds and the ids provisional.';
 
 /** Where the parallelism at which the operator runs comes from. */
-export function explainParallelism(node: StreamNode, vertex: JobVertex): string {
+export function explainParallelism({ words }: Job, node: StreamNode, vertex: JobVertex): string {
   if (vertex.parallelismSetBy === 'override') return 'from `pipeline.jobvertex-parallelism-overrides`';
   if (vertex.parallelismSetBy === 'adaptiveBound') return 'at most; decided as the job runs';
   return {
-    own: 'set on the step',
+    own: `set on the ${words.step}`,
     input: 'that of its input',
     nonParallel: 'it cannot run in parallel',
     config: 'from `parallelism.default`',

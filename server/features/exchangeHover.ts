@@ -1,11 +1,11 @@
 import { STEPS } from '../../grammar/catalogue.ts';
-import { hashKeys, keyBysOf, spreadKeys } from '../sources/sluice/compile/keys.ts';
+import { hasKnownKeyGroups, keysOf, spreadKeys, valuesOf } from '../flink/keys.ts';
 import type { StepCall } from '../sources/sluice/compile/program.ts';
 import { explainBreaks } from '../explain/chains.ts';
 import { channelCount } from '../flink/executionGraph.ts';
 import type { Partitioner } from '../job/job.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
-import { hasKnownKeyGroups, type PlannedText } from '../sources/sluice/textRule.ts';
+import type { PlannedText } from '../sources/sluice/textRule.ts';
 import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
 import { bullets, caveats } from './jobHover.ts';
 
@@ -45,11 +45,11 @@ export function describeEdges(planned: PlannedText, edges: StreamEdge[]): string
   return `${[...orders].join('\n\n')}\n\n${bullets([...lines, more])}${caveats(planned)}`;
 }
 
-function describeKeys({ plan, program }: PlannedText, edge: StreamEdge): string {
+function describeKeys({ plan }: PlannedText, edge: StreamEdge): string {
   const vertex = plan.jobGraph.vertexOf[edge.target.index]!;
-  const hashes = hashKeys(keyBysOf(program, edge));
-  if (!hashes.size || !hasKnownKeyGroups(plan, vertex)) return '';
-  const spread = spreadKeys(hashes, vertex.parallelism, vertex.maxParallelism);
+  const values = valuesOf(keysOf(plan.job, edge));
+  if (!values.length || !hasKnownKeyGroups(plan, vertex)) return '';
+  const spread = spreadKeys(values, vertex.parallelism, vertex.maxParallelism);
   const idle = vertex.parallelism - spread.length;
   return `\n\nKeys by subtask of ${nameOf(edge.target.operator)}:\n\n${bullets([
     ...spread
@@ -61,9 +61,11 @@ function describeKeys({ plan, program }: PlannedText, edge: StreamEdge): string 
 }
 
 export function describeExchange(planned: PlannedText, call: StepCall): string {
-  const { program, plan } = planned;
+  const { plan } = planned;
   const edges = plan.streamGraph.edges.filter(
-    (edge) => call.transformations.includes(edge.partition ?? -1) || keyBysOf(program, edge).includes(call),
+    (edge) =>
+      call.transformations.includes(edge.partition ?? -1) ||
+      keysOf(plan.job, edge).some((key) => key.call === call.key),
   );
   const body = edges[0]
     ? describeEdges(planned, edges) + describeKeys(planned, edges[0])

@@ -34,7 +34,7 @@ export function inlayHints({ program, plan }: TextAnalysis, within: Span, shown:
       hints.push({
         offset: placeOf(step).end,
         label: `${vertex.parallelismSetBy === 'adaptiveBound' ? '≤' : '×'}${grouped(vertex.parallelism)}`,
-        tooltip: `Parallelism ${grouped(vertex.parallelism)}: ${explainParallelism(node, vertex)}.`,
+        tooltip: `Parallelism ${grouped(vertex.parallelism)}: ${explainParallelism(plan.job, node, vertex)}.`,
       });
     if (shown.tasks && vertex.head === node) {
       const reasons = new Set(node.inEdges.slice(0, 3).flatMap((edge) => explainBreaks(plan, edge)));

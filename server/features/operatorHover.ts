@@ -34,7 +34,7 @@ function describeNode({ plan }: PlannedText, node: StreamNode): string {
     others.length > 0 && `**Chained** with ${listed(others)}`,
     ...describeBreaks(plan, node.inEdges, 'source'),
     ...describeBreaks(plan, node.outEdges, 'target'),
-    `**Parallelism ${grouped(vertex.parallelism)}** (${explainParallelism(node, vertex)}): ${count(vertex.parallelism, 'subtask')} in ${count(ownRegions, 'region')}`,
+    `**Parallelism ${grouped(vertex.parallelism)}** (${explainParallelism(plan.job, node, vertex)}): ${count(vertex.parallelism, 'subtask')} in ${count(ownRegions, 'region')}`,
     `**Slot sharing group** ${code(group.name)}: ${count(slotSharing.slotsOfGroup[group.index]!.length, 'slot')}`,
   ]);
   return `**Task ${grouped(vertex.index + 1)} of ${grouped(jobGraph.vertices.length)}** ${code(vertex.name)}\n\n${facts}`;

@@ -5,6 +5,7 @@ import type { JobVertex } from '../flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { defaultMaxParallelism } from '../flink/vertexParallelism.ts';
 import { listed } from '../text/wording.ts';
+import { totalPartitions } from '../job/operatorFacts.ts';
 import { isKnown } from '../job/origins.ts';
 import { setValues } from './operators.ts';
 
@@ -42,7 +43,8 @@ export function mayBeNonParallel({ job }: Planned, { operator, parallelism }: St
 export function widenEnd(context: Planned, edge: StreamEdge): Proposal[] {
   const [narrow, wide] = byWidth(edge);
   const nodes = forwardNeighbours(narrow, edge);
-  const canUse = (node: StreamNode) => !mayBeNonParallel(context, node);
+  const canUse = (node: StreamNode) =>
+    totalPartitions(node.operator.partitions ?? Infinity) >= wide.parallelism && !mayBeNonParallel(context, node);
   return nodes.every(canUse) ? setParallelism(nodes, wide.parallelism) : [];
 }
 

@@ -62,3 +62,8 @@ export function decideChaining(job: Job, graph: StreamGraph): Chaining {
 export function isChained(chaining: Chaining, edge: StreamEdge): boolean {
   return chaining.breaks[edge.index]!.length === 0;
 }
+
+/** Every reason why the edge does not chain; empty when it does. */
+export function breaksAt({ breaks }: Chaining, edge: StreamEdge): readonly ChainBreak[] {
+  return breaks[edge.index]!;
+}

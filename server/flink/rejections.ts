@@ -11,7 +11,7 @@ import { forwardGroups } from './vertexParallelism.ts';
 export type Rejection =
   | { type: 'noOperators' }
   | { type: 'forwardMismatch'; edge: StreamEdge }
-  | { type: 'duplicateUid'; node: StreamNode; first: StreamNode }
+  | { type: 'duplicateUid'; uid: string; node: StreamNode; first: StreamNode }
   | { type: 'uidRequired'; node: StreamNode }
   | { type: 'unboundedInBatch'; node: StreamNode }
   | { type: 'aboveMaxParallelism'; vertex: JobVertex }
@@ -28,7 +28,7 @@ function* ofOperators({ job, streamGraph }: Plan): Generator<Rejection> {
     const { uid, uidHash, bounded } = node.operator;
     if (uid === undefined) {
       if (needsUids && uidHash === undefined) yield { type: 'uidRequired', node };
-    } else if (owners.has(uid)) yield { type: 'duplicateUid', node, first: owners.get(uid)! };
+    } else if (owners.has(uid)) yield { type: 'duplicateUid', uid, node, first: owners.get(uid)! };
     else owners.set(uid, node);
     if (bounded === false && streamGraph.mode === 'batch') yield { type: 'unboundedInBatch', node };
   }

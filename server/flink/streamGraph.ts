@@ -54,6 +54,12 @@ export function isPointwise(partitioner: Partitioner): boolean {
   return partitioner === 'FORWARD' || partitioner === 'RESCALE';
 }
 
+/** The exchange that gives an edge its partitioner. Unset where Flink chose one. */
+export function partitionOf({ transformations }: Job, { partition }: StreamEdge): Partition | undefined {
+  const found = partition === undefined ? undefined : transformations[partition];
+  return found?.type === 'partition' ? found : undefined;
+}
+
 /** Which transformations reach the graph: every operator but a source, and whatever those read. */
 export function findUsed({ transformations, imported }: Job): Uint8Array {
   const used = new Uint8Array(transformations.length);

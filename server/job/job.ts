@@ -59,11 +59,30 @@ export interface Operator extends Made, OperatorValues, OperatorFacts {
   changelog?: boolean;
   /** Needs the mailbox (`YieldingOperatorFactory`), which a legacy source's thread does not give it. */
   yields?: boolean;
+  /** The side outputs that its code can emit to: only that of late records, or none. Unset: any, or not known. */
+  sideOutputs?: 'late' | 'none';
   keyed: boolean;
   stateful: boolean | 'unknown';
   /** One subtask's run time in seconds. */
   duration?: number;
   implementation?: OperatorImplementation;
+}
+
+/** What is known of the values that one `keyBy` selects. */
+export interface Key {
+  /** The `keyBy`. */
+  call: CallKey;
+  /** The key's actual values, where the author lists them. */
+  values: KeyValue[];
+  /** How many different values there are. */
+  cardinality?: number;
+}
+
+export interface KeyValue {
+  /** With any secret in it masked. */
+  text: string;
+  /** Flink's hash of the value, which decides its key group. */
+  hash: number;
 }
 
 export interface Partition extends Made {
@@ -73,6 +92,8 @@ export interface Partition extends Made {
   exchange?: ExchangeMode;
   /** Flink put it in itself, as between a Writer and its Committer. */
   generated?: boolean;
+  /** Set where a `keyBy` says something of its values, and before a window join, whose inputs' keys it has. See `keysOf`. */
+  keys?: Key[];
   /** Its code may do so. `handle` is what messages then call it. */
   mayMakeWatermarks?: { handle: string };
   implementation?: ExchangeImplementation;

@@ -4,17 +4,21 @@ import type { CallKey, Operator, OperatorValues, Partition } from './job.ts';
 /** The part of a call that is meant, where it is not the whole. */
 export type Aspect = keyof OperatorValues | 'exchange';
 
+export type ExchangeAspect = 'partitioner' | 'keys' | 'cardinality';
+
 export type Subject =
   | { type: 'operator'; call: CallKey; role: Operator['role']; aspect?: Aspect }
-  | { type: 'exchange'; call: CallKey; aspect?: Aspect }
+  | { type: 'exchange'; call: CallKey; aspect?: Aspect | ExchangeAspect }
+  | { type: 'sideOutput'; call: CallKey }
   /** `key` is spelt as it was set. Without `part`, the key with its value. */
   | { type: 'setting'; key: string; part?: 'key' | 'value' }
-  | { type: 'job'; aspect?: 'version' | 'taskManagers' };
+  /** `end` is the last thing that the program does. */
+  | { type: 'job'; aspect?: 'version' | 'taskManagers' | 'end' };
 
 export function aboutOperator({ call, role }: Operator, aspect?: Aspect): Subject {
   return { type: 'operator', call, role, aspect };
 }
 
-export function aboutExchange({ call }: Partition, aspect?: Aspect): Subject {
+export function aboutExchange({ call }: Pick<Partition, 'call'>, aspect?: Aspect | ExchangeAspect): Subject {
   return { type: 'exchange', call, aspect };
 }

@@ -5,6 +5,12 @@ export interface Words {
   startNewChain: string;
   disableChaining: string;
   idleness: string;
+  /** What says that a source ends. */
+  bounded: string;
+  /** What sends a stream to standard output. */
+  printSink: string;
+  /** A whole job of one source and one sink. */
+  smallestJob: string;
   taskManagers: string;
   program: ProgramWords;
 }

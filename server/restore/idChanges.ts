@@ -80,7 +80,7 @@ function ofChaining({ old, next }: Pairing, edge: StreamEdge, before: StreamEdge
   const option = reason === 'slotSharingGroup' || reason === 'maxParallelism' ? reason : 'chaining';
   const doing = chainsNow
     ? `chaining ${named(edge.target)} to ${named(edge.source)}`
-    : `unchaining ${named(edge.target)} (${explainBreak(reason, edge)})`;
+    : `unchaining ${named(edge.target)} (${explainBreak(reason, edge, next.plan.job.words)})`;
   return { node, option, doing };
 }
 

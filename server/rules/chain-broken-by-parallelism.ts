@@ -1,12 +1,16 @@
-import { explainBreak } from '../explain/chains.ts';
+import { EXCHANGE_STEP, explainBreak } from '../explain/chains.ts';
+import type { Proposal } from '../findings/finding.ts';
+import type { Planned, Rule } from '../findings/rule.ts';
+import { addExchange, findChangelogs } from '../fixes/exchanges.ts';
+import { mayBeNonParallel, narrowEnd, widenEnd } from '../fixes/parallelism.ts';
+import { breaksAt } from '../flink/chaining.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
+import type { Job, Partitioner } from '../job/job.ts';
+import { isKnown } from '../job/origins.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { grouped, nameOf, sentence } from '../text/wording.ts';
-import { findChangelogs, writeExchange } from '../fixes/exchangesInText.ts';
-import { mayBeNonParallel, narrowEnd, widenEnd } from '../fixes/parallelismInText.ts';
-import { isFromPlan } from '../job/job.ts';
-import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
-function adviceOn(context: PlannedText, { source, target }: StreamEdge, isChangelog: boolean): string {
+function adviceOn(context: Planned, { source, target }: StreamEdge, isChangelog: boolean): string {
   if (isChangelog)
     return `It looks like a changelog, and a rebalance lets two changes to one row overtake each other. Write \`keyBy\` on the row's key.`;
   const orKeyBy = target.parallelism > 1 ? ", or `keyBy` if each key's records must stay in order" : '';
@@ -16,7 +20,25 @@ function adviceOn(context: PlannedText, { source, target }: StreamEdge, isChange
   return `As ${nameOf(fixed.operator)} ${limit} run in parallel, write \`rebalance\` to say that this is intended${orKeyBy}.`;
 }
 
-export const chainBrokenByParallelism: TextRule = {
+/**
+ * Where exchanges are only observed, a rebalance that the author wrote looks like one that Flink put in. An operator
+ * without an id, in a job that has ids, is the exception: it was chained until the user changed its parallelism.
+ */
+function mayBeWritten({ origins }: Job, { target }: StreamEdge): boolean {
+  return origins.exchanges !== 'job' && (target.operator.id !== undefined || !isKnown(origins.ids));
+}
+
+function fixesFor(context: Planned, edge: StreamEdge, isChangelog: boolean): Proposal[] {
+  const partitioners: Partitioner[] = isChangelog ? ['HASH'] : ['REBALANCE', 'RESCALE'];
+  const write = partitioners.flatMap((partitioner) => {
+    const change = addExchange(edge, partitioner);
+    return change ? [{ title: `Write ${EXCHANGE_STEP[partitioner]}`, changes: [change] }] : [];
+  });
+  const widen = widenEnd(context, edge);
+  return [...(isChangelog ? [...write, ...widen] : [...widen, ...write]), ...narrowEnd(edge)];
+}
+
+export const chainBrokenByParallelism: Rule = {
   code: 'chain-broken-by-parallelism',
   severity: 'warning',
   summary: 'A change of parallelism alone breaks a chain.',
@@ -32,37 +54,29 @@ source orders (kafka)
   |> map enrich (parallelism: 8)
   |> sink out (discard, parallelism: 8)`,
 
-  *checkText(context) {
-    const { program, plan } = context;
+  *check(context) {
+    const { job, plan } = context;
     let changelogs: Set<StreamNode> | undefined;
     for (const edge of plan.streamGraph.edges) {
-      const breaks = plan.jobGraph.chaining.breaks[edge.index]!;
+      const breaks = breaksAt(plan.jobGraph.chaining, edge);
       if (breaks.length !== 1 || breaks[0] !== 'parallelism' || edge.partition !== undefined) continue;
       const { source, target } = edge;
-      // A plan does not say whether its rebalance was written. An operator without an id was chained until the user's edit.
-      if (isFromPlan(plan.job) && (target.operator.id || plan.job.imported === 'executionPlan')) continue;
-      // Flink makes these edges itself, so no step can be written on them.
-      if (target.operator.role === 'committer' || target.operator.role === 'tagger') continue;
+      // Flink makes the edges into a committer or a tagger itself, so no exchange can be written on them.
+      if (mayBeWritten(job, edge) || target.operator.role === 'committer' || target.operator.role === 'tagger')
+        continue;
       const isChangelog = target.parallelism > 1 && (changelogs ??= findChangelogs(context)).has(source);
       const isFixed = [source, target].some((node) => mayBeNonParallel(context, node));
       yield {
         severity: isFixed && !isChangelog ? 'info' : undefined,
-        message: `${sentence(nameOf(source.operator))} cannot chain to ${nameOf(target.operator)}: ${explainBreak('parallelism', edge)}, so every record is serialized and rebalanced. ${adviceOn(context, edge, isChangelog)}`,
-        span: spanOf(program, target),
+        message: `${sentence(nameOf(source.operator))} cannot chain to ${nameOf(target.operator)}: ${explainBreak('parallelism', edge, job.words)}, so every record is serialized and rebalanced. ${adviceOn(context, edge, isChangelog)}`,
+        subject: aboutOperator(target.operator),
         related: [
           {
-            span: spanOf(program, source),
+            subject: aboutOperator(source.operator),
             message: `${nameOf(source.operator)} has parallelism ${grouped(source.parallelism)}`,
           },
         ],
-        fixes: () => {
-          const write = (isChangelog ? ['keyBy'] : ['rebalance', 'rescale']).flatMap((kind) => {
-            const edits = writeExchange(context, edge, kind);
-            return edits ? [{ title: `Write ${kind}`, edits }] : [];
-          });
-          const widen = widenEnd(context, edge);
-          return [...(isChangelog ? [...write, ...widen] : [...widen, ...write]), ...narrowEnd(context, edge)];
-        },
+        fixes: () => fixesFor(context, edge, isChangelog),
       };
     }
   },

@@ -1,37 +1,31 @@
-import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { hasCommitter } from '../sources/sluice/compile/transformations.ts';
-import { removeOption, setOptions } from '../sources/sluice/edits.ts';
 import { explainBreaks } from '../explain/chains.ts';
-import type { ChainBreak } from '../flink/chaining.ts';
+import type { Proposal } from '../findings/finding.ts';
+import type { Rule } from '../findings/rule.ts';
+import { setValues } from '../fixes/operators.ts';
+import { breaksAt, type ChainBreak } from '../flink/chaining.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { listed, nameOf, sentence } from '../text/wording.ts';
-import { isFromPlan } from '../job/job.ts';
-import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 const UNINTENDED = new Set<ChainBreak>(['slotSharingGroup', 'severalInputs', 'legacySource', 'maxParallelism']);
 
-function fixesFor({ text, program }: PlannedText, { source, target }: StreamEdge, breaks: ChainBreak[]): Fix[] {
-  const step = stepOf(program, target.transformation);
-  const fixes: Fix[] = [];
+function* fixesFor({ source, target }: StreamEdge, breaks: readonly ChainBreak[]): Generator<Proposal> {
+  const { operator } = target;
+  const { maxParallelism } = source;
   const only = breaks.length === 1 && breaks[0];
   if (only === 'slotSharingGroup')
-    fixes.push({
+    yield {
       title: `Stay in the group of ${source.operator.handle}`,
-      edits: removeOption(text, step.node, 'slotSharingGroup'),
-    });
-  if (only === 'maxParallelism' && source.maxParallelism !== undefined && !target.operator.nonParallel)
-    fixes.push({
-      title: `Set maxParallelism to ${source.maxParallelism} (existing savepoints will not restore)`,
-      edits: setOptions(text, step.node, { maxParallelism: source.maxParallelism }),
-    });
+      changes: [setValues(operator, { slotSharingGroup: null })],
+    };
+  if (only === 'maxParallelism' && maxParallelism !== undefined && !operator.nonParallel)
+    yield { title: `Set maxParallelism to ${maxParallelism}`, changes: [setValues(operator, { maxParallelism })] };
   // On a sink it would also part the committer from the writer.
-  if (!hasCommitter(step))
-    fixes.push({ title: 'Say that a new chain is intended', edits: setOptions(text, step.node, { chaining: 'head' }) });
-  return fixes;
+  if (![target, ...target.outEdges.map((edge) => edge.target)].some((node) => node.operator.role === 'committer'))
+    yield { title: 'Say that a new chain is intended', changes: [setValues(operator, { chaining: 'head' })] };
 }
 
-export const chainBroken: TextRule = {
+export const chainBroken: Rule = {
   code: 'chain-broken',
   severity: 'hint',
   summary: 'A forward edge is not chained, for a reason that is easy to miss.',
@@ -42,20 +36,20 @@ to matter. \`chaining: head\` says that the break is meant.`,
   |> map enrich (slotSharingGroup: "cpu")
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { program, plan } = context;
-    if (isFromPlan(plan.job)) return;
-    const { breaks } = plan.jobGraph.chaining;
-    const isUnintended = (edge: StreamEdge) => breaks[edge.index]!.every((reason) => UNINTENDED.has(reason));
-    for (const { head } of plan.jobGraph.vertices) {
+  *check({ job, plan }) {
+    // Otherwise a break that the author asked for looks like any other.
+    if (job.origins.chaining !== 'job') return;
+    const { chaining, vertices } = plan.jobGraph;
+    const isUnintended = (edge: StreamEdge) => breaksAt(chaining, edge).every((reason) => UNINTENDED.has(reason));
+    for (const { head } of vertices) {
       const edge = head.inEdges.find(isUnintended);
       if (!edge || head.operator.inputs.length > 1 || head.operator.role === 'tagger') continue;
       const from = nameOf(edge.source.operator);
       yield {
         message: `${sentence(from)} cannot chain to ${nameOf(head.operator)}: ${listed(explainBreaks(plan, edge))}. Each record is serialized and handed to another thread.`,
-        span: spanOf(program, head),
-        related: [{ span: spanOf(program, edge.source), message: `the chain ends with ${from}` }],
-        fixes: () => fixesFor(context, edge, breaks[edge.index]!),
+        subject: aboutOperator(head.operator),
+        related: [{ subject: aboutOperator(edge.source.operator), message: `the chain ends with ${from}` }],
+        fixes: () => [...fixesFor(edge, breaksAt(chaining, edge))],
       };
     }
   },

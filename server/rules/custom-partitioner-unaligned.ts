@@ -1,9 +1,11 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { setConfig } from '../sources/sluice/edits.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { setKeys } from '../fixes/settings.ts';
+import { partitionOf } from '../flink/streamGraph.ts';
+import { aboutExchange } from '../job/subject.ts';
 
-export const customPartitionerUnaligned: TextRule = {
+const UNALIGNED = 'execution.checkpointing.unaligned.enabled';
+
+export const customPartitionerUnaligned: Rule = {
   code: 'custom-partitioner-unaligned',
   severity: 'error',
   summary: '`partitionCustom` meets unaligned checkpoints.',
@@ -18,17 +20,19 @@ source orders (kafka)
   |> partitionCustom
   |> sink out (discard)`,
 
-  checkText(context) {
-    const { text, syntax, program } = context;
-    const entry = program.configSources['execution.checkpointing.unaligned.enabled']?.entry;
-    const partitions = new Set(rejectionsOf(context, 'customPartitionerUnaligned').map(({ edge }) => edge.partition!));
-    return [...partitions].map((partition) => ({
+  check(context) {
+    const { job } = context;
+    const setting = job.configSources[UNALIGNED];
+    const rejected = rejectionsOf(context, 'customPartitionerUnaligned');
+    return [...new Set(rejected.flatMap(({ edge }) => partitionOf(job, edge) ?? []))].map((partition) => ({
       message:
         'Flink rejects `partitionCustom` under unaligned checkpoints. Use another exchange, or align the checkpoints.',
-      span: stepOf(program, partition).node.kind,
-      related: entry && [{ span: entry.keySpan, message: 'switched on here' }],
-      fixes: () =>
-        entry ? [{ title: 'Align the checkpoints', edits: setConfig(text, syntax, { [entry.key]: 'false' }) }] : [],
+      subject: aboutExchange(partition, 'partitioner'),
+      related:
+        setting?.origin === 'job'
+          ? [{ subject: { type: 'setting', key: setting.key, part: 'key' }, message: 'switched on here' }]
+          : undefined,
+      fixes: () => [setKeys('Align the checkpoints', { [UNALIGNED]: 'false' })],
     }));
   },
 };

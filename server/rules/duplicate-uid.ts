@@ -1,8 +1,8 @@
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { code, nameOf } from '../text/wording.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
 
-export const duplicateUid: TextRule = {
+export const duplicateUid: Rule = {
   code: 'duplicate-uid',
   severity: 'error',
   summary: 'Two operators have one uid.',
@@ -12,13 +12,13 @@ uid of the newer operator: the other may already have state under it.`,
   |> map parse (uid: "orders")
   |> sink out (discard)`,
 
-  checkText: (context) =>
+  check: (context) =>
     rejectionsOf(context, 'duplicateUid')
       // Two committers clash only because their writers do.
       .filter(({ node, first }) => node.operator.role !== 'committer' || first.operator.role !== 'committer')
-      .map(({ node, first }) => ({
-        message: `Flink rejects the uid ${code(node.operator.uid!)}: ${nameOf(first.operator)} already has it. Give the newer operator another.`,
-        span: spanOf(context.program, node, 'uid'),
-        related: [{ span: spanOf(context.program, first, 'uid'), message: 'first used here' }],
+      .map(({ uid, node, first }) => ({
+        message: `Flink rejects the uid ${code(uid)}: ${nameOf(first.operator)} already has it. Give the newer operator another.`,
+        subject: aboutOperator(node.operator, 'uid'),
+        related: [{ subject: aboutOperator(first.operator, 'uid'), message: 'first used here' }],
       })),
 };

@@ -1,8 +1,7 @@
-import { inputsOf } from '../sources/sluice/compile/program.ts';
+import type { Rule } from '../findings/rule.ts';
 import { code } from '../text/wording.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const emptySideOutput: TextRule = {
+export const emptySideOutput: Rule = {
   code: 'empty-side-output',
   severity: 'warning',
   summary: 'An operator is read through a side output that it cannot emit.',
@@ -12,22 +11,19 @@ stream of any other stays empty. A window with a plain body has only \`late\`, a
 
 parse.invalid |> sink deadLetters (discard)`,
 
-  *checkText({ program }) {
-    if (program.job.imported) return;
-    for (const call of program.calls) {
-      const [owner] = call.inputs;
-      if (call.type !== 'sideOutput' || owner?.type !== 'step') continue;
-      const isWindow = owner.kind.startsWith('window') && inputsOf(owner).length === 1;
-      const java = owner.node.java?.code.trim();
-      // A literal call chain may be any call, and a window without a body any window function.
-      if (owner.kind === 'process' || owner.kind === 'operator' || java?.startsWith('.')) continue;
-      if (isWindow && (call.tag === 'late' || java === undefined)) continue;
-      const why = isWindow
-        ? 'this window emits only to `late`'
-        : `${owner.kind === 'window' ? 'a window join' : code(owner.kind)} has no side outputs`;
+  *check({ job: { transformations } }) {
+    for (const t of transformations) {
+      if (t.type !== 'sideOutput') continue;
+      const owner = transformations[t.input];
+      if (owner?.type !== 'operator' || !owner.sideOutputs || (owner.sideOutputs === 'late' && t.tag === 'late'))
+        continue;
+      const why =
+        owner.sideOutputs === 'late'
+          ? 'this window emits only to `late`'
+          : `${owner.kind === 'window' ? 'a window join' : code(owner.kind)} has no side outputs`;
       yield {
-        message: `${code(`${call.node.name.text}.${call.tag}`)} stays empty: ${why}. Use \`process\` to emit to one.`,
-        span: call.node,
+        message: `${code(`${owner.handle}.${t.tag}`)} stays empty: ${why}. Use \`process\` to emit to one.`,
+        subject: { type: 'sideOutput', call: t.call },
       };
     }
   },

@@ -1,10 +1,11 @@
-import { hashKeys, keyBysOf, spreadKeys } from '../sources/sluice/compile/keys.ts';
-import { optionNode, type StepCall } from '../sources/sluice/compile/program.ts';
-import type { TextReport } from '../sources/sluice/compile/textReport.ts';
+import type { Report } from '../findings/finding.ts';
+import type { Rule } from '../findings/rule.ts';
+import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
+import { hasKnownKeyGroups, keysOf, spreadKeys, valuesOf } from '../flink/keys.ts';
+import type { Key } from '../job/job.ts';
+import { aboutExchange, aboutOperator } from '../job/subject.ts';
 import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
-import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelismInText.ts';
-import { hasKnownKeyGroups, spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
 const OVERLOAD = 1.5;
 /** Bounds the search for a better parallelism, each step of which spreads every key. */
@@ -12,30 +13,30 @@ const SEARCH_STEPS = 2_000_000;
 
 const times = (keys: number, mean: number) => `${Number((keys / mean).toFixed(1))} times the mean`;
 
-function ofKeys(context: PlannedText, vertex: JobVertex, keyBys: StepCall[]): Omit<TextReport, 'span'> | undefined {
-  const hashes = hashKeys(keyBys);
+function ofValues(vertex: JobVertex, keys: Key[], listing: Key): Report | undefined {
+  const values = valuesOf(keys);
   const loadAt = (parallelism: number) => {
-    const spread = spreadKeys(hashes, parallelism, maxParallelismAt(vertex, parallelism));
-    const most = spread.reduce((largest, [, keys]) => Math.max(largest, keys.length), 0);
+    const spread = spreadKeys(values, parallelism, maxParallelismAt(vertex, parallelism));
+    const most = spread.reduce((largest, [, own]) => Math.max(largest, own.length), 0);
     const idle = parallelism - spread.length;
-    return { spread, most, idle, isEven: !idle && most < (OVERLOAD * hashes.size) / parallelism };
+    return { spread, most, idle, isEven: !idle && most < (OVERLOAD * values.length) / parallelism };
   };
   const { parallelism, head } = vertex;
   const { spread, most, idle, isEven } = loadAt(parallelism);
-  if (isEven || !hashes.size) return undefined;
+  if (isEven) return undefined;
 
-  const mean = hashes.size / parallelism;
+  const mean = values.length / parallelism;
   const faults = [
     ...(idle ? [`${grouped(idle)} of its ${grouped(parallelism)} subtasks idle`] : []),
     ...(most > 1 && most >= OVERLOAD * mean ? [`one subtask with ${grouped(most)} keys, ${times(most, mean)}`] : []),
   ];
-  const owners = spread.map(([subtask, keys]) => `#${subtask} gets ${listed(keys.map(code), 'and', 5)}`);
-  const widest = Math.min(hashes.size, vertex.maxParallelism, Math.ceil(SEARCH_STEPS / hashes.size));
+  const owners = spread.map(([subtask, own]) => `#${subtask} gets ${listed(own.map(code), 'and', 5)}`);
+  const widest = Math.min(values.length, vertex.maxParallelism, Math.ceil(SEARCH_STEPS / values.length));
   return {
-    message: `The ${count(hashes.size, 'key')} of ${nameOf(head.operator)} ${hashes.size === 1 ? 'leaves' : 'leave'} ${listed(faults)}: ${owners.slice(0, 12).join('; ')}${owners.length > 12 ? '; …' : ''}. Use a parallelism that spreads them, or a key with more values.`,
+    subject: aboutExchange(listing, 'keys'),
+    message: `The ${count(values.length, 'key')} of ${nameOf(head.operator)} ${values.length === 1 ? 'leaves' : 'leave'} ${listed(faults)}: ${owners.slice(0, 12).join('; ')}${owners.length > 12 ? '; …' : ''}. Use a parallelism that spreads them, or a key with more values.`,
     fixes: () =>
       rescaleTask(
-        context,
         vertex,
         nearestParallelisms(parallelism, widest, (other) => loadAt(other).isEven),
       ),
@@ -56,27 +57,29 @@ function isLikelyUneven(keys: number, parallelism: number): boolean {
   return acceptable ** parallelism < 0.5;
 }
 
-function ofCardinality(context: PlannedText, vertex: JobVertex, keys: number): Omit<TextReport, 'span'> | undefined {
+function ofCardinality(vertex: JobVertex, all: Key[]): Report | undefined {
+  const keys = all.reduce((most, { cardinality = 0 }) => Math.max(most, cardinality), 0);
+  const largest = all.find(({ cardinality }) => cardinality === keys);
   const { parallelism, head } = vertex;
-  if (!isLikelyUneven(keys, parallelism)) return undefined;
+  if (!largest || !isLikelyUneven(keys, parallelism)) return undefined;
   const [most, mean] = [Math.ceil(keys / parallelism), keys / parallelism];
   const certain =
     keys < parallelism
       ? `at least ${grouped(parallelism - keys)} stay idle`
       : most >= OVERLOAD * mean && `one gets at least ${most}, ${times(most, mean)}`;
   return {
+    subject: aboutExchange(largest, 'cardinality'),
     severity: certain ? undefined : 'info',
     message: `With ${count(keys, 'key')} for the ${grouped(parallelism)} subtasks of ${nameOf(head.operator)}, ${certain || `one will probably be idle or get ${OVERLOAD} times the mean`}. Lower the parallelism, or list the \`keys\` to see where each goes.`,
     fixes: () =>
       rescaleTask(
-        context,
         vertex,
         nearestParallelisms(parallelism, parallelism, (other) => !isLikelyUneven(keys, other)),
       ),
   };
 }
 
-export const fewKeys: TextRule = {
+export const fewKeys: Rule = {
   code: 'few-keys',
   severity: 'warning',
   summary: 'Too few keys leave subtasks idle or overloaded.',
@@ -90,22 +93,16 @@ source orders (kafka)
   |> reduce total
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { program, plan } = context;
+  *check({ job, plan }) {
     for (const vertex of plan.jobGraph.vertices) {
-      const keyBys = [...new Set(vertex.head.inEdges.flatMap((edge) => keyBysOf(program, edge)))];
-      const listing = hasKnownKeyGroups(plan, vertex) ? keyBys.find(({ options }) => options.keys?.length) : undefined;
-      const counting = keyBys
-        .filter(({ options }) => options.cardinality)
-        .sort((a, b) => b.options.cardinality! - a.options.cardinality!)[0];
-      if (vertex.parallelismSetBy === 'adaptiveBound') continue;
-      const report = listing
-        ? ofKeys(context, vertex, keyBys)
-        : counting && ofCardinality(context, vertex, counting.options.cardinality!);
+      const { head, parallelism, parallelismSetBy } = vertex;
+      if (parallelismSetBy === 'adaptiveBound') continue;
+      const keys = head.inEdges.flatMap((edge) => keysOf(job, edge));
+      const listing = hasKnownKeyGroups(plan, vertex) && keys.find(({ values }) => values.length);
+      const report = listing ? ofValues(vertex, keys, listing) : ofCardinality(vertex, keys);
       if (!report) continue;
-      const { key } = listing ? optionNode(listing.node, 'keys')! : optionNode(counting!.node, 'cardinality')!;
-      const message = `${nameOf(vertex.head.operator)} has parallelism ${grouped(vertex.parallelism)}`;
-      yield { ...report, span: key, related: [{ span: spanOf(program, vertex.head), message }] };
+      const message = `${nameOf(head.operator)} has parallelism ${grouped(parallelism)}`;
+      yield { ...report, related: [{ subject: aboutOperator(head.operator), message }] };
     }
   },
 };

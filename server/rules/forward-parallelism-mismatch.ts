@@ -1,11 +1,14 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { explainBreak } from '../explain/chains.ts';
+import { EXCHANGE_STEP, explainBreak } from '../explain/chains.ts';
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { replaceExchange } from '../fixes/exchanges.ts';
+import { narrowEnd, widenEnd } from '../fixes/parallelism.ts';
+import { partitionOf } from '../flink/streamGraph.ts';
+import { aboutExchange, aboutOperator } from '../job/subject.ts';
 import { grouped, nameOf } from '../text/wording.ts';
-import { narrowEnd, widenEnd } from '../fixes/parallelismInText.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
 
-export const forwardParallelismMismatch: TextRule = {
+const REDISTRIBUTING = ['REBALANCE', 'RESCALE'] as const;
+
+export const forwardParallelismMismatch: Rule = {
   code: 'forward-parallelism-mismatch',
   severity: 'error',
   summary: '`forward` joins operators of different parallelism.',
@@ -15,25 +18,23 @@ one parallelism. Match the ends, or redistribute with \`rebalance\` or \`rescale
   |> forward
   |> sink out (discard, parallelism: 4)`,
 
-  checkText: (context) =>
+  check: (context) =>
     rejectionsOf(context, 'forwardMismatch').map(({ edge }) => {
-      const ends = [edge.source, edge.target];
-      const { start, end } = stepOf(context.program, edge.partition!).node.kind;
+      const { source, target } = edge;
+      const forward = partitionOf(context.job, edge);
+      const replacements = REDISTRIBUTING.flatMap((partitioner) =>
+        forward && !forward.generated
+          ? [{ title: `Write ${EXCHANGE_STEP[partitioner]} instead`, changes: [replaceExchange(forward, partitioner)] }]
+          : [],
+      );
       return {
-        message: `Flink rejects \`forward\` from ${nameOf(edge.source.operator)} to ${nameOf(edge.target.operator)}: ${explainBreak('parallelism', edge)}. Give both one parallelism, or write \`rebalance\` or \`rescale\`.`,
-        span: { start, end },
-        related: ends.map((node) => ({
-          span: spanOf(context.program, node),
-          message: `${nameOf(node.operator)} has parallelism ${grouped(node.parallelism)}`,
+        message: `Flink rejects \`forward\` from ${nameOf(source.operator)} to ${nameOf(target.operator)}: ${explainBreak('parallelism', edge, context.job.words)}. Give both one parallelism, or write \`rebalance\` or \`rescale\`.`,
+        subject: forward ? aboutExchange(forward, 'partitioner') : aboutOperator(target.operator),
+        related: [source, target].map(({ operator, parallelism }) => ({
+          subject: aboutOperator(operator),
+          message: `${nameOf(operator)} has parallelism ${grouped(parallelism)}`,
         })),
-        fixes: () => [
-          ...widenEnd(context, edge),
-          ...['rebalance', 'rescale'].map((text) => ({
-            title: `Write ${text} instead`,
-            edits: [{ start, end, text }],
-          })),
-          ...narrowEnd(context, edge),
-        ],
+        fixes: () => [...widenEnd(context, edge), ...replacements, ...narrowEnd(edge)],
       };
     }),
 };

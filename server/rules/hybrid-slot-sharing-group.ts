@@ -1,8 +1,8 @@
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { code } from '../text/wording.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
 
-export const hybridSlotSharingGroup: TextRule = {
+export const hybridSlotSharingGroup: Rule = {
   code: 'hybrid-slot-sharing-group',
   severity: 'error',
   summary: 'A job with hybrid shuffle names a slot sharing group.',
@@ -16,9 +16,9 @@ export const hybridSlotSharingGroup: TextRule = {
 source orders (file)
   |> sink out (discard, slotSharingGroup: "io")`,
 
-  checkText: (context) =>
+  check: (context) =>
     rejectionsOf(context, 'hybridSlotSharingGroup').map(({ vertex: { head } }) => ({
       message: `Flink rejects the slot sharing group ${code(head.slotSharingGroup)}: hybrid shuffle allows only \`default\`.`,
-      span: spanOf(context.program, head, 'slotSharingGroup'),
+      subject: aboutOperator(head.operator, 'slotSharingGroup'),
     })),
 };

@@ -1,14 +1,14 @@
-import { keyBysOf } from '../sources/sluice/compile/keys.ts';
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { setOptions } from '../sources/sluice/edits.ts';
+import type { Rule } from '../findings/rule.ts';
+import { setValues } from '../fixes/operators.ts';
+import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
+import { hasKnownKeyGroups, keysOf } from '../flink/keys.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { grouped, nameOf, sentence } from '../text/wording.ts';
-import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelismInText.ts';
-import { hasKnownKeyGroups, spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
 /** It has many divisors, so it suits many later parallelisms too. */
 const VERSATILE = 720;
 
-export const keyGroupSkew: TextRule = {
+export const keyGroupSkew: Rule = {
   code: 'key-group-skew',
   severity: 'warning',
   summary: 'Key groups divide unevenly over the subtasks.',
@@ -23,27 +23,26 @@ source orders (kafka)
   |> reduce total
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { text, program, plan } = context;
+  *check({ job, plan }) {
     for (const vertex of plan.jobGraph.vertices) {
       const { head, parallelism, maxParallelism } = vertex;
       const most = Math.ceil(maxParallelism / parallelism);
       if (5 * most * parallelism < 6 * maxParallelism || !hasKnownKeyGroups(plan, vertex)) continue;
-      const keyBys = head.inEdges.flatMap((edge) => keyBysOf(program, edge));
+      const keys = head.inEdges.flatMap((edge) => keysOf(job, edge));
       // With the keys themselves, `few-keys` knows the real load.
-      if (!keyBys.length || keyBys.some((keyBy) => keyBy.options.keys?.length)) continue;
+      if (!keys.length || keys.some(({ values }) => values.length)) continue;
 
       const excess = Math.round(((most * parallelism) / maxParallelism - 1) * 100);
       const better = Math.ceil(VERSATILE / parallelism) * parallelism;
       const divides = (candidate: number) => maxParallelismAt(vertex, candidate) % candidate === 0;
       yield {
         message: `${sentence(nameOf(head.operator))} spreads ${grouped(maxParallelism)} key groups over ${grouped(parallelism)} subtasks, so some own ${most} and others ${most - 1}. The busiest get ${excess}% more than the mean and hold the rest back. Use a parallelism that divides ${grouped(maxParallelism)}, or a max parallelism of ${grouped(better)}, which breaks existing savepoints.`,
-        span: spanOf(program, head, 'parallelism'),
+        subject: aboutOperator(head.operator, 'parallelism'),
         fixes: () => [
-          ...rescaleTask(context, vertex, nearestParallelisms(parallelism, maxParallelism, divides)),
+          ...rescaleTask(vertex, nearestParallelisms(parallelism, maxParallelism, divides)),
           {
-            title: `Set maxParallelism to ${better} (existing savepoints will not restore)`,
-            edits: setOptions(text, stepOf(program, head.transformation).node, { maxParallelism: better }),
+            title: `Set maxParallelism to ${better}`,
+            changes: [setValues(head.operator, { maxParallelism: better })],
           },
         ],
       };

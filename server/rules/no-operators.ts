@@ -1,8 +1,7 @@
-import { placeOf } from '../sources/sluice/compile/program.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { code } from '../text/wording.ts';
 
-export const noOperators: TextRule = {
+export const noOperators: Rule = {
   code: 'no-operators',
   severity: 'error',
   summary: 'The job has nothing to run.',
@@ -10,12 +9,15 @@ export const noOperators: TextRule = {
     'Flink drops sources that nothing reads, and rejects a job that is then empty. Pipe a source into an operator or a sink.',
   example: 'source orders (kafka)',
 
-  *checkText(context) {
-    const last = context.program.calls.at(-1);
+  *check(context) {
     if (!context.complete || !rejectionsOf(context, 'noOperators').length) return;
+    const { transformations, words } = context.job;
+    const advice = transformations.length
+      ? `Pipe this into one, such as ${code(words.printSink)}.`
+      : `Start with ${code(words.smallestJob)}.`;
     yield {
-      message: `Flink rejects a job without an operator or a sink. ${last ? 'Pipe this into one, such as `|> sink (print)`.' : 'Start with `source numbers (sequence) |> sink (print)`.'}`,
-      span: last ? placeOf(last) : { start: 0, end: 0 },
+      message: `Flink rejects a job without an operator or a sink. ${advice}`,
+      subject: { type: 'job', aspect: 'end' },
     };
   },
 };

@@ -1,10 +1,17 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { removeStep } from '../sources/sluice/edits.ts';
+import { EXCHANGE_STEP } from '../explain/chains.ts';
+import type { Rule } from '../findings/rule.ts';
 import { findUsed } from '../flink/streamGraph.ts';
+import type { Job, Partition } from '../job/job.ts';
+import { aboutExchange } from '../job/subject.ts';
 import { code } from '../text/wording.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
 
-export const overriddenExchange: TextRule = {
+/** An exchange that Flink puts in itself is named after the operator that it is for. */
+function kindOf({ transformations }: Job, { call, partitioner, generated }: Partition): string {
+  const owner = generated ? transformations.find((t) => t.call === call && t.type === 'operator') : undefined;
+  return owner?.type === 'operator' ? owner.kind : EXCHANGE_STEP[partitioner];
+}
+
+export const overriddenExchange: Rule = {
   code: 'overridden-exchange',
   severity: 'warning',
   summary: 'A later exchange replaces an earlier one.',
@@ -15,34 +22,31 @@ across a \`union\`, Flink keeps the last and silently drops the others. \`window
   |> keyBy(customer)
   |> sink out (discard)`,
 
-  *checkText({ text, program, plan, complete }) {
+  *check({ job, plan, complete }) {
     if (!complete) return;
-    const { transformations } = program.job;
-    const used = findUsed(program.job);
+    const { transformations } = job;
+    const used = findUsed(job);
     const effective = new Set(plan.streamGraph.edges.map((edge) => edge.partition));
     // By transformation: the last exchange between it and an operator.
-    const later = new Map<number, number>();
+    const later = new Map<number, Partition>();
     for (let index = transformations.length - 1; index >= 0; index--) {
-      const t = transformations[index]!;
-      if (!used[index] || t.type === 'operator' || t.type === 'sideOutput') continue;
-      const winner = later.get(index) ?? (t.type === 'partition' ? index : undefined);
-      if (winner !== undefined) for (const input of t.type === 'union' ? t.inputs : [t.input]) later.set(input, winner);
-      if (t.type === 'union' || winner === index || effective.has(index)) continue;
+      const t = transformations[index];
+      if (!used[index] || (t?.type !== 'partition' && t?.type !== 'union')) continue;
+      const winner = later.get(index) ?? (t.type === 'partition' ? t : undefined);
+      if (!winner) continue;
+      for (const input of t.type === 'union' ? t.inputs : [t.input]) later.set(input, winner);
+      if (t.type === 'union' || winner === t || effective.has(index)) continue;
+      // After `connect`, one call makes an exchange for each input.
+      if (transformations[index - 1]?.call === t.call) continue;
 
-      const step = stepOf(program, index);
-      const { kind, node } = stepOf(program, winner!);
-      // After `connect`, one step makes an exchange for each input.
-      if (step.transformations[0] !== index) continue;
-      const keepsMode = step.options.exchange !== undefined && plan.streamGraph.mode === 'batch';
-      const edits =
-        keepsMode || (step.node.name && program.definitions.get(step.node.name.text)?.uses.length)
-          ? []
-          : removeStep(text, step.node);
+      const kind = kindOf(job, t);
+      const keepsMode = t.exchange !== undefined && plan.streamGraph.mode === 'batch';
       yield {
-        message: `${code(step.kind)} has no effect${keepsMode ? ' but for its `exchange`' : ''}: the ${code(kind)} that follows replaces it, as an edge has one partitioner. Remove it, or put an operator between the two.`,
-        span: step.node.kind,
-        related: [{ span: node.kind, message: 'this one counts' }],
-        fixes: () => (edits.length ? [{ title: `Remove ${step.kind}`, edits }] : []),
+        message: `${code(kind)} has no effect${keepsMode ? ' but for its `exchange`' : ''}: the ${code(kindOf(job, winner))} that follows replaces it, as an edge has one partitioner. Remove it, or put an operator between the two.`,
+        subject: aboutExchange(t, 'partitioner'),
+        related: [{ subject: aboutExchange(winner, 'partitioner'), message: 'this one counts' }],
+        fixes: () =>
+          keepsMode ? [] : [{ title: `Remove ${kind}`, changes: [{ type: 'removeExchange', call: t.call }] }],
       };
     }
   },

@@ -1,10 +1,10 @@
+import type { Rule } from '../findings/rule.ts';
+import { aboutCluster } from '../fixes/settings.ts';
 import { VERSIONS } from '../job/versions.ts';
-import { clusterSpan } from '../fixes/settingsInText.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
 
 const KEY = 'pipeline.jobvertex-parallelism-overrides';
 
-export const overridesNeedJobGraph: TextRule = {
+export const overridesNeedJobGraph: Rule = {
   code: 'overrides-need-job-graph',
   severity: 'info',
   summary: 'Flink 2 may not apply the parallelism overrides.',
@@ -17,14 +17,14 @@ parallelism, or set it on the steps.`,
 
 source orders (kafka, uid: "b") |> sink out (discard)`,
 
-  *checkText(context) {
+  *check(context) {
     const { job, jobGraph } = context.plan;
-    // An import has overrides because the real job shows their effect.
-    if (!VERSIONS[job.version].submitsStreamGraph || job.imported) return;
+    // Overrides name tasks by their ids. Where those come from a real job, it already shows the overrides' effect.
+    if (!VERSIONS[job.version].submitsStreamGraph || job.origins.ids !== 'job') return;
     if (jobGraph.vertices.some(({ parallelismSetBy }) => parallelismSetBy === 'override'))
       yield {
-        message: `Flink ${job.version} applies these overrides only to a job that is submitted as a job graph, which \`execute()\` does not do. Sluice shows them applied; to be sure of that parallelism, set it on the steps.`,
-        span: clusterSpan(context, KEY),
+        message: `Flink ${job.version} applies these overrides only to a job that is submitted as a job graph, which \`execute()\` does not do. Sluice shows them applied; to be sure of that parallelism, set it on the ${job.words.step}s.`,
+        subject: aboutCluster(context, KEY),
       };
   },
 };

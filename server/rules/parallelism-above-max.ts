@@ -1,11 +1,10 @@
-import { optionNode, stepOf } from '../sources/sluice/compile/program.ts';
 import { explainMaxParallelism, explainParallelism } from '../explain/parallelism.ts';
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { grouped, nameOf } from '../text/wording.ts';
-import { forwardNeighbours, setParallelism } from '../fixes/parallelismInText.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
 
-export const parallelismAboveMax: TextRule = {
+export const parallelismAboveMax: Rule = {
   code: 'parallelism-above-max',
   severity: 'error',
   summary: "A task's parallelism exceeds its max parallelism.",
@@ -14,14 +13,16 @@ parallelism. Raising the max parallelism works too, but existing savepoints then
   example: `source orders (kafka, parallelism: 8, maxParallelism: 4)
   |> sink out (discard, parallelism: 8)`,
 
-  checkText: (context) =>
+  check: (context) =>
     rejectionsOf(context, 'aboveMaxParallelism').map(({ vertex }) => {
       const { head, parallelism, maxParallelism } = vertex;
-      const hasOwn = optionNode(stepOf(context.program, head.transformation).node, 'parallelism');
       return {
-        message: `Flink rejects ${nameOf(head.operator)}: its parallelism of ${grouped(parallelism)} (${explainParallelism(head, vertex)}) is above its max parallelism of ${grouped(maxParallelism)} (${explainMaxParallelism(vertex)}).`,
-        span: spanOf(context.program, head, hasOwn ? 'parallelism' : 'maxParallelism'),
-        fixes: () => (vertex.parallelismSetBy ? [] : setParallelism(context, forwardNeighbours(head), maxParallelism)),
+        message: `Flink rejects ${nameOf(head.operator)}: its parallelism of ${grouped(parallelism)} (${explainParallelism(context.job, head, vertex)}) is above its max parallelism of ${grouped(maxParallelism)} (${explainMaxParallelism(vertex)}).`,
+        subject: aboutOperator(
+          head.operator,
+          head.operator.parallelism === undefined ? 'maxParallelism' : 'parallelism',
+        ),
+        fixes: () => (vertex.parallelismSetBy ? [] : setParallelism(forwardNeighbours(head), maxParallelism)),
       };
     }),
 };

@@ -1,13 +1,13 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
 import { EXCHANGE_STEP } from '../explain/chains.ts';
+import type { Rule } from '../findings/rule.ts';
+import { addExchange, replaceExchange } from '../fixes/exchanges.ts';
 import { strategiesOf } from '../flink/cluster.ts';
 import { computeRegions } from '../flink/regions.ts';
+import { partitionOf } from '../flink/streamGraph.ts';
+import { aboutExchange, aboutOperator } from '../job/subject.ts';
 import { code, grouped, nameOf } from '../text/wording.ts';
-import { writeExchange } from '../fixes/exchangesInText.ts';
-import { isFromPlan } from '../job/job.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
-export const singleFailoverRegion: TextRule = {
+export const singleFailoverRegion: Rule = {
   code: 'single-failover-region',
   severity: 'hint',
   summary: 'One avoidable edge makes every failure restart the whole job.',
@@ -18,12 +18,11 @@ implicit. \`rescale\` keeps the regions apart, at the price of evening out skew 
   |> rebalance
   |> sink out (discard, parallelism: 8)`,
 
-  *checkText(context) {
-    const { program, plan } = context;
-    const { job, jobGraph, summary } = plan;
+  *check({ job, plan }) {
+    const { jobGraph, summary } = plan;
     const [edge, ...others] = jobGraph.edges.filter((candidate) => !candidate.pointwise);
     if (!edge || others.length || !['REBALANCE', 'SHUFFLE'].includes(edge.partitioner)) return;
-    if (plan.streamGraph.mode !== 'streaming' || summary.regions > 1 || isFromPlan(job)) return;
+    if (plan.streamGraph.mode !== 'streaming' || summary.regions > 1 || job.origins.exchanges !== 'job') return;
     if (strategiesOf(plan).failover !== 'region') return;
     // Flink rejects co-located subtasks that end up in different regions.
     if (jobGraph.vertices.some(({ head }) => head.operator.coLocationGroup !== undefined)) return;
@@ -31,19 +30,15 @@ implicit. \`rescale\` keeps the regions apart, at the price of evening out skew 
     const { count } = computeRegions({ ...jobGraph, edges }, plan.executionGraph);
     if (count === 1) return;
 
-    const { source, target, partition } = edge.streamEdge;
-    const written = partition === undefined ? undefined : stepOf(program, partition).node.kind;
-    const edits = () =>
-      written
-        ? [{ start: written.start, end: written.end, text: 'rescale' }]
-        : target.inEdges.length === 1 && writeExchange(context, edge.streamEdge, 'rescale');
+    const { source, target } = edge.streamEdge;
+    const written = partitionOf(job, edge.streamEdge);
+    const change = written
+      ? replaceExchange(written, 'RESCALE')
+      : target.inEdges.length === 1 && addExchange(edge.streamEdge, 'RESCALE');
     yield {
       message: `The ${written ? code(EXCHANGE_STEP[edge.partitioner]) : 'implicit rebalance'} from ${nameOf(source.operator)} to ${nameOf(target.operator)} makes the job one region, so any failure restarts all ${grouped(summary.subtasks)} subtasks. With \`rescale\` there would be ${grouped(count)} regions that restart on their own.`,
-      span: written ?? spanOf(program, target),
-      fixes: () => {
-        const found = edits();
-        return found ? [{ title: 'Use rescale', edits: found }] : [];
-      },
+      subject: written ? aboutExchange(written, 'partitioner') : aboutOperator(target.operator),
+      fixes: () => (change ? [{ title: 'Use rescale', changes: [change] }] : []),
     };
   },
 };

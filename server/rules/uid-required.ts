@@ -1,10 +1,10 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { setOptions } from '../sources/sluice/edits.ts';
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { setValues } from '../fixes/operators.ts';
+import type { CallKey } from '../job/job.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { nameOf } from '../text/wording.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
 
-export const uidRequired: TextRule = {
+export const uidRequired: Rule = {
   code: 'uid-required',
   severity: 'error',
   summary: 'An operator has no uid although generated ones are switched off.',
@@ -15,22 +15,22 @@ stateless ones too. The maps that Flink adds before a window join cannot be give
 source orders (kafka, uid: "orders")
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { text, program, plan } = context;
-    const reported = new Set<unknown>();
+  *check(context) {
+    const reported = new Set<CallKey>();
     for (const { node } of rejectionsOf(context, 'uidRequired')) {
-      const step = stepOf(program, node.transformation).node;
-      if (reported.has(step)) continue;
-      reported.add(step);
-      const isTagger = node.operator.role === 'tagger';
+      const { operator } = node;
+      if (reported.has(operator.call)) continue;
+      reported.add(operator.call);
+      const isTagger = operator.role === 'tagger';
+      // An operator without a name goes by its kind, which would make a poor uid.
+      const uid = isTagger || operator.handle === operator.kind ? undefined : operator.handle;
       yield {
-        message: `Flink rejects ${nameOf(node.operator)}: it has no uid, and \`pipeline.auto-generate-uids\` is false.${isTagger ? ' A window join cannot give its maps one.' : ''}`,
-        span: spanOf(program, node),
-        fixes: () => {
-          const uid = step.name?.text;
-          const isFree = uid && !isTagger && plan.streamGraph.nodes.every((other) => other.operator.uid !== uid);
-          return isFree ? [{ title: `Add uid: "${uid}"`, edits: setOptions(text, step, { uid: `"${uid}"` }) }] : [];
-        },
+        message: `Flink rejects ${nameOf(operator)}: it has no uid, and \`pipeline.auto-generate-uids\` is false.${isTagger ? ' A window join cannot give its maps one.' : ''}`,
+        subject: aboutOperator(operator),
+        fixes: () =>
+          uid && context.plan.streamGraph.nodes.every((other) => other.operator.uid !== uid)
+            ? [{ title: `Add uid: ${JSON.stringify(uid)}`, changes: [setValues(operator, { uid })] }]
+            : [],
       };
     }
   },

@@ -1,10 +1,12 @@
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { setConfig, setOptions } from '../sources/sluice/edits.ts';
-import { nameOf } from '../text/wording.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
-import { rejectionsOf } from '../findings/rule.ts';
+import { rejectionsOf, type Rule } from '../findings/rule.ts';
+import { setValues } from '../fixes/operators.ts';
+import { setKeys } from '../fixes/settings.ts';
+import { aboutOperator } from '../job/subject.ts';
+import { code, nameOf } from '../text/wording.ts';
 
-export const unboundedSourceInBatch: TextRule = {
+const MODE = 'execution.runtime-mode';
+
+export const unboundedSourceInBatch: Rule = {
   code: 'unbounded-source-in-batch',
   severity: 'error',
   summary: 'A batch job reads a source that never ends.',
@@ -15,19 +17,21 @@ export const unboundedSourceInBatch: TextRule = {
 source orders (kafka)
   |> sink out (discard)`,
 
-  checkText(context) {
-    const { text, syntax, program } = context;
-    const mode = program.configSources['execution.runtime-mode']?.entry;
-    return rejectionsOf(context, 'unboundedInBatch').map(({ node }) => {
-      const step = stepOf(program, node.transformation);
-      const canEnd = step.variant !== 'socket';
+  check(context) {
+    const { configSources, words } = context.job;
+    const mode = configSources[MODE];
+    return rejectionsOf(context, 'unboundedInBatch').map(({ node: { operator } }) => {
+      const canEnd = operator.connector !== 'socket';
       return {
-        message: `Flink rejects ${nameOf(node.operator)} in a batch job, as it never ends. ${canEnd ? 'Make it `bounded: true`, or run' : 'Run'} the job as streaming.`,
-        span: spanOf(program, node, 'bounded'),
-        related: mode && [{ span: mode.valueSpan, message: 'batch is set here' }],
+        message: `Flink rejects ${nameOf(operator)} in a batch job, as it never ends. ${canEnd ? `Make it ${code(words.bounded)}, or run` : 'Run'} the job as streaming.`,
+        subject: aboutOperator(operator, 'bounded'),
+        related:
+          mode?.origin === 'job'
+            ? [{ subject: { type: 'setting', key: mode.key, part: 'value' }, message: 'batch is set here' }]
+            : undefined,
         fixes: () => [
-          ...(canEnd ? [{ title: 'Make it bounded', edits: setOptions(text, step.node, { bounded: 'true' }) }] : []),
-          ...(mode ? [{ title: 'Run as streaming', edits: setConfig(text, syntax, { [mode.key]: 'STREAMING' }) }] : []),
+          ...(canEnd ? [{ title: 'Make it bounded', changes: [setValues(operator, { bounded: true })] }] : []),
+          setKeys('Run as streaming', { [MODE]: 'STREAMING' }),
         ],
       };
     });

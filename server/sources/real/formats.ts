@@ -75,6 +75,9 @@ export const JAVA_WORDS: Words = {
   startNewChain: 'startNewChain()',
   disableChaining: 'disableChaining()',
   idleness: 'withIdleness',
+  bounded: 'Boundedness.BOUNDED',
+  printSink: 'print()',
+  smallestJob: 'env.fromSequence(1, 10).print()',
   taskManagers: '--task-managers',
   program: {
     startNewChain: '`.startNewChain()`',

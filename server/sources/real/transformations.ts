@@ -1,4 +1,5 @@
 /** What each call of a real job adds to its `Job`. */
+import { namesChangelog } from '../../flink/changelog.ts';
 import type { Operator, Transformation } from '../../job/job.ts';
 import { entryOf } from './entryOf.ts';
 import { implementationOf } from './implementation.ts';
@@ -42,10 +43,11 @@ function operatorOf(call: OutlinedCall, inputs: number[]): Operator {
   };
 }
 
-function asSource(operator: Operator, { label, details }: OutlinedCall): Operator {
+function asSource(operator: Operator, { label, details, options }: OutlinedCall): Operator {
   const legacySource = details.legacy === true;
   const bounded = details.bounded ?? !legacySource;
-  return { ...operator, role: 'source', name: `Source: ${label}`, legacySource, bounded };
+  const changelog = namesChangelog(label, ...(options.observedState ?? []));
+  return { ...operator, role: 'source', name: `Source: ${label}`, legacySource, bounded, changelog };
 }
 
 function asSink(operator: Operator, { label, variant, details }: OutlinedCall): Operator {

@@ -19,6 +19,8 @@ export function entryOf(entries: ConfigEntry[], key: string): ConfigEntry | unde
 /** Unset where the file does not have it, as with a setting that was given from outside. */
 export function spanOfSubject(syntax: SourceFile, program: Program, subject: Subject): Span | undefined {
   if (subject.type === 'job') {
+    const last = program.calls.at(-1);
+    if (subject.aspect === 'end') return last && placeOf(last);
     const header = program.header?.node;
     const option = subject.aspect === 'version' ? 'flink' : subject.aspect;
     return header && ((option && optionNode(header, option)) ?? header.keyword);
@@ -32,6 +34,10 @@ export function spanOfSubject(syntax: SourceFile, program: Program, subject: Sub
     ];
   }
   const call = program.callByKey(subject.call);
-  const option = subject.aspect && optionFor(subject.aspect, subject.type === 'operator' ? subject.role : undefined);
-  return call && ((option && call.type === 'step' ? optionNode(call.node, option) : undefined) ?? placeOf(call));
+  if (call?.type !== 'step' || subject.type === 'sideOutput' || !subject.aspect) return call && placeOf(call);
+  const { aspect } = subject;
+  if (aspect === 'partitioner') return call.node.kind;
+  // A list of keys can fill many lines, so only the option's name is marked.
+  if (aspect === 'keys' || aspect === 'cardinality') return optionNode(call.node, aspect)?.key ?? placeOf(call);
+  return optionNode(call.node, optionFor(aspect, 'role' in subject ? subject.role : undefined)) ?? placeOf(call);
 }

@@ -2,9 +2,6 @@ import type { SourceFile, Span } from '../../../grammar/syntax.ts';
 import { optionNode, placeOf, stepOf, type Program } from './compile/program.ts';
 import type { Planned, Rule } from '../../findings/rule.ts';
 import type { TextReport } from './compile/textReport.ts';
-import { isFromPlan } from '../../job/job.ts';
-import type { JobVertex } from '../../flink/jobGraph.ts';
-import type { Plan } from '../../flink/plan.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 
 /** A file, compiled and planned. */
@@ -28,13 +25,4 @@ export interface TextRule extends Rule {
 export function spanOf(program: Program, node: StreamNode, key?: string): Span {
   const step = stepOf(program, node.transformation);
   return (key === undefined ? undefined : optionNode(step.node, key)) ?? placeOf(step);
-}
-
-/** Whether the task's parallelism and max parallelism are facts: not left to the scheduler, nor missing from an import. */
-export function hasKnownKeyGroups(
-  { job }: Plan,
-  { parallelismSetBy, maxParallelismOrigin, parallelism, maxParallelism }: JobVertex,
-): boolean {
-  const isGuess = maxParallelismOrigin === 'derived' && isFromPlan(job);
-  return parallelismSetBy !== 'adaptiveBound' && !isGuess && parallelism <= maxParallelism;
 }

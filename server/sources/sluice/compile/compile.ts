@@ -9,10 +9,12 @@ import type { Surroundings } from '../../../job/settings.ts';
 import { inSurroundings } from '../../../job/surroundings.ts';
 import { giveKeys } from './callKeys.ts';
 import { addImplementation } from './implementation.ts';
+import { listKeys } from './keys.ts';
 import { originsOf, wordsOf } from './origins.ts';
 import { PipelineCompiler } from './pipelines.ts';
 import { optionNode, type Call, type Problem, type Program, type StepCall } from './program.ts';
 import { Scope, suggesting } from './scope.ts';
+import { sideOutputsOf } from './sideOutputs.ts';
 import { isStatefulUnknownInImport } from './transformations.ts';
 
 /** A constant may stand for any option's choice; whether it fits is seen where it is used. */
@@ -86,6 +88,12 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
   });
   giveKeys(calls);
   transformations.forEach((t, index) => (t.call = callOf[index]!.key));
+  transformations.forEach((t, index) => {
+    const call = callOf[index];
+    if (call?.type !== 'step') return;
+    if (t.type === 'partition' && t.partitioner === 'HASH') t.keys = listKeys(call);
+    if (t.type === 'operator' && !imported) t.sideOutputs = sideOutputsOf(call);
+  });
   let byKey: Map<string, Call> | undefined;
   if (imported)
     transformations.forEach((t, index) => {

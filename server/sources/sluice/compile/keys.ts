@@ -1,9 +1,11 @@
 /** What a file says about the keys that reach an operator. */
-import { hashKey, subtaskOfHash } from '../../../flink/keyGroups.ts';
+import { hashKey } from '../../../flink/keyGroups.ts';
 import type { StreamEdge } from '../../../flink/streamGraph.ts';
+import type { Key } from '../../../job/job.ts';
+import { masked } from '../../../text/secrets.ts';
 import { inputsOf, stepOf, type Program, type StepCall } from './program.ts';
 
-/** The `keyBy` steps behind an edge. A window join keys again by those of its inputs. */
+/** TRANSITION: use `keysOf`. The `keyBy` steps behind an edge. A window join keys again by those of its inputs. */
 export function keyBysOf(program: Program, edge: StreamEdge): StepCall[] {
   if (edge.partitioner !== 'HASH') return [];
   const step = stepOf(program, edge.partition!);
@@ -11,29 +13,19 @@ export function keyBysOf(program: Program, edge: StreamEdge): StepCall[] {
   return step.kind === 'window' ? inputsOf(step).flatMap((input) => input.keyed?.by ?? []) : [];
 }
 
-/** Each of the `keys` with Flink's hash of it. */
-export function hashKeys(keyBys: StepCall[]): Map<string, number> {
-  const hashes = new Map<string, number>();
-  for (const { options } of keyBys) {
-    const { keys = [], keyType } = options;
-    const isInt = (key: string | bigint) => typeof key === 'bigint' && BigInt.asIntN(32, key) === key;
-    const type = keyType ?? (typeof keys[0] === 'string' ? 'string' : keys.every(isInt) ? 'int' : 'long');
-    for (const key of keys.map(String))
-      if (type === 'string' || /^-?\d+$/.test(key)) hashes.set(key, hashKey(key, type));
-  }
-  return hashes;
+function keyOf({ key: call, options: { keys = [], keyType, cardinality } }: StepCall): Key {
+  const isInt = (key: string | bigint) => typeof key === 'bigint' && BigInt.asIntN(32, key) === key;
+  const type = keyType ?? (typeof keys[0] === 'string' ? 'string' : keys.every(isInt) ? 'int' : 'long');
+  const values = keys
+    .map(String)
+    .filter((key) => type === 'string' || /^-?\d+$/.test(key))
+    .map((key) => ({ text: /[:=]/.test(key) ? masked(key) : key, hash: hashKey(key, type) }));
+  return { call, values, cardinality };
 }
 
-/** The keys of each subtask that has any, by rising index. */
-export function spreadKeys(
-  hashes: Map<string, number>,
-  parallelism: number,
-  maxParallelism: number,
-): [number, string[]][] {
-  const bySubtask = new Map<number, string[]>();
-  for (const [key, hash] of hashes) {
-    const subtask = subtaskOfHash(hash, parallelism, maxParallelism);
-    if (!bySubtask.get(subtask)?.push(key)) bySubtask.set(subtask, [key]);
-  }
-  return [...bySubtask].sort(([a], [b]) => a - b);
+/** `Partition.keys` for the hash exchange that `step` makes. The calls must have their own keys by now. */
+export function listKeys(step: StepCall): Key[] | undefined {
+  const { kind, options } = step;
+  if (kind === 'window') return [...new Set(inputsOf(step).flatMap((input) => input.keyed?.by ?? []))].map(keyOf);
+  return (options.keys ?? options.cardinality) === undefined ? undefined : [keyOf(step)];
 }

@@ -9,6 +9,9 @@ export const SLUICE_WORDS: Words = {
   startNewChain: 'chaining: head',
   disableChaining: 'chaining: never',
   idleness: 'idleness',
+  bounded: 'bounded: true',
+  printSink: '|> sink (print)',
+  smallestJob: 'source numbers (sequence) |> sink (print)',
   taskManagers: 'taskManagers',
   program: {
     startNewChain: '`chaining: head`',
