@@ -1,9 +1,9 @@
 /** One likely run of a job. Each part is simulated when a view first asks for it. */
 import { deploy, type Deployment } from '../../server/flink/deployment.ts';
-import { failOver, type Failover, type Failure } from '../../server/flink/failover.ts';
+import { failOver, type Failover, type Failure } from '../../server/flink/scheduler/failover.ts';
 import { Groups } from '../../server/flink/groups.ts';
 import type { Plan } from '../../server/flink/plan.ts';
-import { simulate, type Schedule } from '../../server/flink/schedule.ts';
+import { simulate, type Schedule } from '../../server/flink/scheduler/schedule.ts';
 import type { ExecutionState } from '../../server/flink/scheduler/events.ts';
 
 function once<Value>(make: () => Value): () => Value {

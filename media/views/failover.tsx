@@ -3,7 +3,7 @@ import { explainSpread, explainStrategies, NO_RESTART_NOTE } from '../../server/
 import { describeSubtasks } from '../../server/explain/tasks.ts';
 import { describeSeconds } from '../../server/explain/quantities.ts';
 import { locate, sliceOf, type IndexRange } from '../../server/flink/executionGraph.ts';
-import type { Failover, Failure } from '../../server/flink/failover.ts';
+import type { Failover, Failure } from '../../server/flink/scheduler/failover.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { Plan } from '../../server/flink/plan.ts';
 import { code, count, grouped, listed } from '../../server/text/wording.ts';

@@ -1,6 +1,6 @@
 import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
 import type { Plan } from '../../server/flink/plan.ts';
-import { canSimulate } from '../../server/flink/schedule.ts';
+import { canSimulate } from '../../server/flink/scheduler/schedule.ts';
 import type { View } from '../model/view.ts';
 import { grouped } from '../../server/text/wording.ts';
 import type { Scene, SceneContext } from '../drawing/scene.ts';

@@ -2,7 +2,7 @@
 import { describeSeconds } from '../../server/explain/quantities.ts';
 import { clusterOf } from '../../server/flink/cluster.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
-import type { RegionRun } from '../../server/flink/schedule.ts';
+import type { RegionRun } from '../../server/flink/scheduler/schedule.ts';
 import { count, grouped, listed } from '../../server/text/wording.ts';
 import { classes, hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';

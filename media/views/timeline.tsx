@@ -1,6 +1,6 @@
 /** The time axis of the Schedule tab, and the slots in use along it. */
 import { describeSeconds } from '../../server/explain/quantities.ts';
-import type { Schedule } from '../../server/flink/schedule.ts';
+import type { Schedule } from '../../server/flink/scheduler/schedule.ts';
 import { grouped } from '../../server/text/wording.ts';
 import type { Item } from '../drawing/scene.ts';
 import { Text } from '../drawing/Text.tsx';

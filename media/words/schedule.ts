@@ -2,7 +2,7 @@
 import { explainEvent, explainStall, explainStrategies } from '../../server/explain/schedule.ts';
 import { describeSeconds } from '../../server/explain/quantities.ts';
 import type { Plan } from '../../server/flink/plan.ts';
-import type { RegionRun, Schedule } from '../../server/flink/schedule.ts';
+import type { RegionRun, Schedule } from '../../server/flink/scheduler/schedule.ts';
 import type { SchedulerEvent } from '../../server/flink/scheduler/events.ts';
 import { count, grouped, listed } from '../../server/text/wording.ts';
 import type { Fact } from './facts.ts';

@@ -2,7 +2,7 @@
 import { strategiesOf } from '../flink/cluster.ts';
 import { LIMITS } from '../flink/limits.ts';
 import type { Plan } from '../flink/plan.ts';
-import type { Stall } from '../flink/schedule.ts';
+import type { Stall } from '../flink/scheduler/schedule.ts';
 import type { SchedulerEvent } from '../flink/scheduler/events.ts';
 import type { Spread } from '../flink/scheduler/restartSet.ts';
 import { code, count, grouped } from '../text/wording.ts';

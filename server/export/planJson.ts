@@ -4,9 +4,9 @@ import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { explainStall, NOT_SIMULATED_NOTE } from '../explain/schedule.ts';
 import { deploy } from '../flink/deployment.ts';
 import { indicesByTask, sliceOf } from '../flink/executionGraph.ts';
-import type { Failover } from '../flink/failover.ts';
+import type { Failover } from '../flink/scheduler/failover.ts';
 import type { Plan } from '../flink/plan.ts';
-import { canSimulate, simulate, type Schedule } from '../flink/schedule.ts';
+import { canSimulate, simulate, type Schedule } from '../flink/scheduler/schedule.ts';
 
 export function tasksJson({ jobGraph, executionGraph, slotSharing, regions }: Plan) {
   return jobGraph.vertices.map((vertex) => ({

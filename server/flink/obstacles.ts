@@ -8,7 +8,7 @@ import { networkMemoryOf, type NetworkMemory } from './networkMemory.ts';
 import type { Plan } from './plan.ts';
 import { findWaitCycle } from './regions.ts';
 import type { Rejection } from './rejections.ts';
-import { simulate, type Stall } from './schedule.ts';
+import { simulate, type Stall } from './scheduler/schedule.ts';
 
 export type Obstacle = {
   /** It stops every run of the job, not only some. */

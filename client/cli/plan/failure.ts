@@ -2,7 +2,7 @@
 import { handleOf } from '../../../server/explain/tasks.ts';
 import type { JobVertex } from '../../../server/flink/jobGraph.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
-import { simulate } from '../../../server/flink/schedule.ts';
+import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { closest, count, listed } from '../../../server/text/wording.ts';
 import { printable } from '../findingsText.ts';
 import { UsageError } from '../usage.ts';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
 import { NOT_SIMULATED_NOTE } from '../../../server/explain/schedule.ts';
-import { failOver, type Failure } from '../../../server/flink/failover.ts';
+import { failOver, type Failure } from '../../../server/flink/scheduler/failover.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
-import { canSimulate } from '../../../server/flink/schedule.ts';
+import { canSimulate } from '../../../server/flink/scheduler/schedule.ts';
 import { planJson } from '../../../server/export/planJson.ts';
 import type { View } from '../../../media/model/view.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';

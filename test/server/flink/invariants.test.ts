@@ -5,11 +5,11 @@ import { bufferCeiling, bufferNeed } from '../../../server/flink/bufferNeed.ts';
 import { clusterOf, strategiesOf } from '../../../server/flink/cluster.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
 import { consumersOf, producersOf, sliceOf } from '../../../server/flink/executionGraph.ts';
-import { failOver } from '../../../server/flink/failover.ts';
+import { failOver } from '../../../server/flink/scheduler/failover.ts';
 import { loadRange, NOWHERE, slotCounts } from '../../../server/flink/placement.ts';
 import { planJob, type Plan } from '../../../server/flink/plan.ts';
 import { findWaitCycle } from '../../../server/flink/regions.ts';
-import { simulate, type Schedule } from '../../../server/flink/schedule.ts';
+import { simulate, type Schedule } from '../../../server/flink/scheduler/schedule.ts';
 import { randomJob, type Shape } from '../../support/randomJobs.ts';
 import { RUNS, SEED } from '../../support/texts.ts';
 

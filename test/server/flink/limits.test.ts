@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { LimitExceeded } from '../../../server/flink/limits.ts';
 import { planJob } from '../../../server/flink/plan.ts';
-import { simulate } from '../../../server/flink/schedule.ts';
+import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { planOf } from '../../support/check.ts';
 import { BATCH, planOn } from './support.ts';
 

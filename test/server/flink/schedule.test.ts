@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { explainEvent, explainStall } from '../../../server/explain/schedule.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
-import { failOver } from '../../../server/flink/failover.ts';
+import { failOver } from '../../../server/flink/scheduler/failover.ts';
 import { LIMITS } from '../../../server/flink/limits.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
-import { simulate, type Schedule } from '../../../server/flink/schedule.ts';
+import { simulate, type Schedule } from '../../../server/flink/scheduler/schedule.ts';
 import { BATCH, planOn, subtaskOf } from './support.ts';
 
 const story = (plan: Plan, { events }: Schedule) =>

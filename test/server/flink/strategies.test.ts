@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { strategiesOf } from '../../../server/flink/cluster.ts';
 import { deploy } from '../../../server/flink/deployment.ts';
-import { failOver } from '../../../server/flink/failover.ts';
-import { simulate } from '../../../server/flink/schedule.ts';
+import { failOver } from '../../../server/flink/scheduler/failover.ts';
+import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { planOf } from '../../support/check.ts';
 import { BATCH, planOn, subtaskOf } from './support.ts';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { applyEdits } from '../../../server/sources/sluice/edits.ts';
-import { simulate } from '../../../server/flink/schedule.ts';
+import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { clusterRules } from '../../../server/rules/clusterRules.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 import { randomJob } from '../../support/randomJobs.ts';

@@ -1,9 +1,9 @@
 /** When each region runs, and where: the outcome of simulating the scheduler. It is for use on demand, not per keystroke. */
-import { clusterOf, type Strategies } from './cluster.ts';
-import { LIMITS } from './limits.ts';
-import type { Plan } from './plan.ts';
-import type { SchedulerEvent } from './scheduler/events.ts';
-import { NOBODY, Scheduler } from './scheduler/scheduler.ts';
+import { clusterOf, type Strategies } from '../cluster.ts';
+import { LIMITS } from '../limits.ts';
+import type { Plan } from '../plan.ts';
+import type { SchedulerEvent } from './events.ts';
+import { NOBODY, Scheduler } from './scheduler.ts';
 
 /** In seconds. A time that never comes is null. */
 export interface RegionRun {

@@ -1,9 +1,9 @@
 /** What one failure restarts, and where it lands again. Like the schedule, it is for use on demand. */
-import { clusterOf } from './cluster.ts';
-import type { Plan } from './plan.ts';
+import { clusterOf } from '../cluster.ts';
+import type { Plan } from '../plan.ts';
 import { finishSchedule, simulate, type Schedule, type ScheduleOptions } from './schedule.ts';
-import { findRestartSet, type RestartSet } from './scheduler/restartSet.ts';
-import { Scheduler } from './scheduler/scheduler.ts';
+import { findRestartSet, type RestartSet } from './restartSet.ts';
+import { Scheduler } from './scheduler.ts';
 
 /** `at` is in seconds. Default: halfway through the subtask, or the TaskManager's last one; in streaming, 1. */
 export type Failure = ({ subtask: number } | { taskManager: number }) & { at?: number };
