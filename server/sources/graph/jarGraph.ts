@@ -6,62 +6,8 @@ import type { ImportedEdge, ImportedJob, ImportedOperator } from '../real/import
 import { needsFirst } from '../real/order.ts';
 import { knownSettings } from '../real/settings.ts';
 import { withoutSecrets } from '../real/withoutSecrets.ts';
-import { observedState, type StateReport } from './jarState.ts';
-
-export interface GraphEdge {
-  from: number;
-  input: number;
-  partitioner: string;
-  partitionerClass: string;
-  mode: string;
-  sideOutput?: string;
-  chained: boolean;
-}
-
-export interface GraphNode {
-  number: number;
-  id: string;
-  name: string;
-  description?: string;
-  operatorClass: string;
-  parallelism: number;
-  parallelismConfigured: boolean;
-  maxParallelism: number;
-  uid?: string;
-  uidHash?: string;
-  slotSharingGroup?: string;
-  coLocationGroup?: string;
-  chaining?: string;
-  legacy: boolean;
-  bounded?: boolean;
-  keyed: boolean;
-  /** Its function can reach keyed state. */
-  rich: boolean;
-  /** Its function or sink has operator state. */
-  checkpointed: boolean;
-  /** The class of its `Source`, `Sink`, `SourceFunction` or `SinkFunction`. */
-  connector?: string;
-  nonParallel: boolean;
-  /** `generator` is the method of `WatermarkStrategy` that made it. Unset: it is the user's own. */
-  watermarks?: { idleness?: number; generator?: string };
-  state: StateReport;
-  /** In the order of its edges. */
-  readers: number[];
-  edges: GraphEdge[];
-}
-
-export interface JarGraph {
-  name?: string;
-  config: Record<string, string>;
-  /** The class of what `setRestartStrategy` was given. */
-  restarts?: string;
-  batch: boolean;
-  dynamic: boolean;
-  chaining: boolean;
-  parallelism: number;
-  maxParallelism: number;
-  nodes: GraphNode[];
-}
+import type { GraphEdge, GraphNode, JarGraph } from './jarReport.ts';
+import { observedState } from './jarState.ts';
 
 /** Flink's own operators. `function`: they keep no state but their function's. */
 const OPERATORS: [RegExp, Kind | undefined, 'function' | 'always' | 'never'][] = [

@@ -3,39 +3,7 @@ import murmur from 'murmurhash3js-revisited';
 import type { Kind } from '../../../grammar/catalogue.ts';
 import { isSensitiveKey, masked } from '../../text/secrets.ts';
 import type { Subject } from '../../restore/stateForm.ts';
-
-/** A field's or a key's name, and its value: a text, which may be a secret, or anything else in a list. */
-type Value = [name: string, value: string | string[]];
-
-export interface StateReport {
-  /** The exception that kept the operator from being read. */
-  unread?: string;
-  kafka?: {
-    topics?: string[];
-    brokers: string;
-    guarantee?: 'NONE' | 'AT_LEAST_ONCE' | 'EXACTLY_ONCE';
-    transactionTimeout?: string;
-    transactionNaming?: string;
-    /** The versions of the serializers of its state. */
-    formats: number[];
-  };
-  key?: string;
-  keySelector?: { code: string; values: Value[] };
-  /** The classes of its assigner, its triggers and its state. */
-  window?: string[];
-  /** The type of each state that Flink's operator itself registers. */
-  states?: Record<string, string>;
-  subclassesInStates?: string;
-  /** Whether its code has a state descriptor. Unset: not all that it runs was seen. */
-  declaresState?: boolean;
-  usesKeyedState?: boolean;
-  /** Unset unless all are known. */
-  stateNames?: string[];
-  timeToLive?: boolean;
-  code?: string;
-  classes?: string;
-  values?: Value[];
-}
+import type { StateReport, Value } from './jarReport.ts';
 
 interface Seen {
   operatorClass: string;

@@ -20,6 +20,15 @@ final class Failures {
         return causes;
     }
 
+    /** The first line of what the innermost cause says. */
+    static String reason(Throwable failure) {
+        List<Throwable> causes = causes(failure);
+        Throwable root = causes.get(causes.size() - 1);
+        // Java's own exceptions, such as NotSerializableException, make no sense without their names.
+        boolean needsName = root.getMessage() == null || root instanceof java.io.IOException;
+        return (needsName ? root.toString() : root.getMessage()).lines().findFirst().orElse("");
+    }
+
     static String describe(Throwable failure) {
         List<String> parts = new ArrayList<>();
         for (Throwable cause : causes(failure)) {

@@ -26,7 +26,7 @@ public final class GraphReport {
 
     /** For a graph whose functions are on the class path. */
     public static Map<String, Object> of(StreamGraph graph, Configuration config) {
-        return of(graph, config, new JarClasses(GraphReport.class.getClassLoader()));
+        return of(graph, config, new JarClasses(Thread.currentThread().getContextClassLoader()));
     }
 
     static Map<String, Object> of(StreamGraph graph, Configuration config, JarClasses jar) {
@@ -34,7 +34,7 @@ public final class GraphReport {
         Map<String, String> settings = new HashMap<>(config.toMap());
         settings.putAll(graph.getCheckpointConfig().toConfiguration().toMap());
         Map<Integer, byte[]> ids = new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
-        return Json.object(
+        Map<String, Object> report = Json.object(
                 "name", graph.getJobName(),
                 "config", settings,
                 // Up to Flink 1.20, `setRestartStrategy` leaves no trace in the configuration.
@@ -49,6 +49,8 @@ public final class GraphReport {
                         .sorted(Comparator.comparingInt(StreamNode::getId))
                         .map(node -> describe(graph, node, ids.get(node.getId()), states))
                         .toList());
+        report.putAll(JobGraphReport.of(graph, jar.loader));
+        return report;
     }
 
     private static Map<String, Object> describe(StreamGraph graph, StreamNode node, byte[] id, StateReport states) {

@@ -20,7 +20,7 @@ final class JarClasses {
 
     private static final Pattern PATH = Pattern.compile("[^\\s:?#%]{1,300}");
 
-    private final ClassLoader loader;
+    final ClassLoader loader;
     private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
     private final Map<String, Set<String>> supertypes = new HashMap<>();
 
