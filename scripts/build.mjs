@@ -12,7 +12,7 @@ const [programs, panel] = await Promise.all([
   build({
     ...shared,
     ...node,
-    entryPoints: { extension: 'client/vscode/extension.ts', cli: 'client/cli/launch.ts' },
+    entryPoints: { extension: 'client/vscode/extension.ts', cli: 'client/cli/commands/launch.ts' },
     external: ['vscode'],
     mainFields: ['module', 'main'],
     // CommonJS has no `import.meta`. The libraries that use it hand it to `createRequire`, which takes a path too.

@@ -1,13 +1,15 @@
 /** The flags that every analysing command takes. */
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
+import { OPTIONS } from '../../grammar/catalogue.ts';
 import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
 import { readConfigYaml } from '../../grammar/configYaml.ts';
 import { LineIndex } from '../../grammar/lines.ts';
 import type { TextOptions } from '../../server/sources/sluice/analyzeText.ts';
 import { LEVELS } from '../../server/findings/finding.ts';
+import { LIMITS } from '../../server/flink/limits.ts';
 import { nearestVersion, plainRelease } from '../../server/job/versions.ts';
 import { ruleOf, RULES } from '../../server/rules/index.ts';
-import { closest, code, listed } from '../../server/text/wording.ts';
+import { closest, code, grouped, listed } from '../../server/text/wording.ts';
 import { readText } from './files.ts';
 import { UsageError } from './usage.ts';
 
@@ -16,6 +18,7 @@ export interface AnalysisFlags {
   config?: string[];
   rule?: string[];
   flink?: string;
+  taskManagers?: number;
 }
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -24,16 +27,17 @@ export function withAnalysisFlags(command: Command): Command {
   return command
     .option('--set <key=value>', "set a key, over the job's and the cluster's (repeatable)", collect)
     .option('--config <file>', "the cluster's config.yaml or flink-conf.yaml (repeatable)", collect)
-    .option('--flink <version>', "use this Flink version in place of the file's", readVersion)
+    .option('--flink <version>', "use this Flink version in place of the job's", readVersion)
+    .option('--task-managers <count>', 'how many TaskManagers the cluster has', readTaskManagers)
     .option('--rule <code=severity>', `give a finding another severity: ${LEVELS.join(', ')} (repeatable)`, collect);
 }
 
 /** What follows the name may be a password, so messages leave it out. */
-const NAME = /^[\w.-]*/;
+const nameIn = (pair: string) => pair.replace(/[^\w.-].*/s, '');
 
 function splitPair(flag: string, pair: string): [string, string] {
   const at = pair.indexOf('=');
-  if (at < 1) throw new UsageError(`${flag} takes NAME=VALUE, and there is no = after ${code(NAME.exec(pair)![0])}`);
+  if (at < 1) throw new UsageError(`${flag} takes NAME=VALUE, and there is no = after ${code(nameIn(pair))}`);
   return [
     pair.slice(0, at).trim(),
     pair
@@ -81,10 +85,19 @@ function readVersion(written: string): string {
   return release;
 }
 
-export function analysisOptions({ set = [], config = [], rule = [], flink }: AnalysisFlags): TextOptions {
+function readTaskManagers(written: string): number {
+  const { min, max } = OPTIONS.taskManagers;
+  if (/^\d+$/.test(written) && Number(written) >= min && Number(written) <= max) return Number(written);
+  throw new InvalidArgumentError(`It takes a whole number from ${min} to ${grouped(max)}.`);
+}
+
+export function analysisOptions({ set = [], config = [], rule = [], flink, taskManagers }: AnalysisFlags): TextOptions {
   const pairs = set.map((pair) => splitPair('--set', pair)).map(([key, value]) => ({ key, value }));
   return {
     version: flink,
+    taskManagers,
+    // Nobody is typing, so the answer may take as long as the simulation does.
+    mostSimulated: LIMITS.simulatedSubtasks,
     overrides: pairs,
     cluster: config.length ? config.flatMap(readConfigFile) : undefined,
     severities: Object.fromEntries(rule.map(readSeverity)),

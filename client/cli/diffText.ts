@@ -9,7 +9,7 @@ import {
 } from '../../server/flink/restoreReport.ts';
 import type { ParallelismOverrides } from '../../server/restore/overrides.ts';
 import { grouped } from '../../server/text/wording.ts';
-import { printable } from './findingsText.ts';
+import { printable } from '../../server/text/printable.ts';
 
 const MARKS: Record<ChangeStatus, string> = { same: ' ', changed: '~', added: '+', removed: '-' };
 

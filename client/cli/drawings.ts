@@ -6,7 +6,7 @@ import type { Analysis } from '../../server/analysis/analyze.ts';
 import { LimitExceeded } from '../../server/flink/limits.ts';
 import type { View } from '../../media/model/view.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
-import { printableLine } from './findingsText.ts';
+import { printableLine } from '../../server/text/printable.ts';
 import { UsageError } from './usage.ts';
 
 export const DRAWING_FORMATS = ['html', 'svg', 'mermaid'] as const;

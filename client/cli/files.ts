@@ -5,22 +5,29 @@ import { globSync, isDynamicPattern } from 'tinyglobby';
 import { MAX_TEXT_LENGTH } from '../../server/sources/sluice/source.ts';
 import { maskedUrl } from '../../server/text/secrets.ts';
 import { grouped } from '../../server/text/wording.ts';
+import { isUrl } from '../cluster/address.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';
-import { printableLine } from './findingsText.ts';
+import { printableLine } from '../../server/text/printable.ts';
 import { UsageError } from './usage.ts';
 
 const CHUNK_BYTES = 65_536;
 
-/** A cluster's URL is easily given where a file is expected, and may hold a password. */
-export const shownPath = (path: string) => (/^\w{2,}:\/\//.test(path) ? maskedUrl(path) : path);
+/** A character takes up to four bytes. */
+export const MAX_JOB_BYTES = 4 * MAX_TEXT_LENGTH;
 
-/** A file cannot be read or written. */
+/** A cluster's URL is easily given where a file is expected, and may hold a password. */
+const shownPath = (path: string) => (/^\w{2,}:\/\//.test(path) ? maskedUrl(path) : path);
+
+/** A source cannot be read, or a file cannot be written. */
 export class FileError extends UsageError {}
 
-const cannot = (verb: string, path: string, reason: string) =>
+export const cannot = (verb: string, path: string, reason: string) =>
   new FileError(`cannot ${verb} ${path === '-' ? 'standard input' : printableLine(shownPath(path))}: ${reason}`);
+
+export const tooLarge = (path: string, maxBytes: number) =>
+  cannot('read', path, `it is larger than ${grouped(maxBytes)} bytes, which is Sluice's limit`);
 
 /** Runs a file operation, turning what the system says into a message about `path`. */
 export function withFile<T>(verb: string, path: string, operation: () => T): T {
@@ -44,15 +51,14 @@ function readChunk(descriptor: number, chunk: Buffer): number {
 }
 
 /** `-` is standard input. A pipe or a device has no size to ask for, so the bytes are counted as they come. */
-export function readBytes(path: string, maxBytes = 4 * MAX_TEXT_LENGTH): Buffer {
+export function readBytes(path: string, maxBytes = MAX_JOB_BYTES): Buffer {
   return withFile('read', path, () => {
     const descriptor = path === '-' ? 0 : openSync(path, 'r');
     try {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       const parts: Buffer[] = [];
       for (let size = 0, length; (length = readChunk(descriptor, chunk));) {
-        if ((size += length) > maxBytes)
-          throw cannot('read', path, `it is larger than ${grouped(maxBytes)} bytes, which is Sluice's limit`);
+        if ((size += length) > maxBytes) throw tooLarge(path, maxBytes);
         parts.push(Buffer.from(chunk.subarray(0, length)));
       }
       return Buffer.concat(parts);
@@ -62,8 +68,7 @@ export function readBytes(path: string, maxBytes = 4 * MAX_TEXT_LENGTH): Buffer 
   });
 }
 
-export const readText = (path: string, maxBytes?: number) =>
-  withFile('read', path, () => decode(readBytes(path, maxBytes)));
+export const readText = (path: string) => withFile('read', path, () => decode(readBytes(path)));
 
 const isJob = (path: string) => /\.sluice$/i.test(path);
 
@@ -94,7 +99,7 @@ function jobsMatching(written: string): string[] {
 /** Replaces each folder by the `.sluice` files below it, and each pattern by those that it matches, if there are any. */
 export function expandFolders(paths: string[]): string[] {
   return paths.flatMap((path) => {
-    if (path === '-') return path;
+    if (path === '-' || isUrl(path)) return path;
     const found = inOrder(isFolder(path) ? jobsIn(path) : existsSync(path) ? [] : jobsMatching(path));
     if (!found.length && isFolder(path)) throw new UsageError(`there is no .sluice file in ${printableLine(path)}`);
     return found.length ? found : path;

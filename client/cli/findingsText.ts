@@ -6,6 +6,7 @@ import { parse } from '../../grammar/parser.ts';
 import type { Span } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
 import type { Severity } from '../../server/findings/finding.ts';
+import { printable, printableLine } from '../../server/text/printable.ts';
 import { masked } from '../../server/text/secrets.ts';
 import { secretSpans } from '../../server/sources/sluice/secretsInFile.ts';
 
@@ -17,19 +18,6 @@ const PAINT: Record<Severity, (text: string) => string> = {
 };
 const WIDEST = 160;
 const CONTEXT = 500;
-
-/** Control characters in a user's text would otherwise act on the terminal. */
-export const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');
-
-/** For a file's name, in which a line break could pass for the start of another message. */
-export const printableLine = (text: string) => text.replace(/\p{Cc}/gu, '\uFFFD');
-
-/** `JSON.stringify` leaves the control characters from U+007F on as they are, and some terminals act on those too. */
-export const printableJson = (value: unknown, indent?: number) =>
-  JSON.stringify(value, undefined, indent).replace(
-    /[\x7f-\x9f]/g,
-    (found) => `\\u00${found.charCodeAt(0).toString(16)}`,
-  );
 
 /** `text` with stars for its secrets. Everything else keeps its place. */
 function withoutSecrets(text: string): string {

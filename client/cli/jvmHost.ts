@@ -2,7 +2,7 @@
 import { constants } from 'node:os';
 import { UnsupportedRelease } from '../../server/export/java/releases.ts';
 import { JvmError, type JvmHost } from '../jvm/host.ts';
-import { printable } from './findingsText.ts';
+import { printable } from '../../server/text/printable.ts';
 import { UsageError } from './usage.ts';
 
 const SECONDS_BETWEEN_LOG_LINES = 10;

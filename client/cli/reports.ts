@@ -2,7 +2,8 @@
 import { SEVERITIES } from '../../server/findings/finding.ts';
 import { count, listed } from '../../server/text/wording.ts';
 import { countOf, diagnosticsOf, type Checked } from './checked.ts';
-import { findingsText, printable, printableJson } from './findingsText.ts';
+import { printable, printableJson } from '../../server/text/printable.ts';
+import { findingsText } from './findingsText.ts';
 import { fromRepository } from './repository.ts';
 import { sarifLog } from './sarif.ts';
 

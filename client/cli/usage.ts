@@ -1,5 +1,5 @@
 import { maskedUrl } from '../../server/text/secrets.ts';
-import { printable } from './findingsText.ts';
+import { printable } from '../../server/text/printable.ts';
 
 /** Exit statuses. */
 export const FAILED = 1;

@@ -30,11 +30,6 @@ export function clientFor(url: string, timeoutSeconds?: number): RestClient {
   return new RestClient(url, { ...accessIn(process.env), timeoutSeconds });
 }
 
-/** Setting the title overwrites the arguments that other users of the machine see. */
-export function hideArguments(urls: string[]): void {
-  if (urls.some((url) => /[@?]/.test(url))) process.title = 'sluice';
-}
-
 const HINTS: Record<Exclude<Need['type'], 'agreement'>, string> = {
   credentials: 'Set SLUICE_USER and SLUICE_PASSWORD, or SLUICE_TOKEN.',
   keystore: "SLUICE_KEYSTORE names the file with the client's certificate and key.",

@@ -1,9 +1,9 @@
 /** Lists a cluster's jobs, and imports one together with what the cluster says about itself. */
 import * as v from 'valibot';
-import { configure, withOrigin, type Overrides } from '../../server/job/settings.ts';
+import type { Overrides } from '../../server/job/settings.ts';
 import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
+import { clusterConfig } from '../../server/sources/real/settings.ts';
 import { readRestPlan } from '../../server/sources/plan/restPlan.ts';
-import { DEFAULT_VERSION, nearestVersion } from '../../server/job/versions.ts';
 import { masked } from '../../server/text/secrets.ts';
 import { count } from '../../server/text/wording.ts';
 import { Dashboard, Entries, Environment } from './answers.ts';
@@ -23,9 +23,6 @@ const TaskManagers = v.object({ taskmanagers: v.array(v.object({ slotsNumber: v.
 
 export type ListedJob = v.InferOutput<typeof Jobs>['jobs'][number];
 
-/** A job may have set any other key for itself, and no answer shows which. */
-const CLUSTER_KEY = /^(?:taskmanager|jobmanager|cluster|slot|scheduler-mode)\b/;
-
 export const isActive = ({ state }: ListedJob) => !['FINISHED', 'FAILED', 'CANCELED'].includes(state);
 
 /** Running ones first, then the newest. */
@@ -34,14 +31,6 @@ export async function listJobs(client: RestClient): Promise<ListedJob[]> {
   return jobs
     .map((job) => ({ ...job, name: masked(job.name) }))
     .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b['start-time'] - a['start-time']);
-}
-
-/** Only keys that the analysis reads, with values that it accepts, so no secret can get through. */
-export function clusterConfig(entries: Overrides, release = ''): Record<string, string> {
-  const version = nearestVersion(release)?.version ?? DEFAULT_VERSION;
-  const candidates = entries.filter(({ key }) => CLUSTER_KEY.test(key));
-  const sources = Object.values(configure(withOrigin(candidates, 'override'), version).configuration.configSources);
-  return Object.fromEntries(sources.map(({ key, value }) => [key, String(value)]));
 }
 
 interface Surroundings {

@@ -3,7 +3,8 @@ import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { count } from '../../../server/text/wording.ts';
 import { analysisOptions, withAnalysisFlags, type AnalysisFlags } from '../analysisFlags.ts';
 import { countOf, unreadable, type Checked } from '../checked.ts';
-import { expandFolders, readText, shownPath } from '../files.ts';
+import { expandFolders, readText } from '../files.ts';
+import { publicName } from '../loadSource.ts';
 import { REPORTS } from '../reports.ts';
 import { fail, forEachFile } from '../usage.ts';
 
@@ -35,7 +36,7 @@ export function addCheck(program: Command): void {
     };
     forEachFile(expandFolders(paths), check, (path, { message }) => {
       // In a terminal, the message on standard error is enough.
-      if (flags.format !== 'text') files.push(unreadable(shownPath(path), message));
+      if (flags.format !== 'text') files.push(unreadable(publicName(path), message));
     });
     if (files.length) process.stdout.write(REPORTS[flags.format](files));
     const warnings = countOf(files, 'warning');

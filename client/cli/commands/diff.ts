@@ -7,21 +7,21 @@ import type { OwnJava } from '../../../server/restore/javaMeaning.ts';
 import { overridesBetween } from '../../../server/restore/overrides.ts';
 import { IGNORE_UNCLAIMED } from '../../../server/restore/advice.ts';
 import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
-import { looksLikePlan, readPlan } from '../../../server/sources/plan/importPlan.ts';
 import { knownSettings } from '../../../server/sources/real/settings.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import { allJava } from '../../../server/export/java/bodies.ts';
 import { diagnosticsJson } from '../../../server/export/planJson.ts';
-import { isUrl } from '../../cluster/restClient.ts';
+import { isUrl } from '../../cluster/address.ts';
 import { javaFilesBelow } from '../../jvm/javaFiles.ts';
 import { analysisOptions } from '../analysisFlags.ts';
 import { diffText } from '../diffText.ts';
-import { findingsText, printableJson } from '../findingsText.ts';
-import { jobOfJar } from '../jarJob.ts';
-import { checkJarFlags, fromCluster, importing, isJar, readSource, shown, type RealJobFlags } from '../realJobs.ts';
+import { printableJson } from '../../../server/text/printable.ts';
+import { findingsText } from '../findingsText.ts';
+import { checkSourceFlags, loadSource, naming, shown } from '../loadSource.ts';
+import type { SourceFlags } from '../sourceFlags.ts';
 import { fail, UsageError } from '../usage.ts';
 
-export interface DiffFlags extends RealJobFlags {
+export interface DiffFlags extends SourceFlags {
   setOld?: string[];
   strict?: boolean;
   format: 'text' | 'json';
@@ -47,11 +47,8 @@ async function readSide(source: string, flags: DiffFlags, hasCluster: boolean, s
     analysis: analyzeText(writeSluice(job), forRealJob),
     isReal: overrides.every(({ key, value }) => isAboutRestore(key) || isHeeded(job, key, String(value))),
   });
-  if (isJar(source)) return sideOf(await jobOfJar(source, flags, options, hasCluster));
-  if (isUrl(source)) return sideOf(await fromCluster(source, flags));
-  const text = readSource(source);
-  const isPlan = !/\.sluice$/i.test(source) && (looksLikePlan(text) || /\.json$/i.test(source));
-  return isPlan ? sideOf(readPlan(text)) : { source, analysis: analyzeText(text, options), isReal: false };
+  const { real, text } = await loadSource(source, flags, { ...options, takesOnlyJob: hasCluster });
+  return real ? sideOf(real) : { source, analysis: analyzeText(text, options), isReal: false };
 }
 
 /** A jar's program has run under the setting, and did not set its own. */
@@ -73,11 +70,11 @@ function ownJavaOf(old: Side, next: Side): OwnJava | undefined {
 }
 
 export async function runDiff(oldSource: string, newSource: string, flags: DiffFlags): Promise<void> {
-  checkJarFlags([oldSource, newSource], flags);
+  checkSourceFlags([oldSource, newSource], flags);
   if (oldSource === '-' && newSource === '-') throw new UsageError('only one of the two can be standard input');
   const hasCluster = [oldSource, newSource].some(isUrl);
-  const old = await importing(oldSource, () => readSide(oldSource, flags, hasCluster, flags.setOld));
-  const next = await importing(newSource, () => readSide(newSource, flags, hasCluster, flags.set));
+  const old = await naming('read', oldSource, () => readSide(oldSource, flags, hasCluster, flags.setOld));
+  const next = await naming('read', newSource, () => readSide(newSource, flags, hasCluster, flags.set));
   const [was, is] = [old.analysis, next.analysis];
   const errors = [old, next].map(errorsOf);
   const diagnostics = errors.flatMap((side) => diagnosticsJson(side).map((each) => ({ file: side.file, ...each })));

@@ -1,21 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { ACCESS_HELP } from '../../cluster/accessHelp.ts';
-import { withAnalysisFlags } from '../analysisFlags.ts';
+import { Option, type Command } from 'commander';
+import { withSourceFlags } from '../sourceFlags.ts';
 import type { DiffFlags } from './diff.ts';
 import type { ImportFlags } from './import.ts';
 
-function seconds(text: string): number {
-  if (Number(text) > 0 && Number(text) <= 86_400) return Number(text);
-  throw new InvalidArgumentError('It takes a number of seconds.');
-}
-
 function withRealJobFlags(command: Command): Command {
-  return withAnalysisFlags(command)
-    .argument('[args...]', "after --: the arguments of a jar's program")
-    .option('--job <which>', "a cluster's job by id or name, or a jar's by number or name (default: the only one)")
-    .option('--timeout <seconds>', 'how long to wait for each answer of a cluster (default: 15)', seconds)
-    .option('--class <name>', "a jar's main class (default: the one in its manifest)")
-    .addHelpText('after', ACCESS_HELP);
+  return withSourceFlags(command).argument('[args...]', "after --: the arguments of a jar's program");
 }
 
 export function addExistingJobCommands(program: Command): void {

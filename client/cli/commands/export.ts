@@ -3,7 +3,7 @@ import { LineIndex } from '../../../grammar/lines.ts';
 import { count } from '../../../server/text/wording.ts';
 import { writeExport } from '../../jvm/exportFolder.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
-import { printableLine } from '../findingsText.ts';
+import { printableLine } from '../../../server/text/printable.ts';
 import { withJobFile } from './jobFile.ts';
 
 export function exportJob(path: string, flags: AnalysisFlags & { out: string }): Promise<void> {

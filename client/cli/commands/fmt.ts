@@ -4,7 +4,8 @@ import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { decode, encodeLike } from '../../encodings.ts';
 import { replaceFile } from '../../safeWrite.ts';
 import { expandFolders, readBytes, withFile } from '../files.ts';
-import { findingsText, printableLine } from '../findingsText.ts';
+import { printableLine } from '../../../server/text/printable.ts';
+import { findingsText } from '../findingsText.ts';
 import { fail, forEachFile } from '../usage.ts';
 
 function formatFile(path: string, onlyCheck: boolean): void {

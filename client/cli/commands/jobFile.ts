@@ -6,7 +6,8 @@ import { JobError } from '../../jvm/host.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { readText } from '../files.ts';
-import { findingsText, printable, printableLine } from '../findingsText.ts';
+import { printable, printableLine } from '../../../server/text/printable.ts';
+import { findingsText } from '../findingsText.ts';
 import { withTerminalHost, type TerminalHost } from '../jvmHost.ts';
 import { fail, UsageError } from '../usage.ts';
 

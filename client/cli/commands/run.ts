@@ -1,11 +1,12 @@
 import { count } from '../../../server/text/wording.ts';
 import { ClusterError } from '../../cluster/clusterError.ts';
-import { clientFor, hideArguments, withHint } from '../../cluster/environment.ts';
+import { clientFor, withHint } from '../../cluster/environment.ts';
 import { ClusterUnfit } from '../../jvm/clusterFit.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { outcomeText, runLocally } from '../../jvm/runLocally.ts';
 import { jobPage, submit } from '../../jvm/submit.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
+import { hideArguments } from '../loadSource.ts';
 import type { TerminalHost } from '../jvmHost.ts';
 import { fail, UsageError } from '../usage.ts';
 import { withJobFile } from './jobFile.ts';

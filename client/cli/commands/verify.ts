@@ -5,7 +5,7 @@ import { diagnosticsJson } from '../../../server/export/planJson.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { expandFolders, readText } from '../files.ts';
-import { printable, printableJson, printableLine } from '../findingsText.ts';
+import { printable, printableJson, printableLine } from '../../../server/text/printable.ts';
 import { withTerminalHost } from '../jvmHost.ts';
 import { fail, forEachFile } from '../usage.ts';
 import { errorsText } from './jobFile.ts';

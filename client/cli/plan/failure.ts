@@ -4,7 +4,7 @@ import type { JobVertex } from '../../../server/flink/jobGraph.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
 import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { closest, count, listed } from '../../../server/text/wording.ts';
-import { printable } from '../findingsText.ts';
+import { printable } from '../../../server/text/printable.ts';
 import { UsageError } from '../usage.ts';
 
 /** By the name of a step, else by Flink's name or id of an operator or a task. */

@@ -1,7 +1,7 @@
 /** Headings and tables for a terminal. */
 import colors from 'picocolors';
 import { grouped } from '../../../server/text/wording.ts';
-import { printable } from '../findingsText.ts';
+import { printable } from '../../../server/text/printable.ts';
 
 const MOST_ROWS = 40;
 

@@ -2,7 +2,7 @@
 import Module from 'node:module';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { cacheRoot } from '../cacheRoot.ts';
+import { cacheRoot } from '../../cacheRoot.ts';
 
 // Every edit leaves a whole analysis behind, and V8 would let the heap grow fourfold before it collects them.
 // Compiled code is only good under the flags that it was made with, so this comes first, and for every command.

@@ -1,14 +1,14 @@
 import { Command, CommanderError } from 'commander';
-import manifest from '../../package.json' with { type: 'json' };
-import { masked } from '../../server/text/secrets.ts';
-import { systemMessage } from '../systemErrors.ts';
-import { addCheck } from './commands/check.ts';
-import { addExistingJobCommands } from './commands/existingJobCommands.ts';
-import { addFlinkCommands } from './commands/flinkCommands.ts';
-import { addFmt } from './commands/fmt.ts';
-import { addPlan } from './commands/plan.ts';
-import { guardOutput } from './output.ts';
-import { BAD_USAGE, errorText, reportUsageError, UsageError } from './usage.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import { masked } from '../../../server/text/secrets.ts';
+import { systemMessage } from '../../systemErrors.ts';
+import { addCheck } from './check.ts';
+import { addExistingJobCommands } from './existingJobCommands.ts';
+import { addFlinkCommands } from './flinkCommands.ts';
+import { addFmt } from './fmt.ts';
+import { addPlan } from './plan.ts';
+import { guardOutput } from '../output.ts';
+import { BAD_USAGE, errorText, reportUsageError, UsageError } from '../usage.ts';
 
 const program = new Command('sluice')
   .description('Shows what Apache Flink will do with a job: its chains, tasks, slots, regions and savepoints.')
@@ -28,7 +28,7 @@ program
   // Editors add flags of their own, such as --stdio.
   .allowUnknownOption()
   .allowExcessArguments()
-  .action(async () => (await import('../../server/lsp/server.ts')).startServer());
+  .action(async () => (await import('../../../server/lsp/server.ts')).startServer());
 
 guardOutput();
 program.parseAsync().catch((error: unknown) => {

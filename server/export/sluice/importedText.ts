@@ -1,0 +1,25 @@
+/** What `sluice import` prints: a real job as a .sluice file, with what the user says of its surroundings written in. */
+import { isClusterKey } from '../../job/clusterKeys.ts';
+import { isKnown } from '../../job/origins.ts';
+import type { Surroundings } from '../../job/settings.ts';
+import { ORIGINS_IN } from '../../sources/real/formats.ts';
+import type { ImportedJob } from '../../sources/real/importedJob.ts';
+import { asConfig, clusterConfig, knownSettings, overlaid } from '../../sources/real/settings.ts';
+import { writeSluice } from './writeSluice.ts';
+
+/** Throws `ImportError`. */
+export function importedText(real: ImportedJob, surroundings: Surroundings): string {
+  const { cluster = [], overrides, taskManagers = real.taskManagers } = surroundings;
+  const set = asConfig(overrides);
+  // A real job already shows what the cluster's other settings made of it.
+  const clusterOnly = cluster.filter(({ key }) => isClusterKey(key));
+  // A job whose settings are known was built just now, with the release that was asked for.
+  if (isKnown(ORIGINS_IN[real.format].settings))
+    return writeSluice(
+      { ...real, taskManagers },
+      overlaid(clusterConfig(clusterOnly, real.version), knownSettings(set)),
+    );
+  const version = surroundings.version ?? real.version;
+  const config = overlaid(overlaid(real.config, clusterConfig(clusterOnly, version)), set);
+  return writeSluice({ ...real, version, taskManagers, config });
+}

@@ -1,0 +1,27 @@
+/** What the command line has read, whatever its kind, and how that is analysed. */
+import { analyze, type Analysis } from '../analysis/analyze.ts';
+import { looksLikePlan } from './plan/findPlan.ts';
+import type { ImportedJob } from './real/importedJob.ts';
+import { realSource } from './real/source.ts';
+import { analyzeText, type TextOptions } from './sluice/analyzeText.ts';
+
+/** The text of a .sluice file, or a real job. `name` holds no secret. */
+export type Loaded = { name: string; text: string; real?: never } | { name: string; real: ImportedJob; text?: never };
+
+/** An analysis, with the text in which its findings stand if there is one. */
+export type LoadedAnalysis = Analysis & { text?: string };
+
+export function analyzeLoaded({ name, text, real }: Loaded, options: TextOptions): LoadedAnalysis {
+  return real ? analyze(realSource(real, name, options), options) : analyzeText(text, options);
+}
+
+/** Every job has a source, and nearly every damaged one still has a pipe, a header or a configuration. */
+const SLUICE_SYNTAX =
+  /\|>|(?:^|[(,])[ \t]*source(?:[ \t]+[\p{L}_(]|[ \t]*(?:\(|$))|^[ \t]*(?:job[ \t]+"|config\s*\{)/mu;
+
+/** What a file is meant as: by its name where that tells, else by its text. */
+export function kindOfFile(name: string, text: string): 'sluice' | 'plan' | 'neither' {
+  if (/\.sluice$/i.test(name)) return 'sluice';
+  if (/\.json$/i.test(name) || looksLikePlan(text)) return 'plan';
+  return SLUICE_SYNTAX.test(text) ? 'sluice' : 'neither';
+}
