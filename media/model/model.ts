@@ -2,7 +2,7 @@
 import type { CallKey, Job } from '../../server/job/job.ts';
 import { planJob, type Plan } from '../../server/flink/plan.ts';
 import { explainFeasibility, type Answer } from '../../server/explain/feasibility.ts';
-import { feasibilityOf, type Feasibility } from '../../server/flink/feasibility.ts';
+import { feasibilityOf, type Feasibility } from '../../server/flink/feasibility/feasibility.ts';
 import type { OperatorChange } from '../../server/flink/restoreReport.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
 import type { PanelFinding, Snapshot, WhatIf, WrittenCall } from '../../server/protocol.ts';

@@ -1,5 +1,5 @@
 /** One likely run of a job. Each part is simulated when a view first asks for it. */
-import { deploy, type Deployment } from '../../server/flink/deployment.ts';
+import { deploy, type Deployment } from '../../server/flink/scheduler/deployment.ts';
 import { failOver, type Failover, type Failure } from '../../server/flink/scheduler/failover.ts';
 import { Groups } from '../../server/flink/groups.ts';
 import type { Plan } from '../../server/flink/plan.ts';

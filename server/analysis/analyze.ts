@@ -1,7 +1,7 @@
 /** The one way in: a source to its plan and findings. It does no I/O and throws on no input. */
 import type { Finding, OfferedFix, Proposal, Report, Severity } from '../findings/finding.ts';
 import type { Planned, Rule, RuleContext } from '../findings/rule.ts';
-import { feasibilityOf, type Feasibility } from '../flink/feasibility.ts';
+import { feasibilityOf, type Feasibility } from '../flink/feasibility/feasibility.ts';
 import { LimitExceeded } from '../flink/limits.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
 import { findRejections } from '../flink/rejections.ts';

@@ -1,7 +1,7 @@
 /** The answer to "Will it run?", in the words that the panel, the status bar and the command line share. */
 import { clusterOf } from '../flink/cluster.ts';
-import type { Feasibility, Unknown, Verdict } from '../flink/feasibility.ts';
-import type { Obstacle } from '../flink/obstacles.ts';
+import type { Feasibility, Unknown, Verdict } from '../flink/feasibility/feasibility.ts';
+import type { Obstacle } from '../flink/feasibility/obstacles.ts';
 import type { Plan } from '../flink/plan.ts';
 import { count, grouped, listed, nameOf } from '../text/wording.ts';
 import { explainRejection } from './rejections.ts';

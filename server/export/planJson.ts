@@ -2,7 +2,7 @@
 import { LineIndex } from '../../grammar/lines.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { explainStall, NOT_SIMULATED_NOTE } from '../explain/schedule.ts';
-import { deploy } from '../flink/deployment.ts';
+import { deploy } from '../flink/scheduler/deployment.ts';
 import { indicesByTask, sliceOf } from '../flink/executionGraph.ts';
 import type { Failover } from '../flink/scheduler/failover.ts';
 import type { Plan } from '../flink/plan.ts';

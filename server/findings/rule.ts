@@ -1,4 +1,4 @@
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import type { Rejection } from '../flink/rejections.ts';
 import type { Report, Severity } from './finding.ts';
 

@@ -2,7 +2,7 @@
 import type { Proposal } from '../findings/finding.ts';
 import { clusterOf } from '../flink/cluster.ts';
 import { planJob, type Plan } from '../flink/plan.ts';
-import { fewestSlotsPerTaskManager, hasEnoughSlots } from '../flink/sizing.ts';
+import { fewestSlotsPerTaskManager, hasEnoughSlots } from '../flink/feasibility/sizing.ts';
 import { applyChanges } from '../job/applyChanges.ts';
 import type { Change } from '../job/change.ts';
 import { settingAbove } from '../job/settings.ts';

@@ -1,7 +1,7 @@
 /** The one way in for the restore check: two versions of a job, to a report. */
 import { isMaxParallelismSet } from '../flink/restore.ts';
 import type { OperatorChange, RestoreReport, Verdict } from '../flink/restoreReport.ts';
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import { count, listed, nameOf } from '../text/wording.ts';
 import { operatorChanges, taskChanges } from './changes.ts';
 import { vertexIn } from './counterparts.ts';

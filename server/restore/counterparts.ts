@@ -1,7 +1,7 @@
 /** Which operator of the new job its author would call the same as one of the old. Flink itself goes by ids alone. */
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import type { ExchangeImplementation, KeySelector, OperatorImplementation } from '../job/implementation.ts';
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import { nameOf } from '../text/wording.ts';
 import { readIds, type Ids } from './ids.ts';
 import { javaReaders, type JavaReader, type OwnJava } from './javaMeaning.ts';

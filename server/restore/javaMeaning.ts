@@ -1,5 +1,5 @@
 /** A body as the compiler reads it: without layout and comments, and with what its constants and imports stand for. */
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import type { Job } from '../job/job.ts';
 import { masked } from '../text/javaText.ts';
 import { sourcesUsedBy, type JavaFile } from '../text/ownSources.ts';

@@ -2,7 +2,7 @@
 import type { Plan } from '../flink/plan.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { VERSIONS } from '../job/versions.ts';
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
 import { named } from './counterparts.ts';
 import { verdictsOf, type CompareOptions } from './verdicts.ts';

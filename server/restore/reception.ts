@@ -1,7 +1,7 @@
 /** An operator gets its own state back. Can it use it? */
 import { hasEnumerator } from '../flink/restore.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import { settingInForce } from '../job/setting.ts';
 import { code, sentence } from '../text/wording.ts';
 import { IGNORE_UNCLAIMED, uidHashIn } from './advice.ts';

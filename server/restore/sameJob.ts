@@ -1,4 +1,4 @@
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import type { Job } from '../job/job.ts';
 import { isKnown } from '../job/origins.ts';
 import type { Setting } from '../job/setting.ts';

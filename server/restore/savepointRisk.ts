@@ -1,5 +1,5 @@
 /** What a proposed change to a job would do to its savepoint. */
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
 import { hasRealIds } from './sameJob.ts';
 import { verdictsOf, type Row } from './verdicts.ts';

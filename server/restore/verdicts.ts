@@ -2,7 +2,7 @@
 import { assignEntries } from '../flink/restore.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import type { Planned } from '../flink/planned.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import { pairOperators, vertexIn, type Pairing } from './counterparts.ts';
 import { endingsOf, fatesIfFinished } from './finishedFate.ts';
 import { traceIdChanges } from './idChanges.ts';

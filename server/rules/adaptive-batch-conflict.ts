@@ -1,7 +1,7 @@
 import type { Rule } from '../findings/rule.ts';
 import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
 import { aboutCluster, setKeys } from '../fixes/settings.ts';
-import { obstaclesOf } from '../flink/feasibility.ts';
+import { obstaclesOf } from '../flink/feasibility/feasibility.ts';
 import { aboutExchange, aboutOperator } from '../job/subject.ts';
 import { grouped, nameOf } from '../text/wording.ts';
 

@@ -1,7 +1,7 @@
 import { describeBytes } from '../explain/quantities.ts';
 import type { Rule } from '../findings/rule.ts';
 import { aboutCluster, setKeys } from '../fixes/settings.ts';
-import { obstaclesOf } from '../flink/feasibility.ts';
+import { obstaclesOf } from '../flink/feasibility/feasibility.ts';
 import { setting } from '../job/configOptions.ts';
 import { MB } from '../job/memoryOptions.ts';
 import { VERSIONS } from '../job/versions.ts';

@@ -5,8 +5,8 @@ import type { Planned, Rule } from '../findings/rule.ts';
 import { aboutCluster, setTaskManagers } from '../fixes/settings.ts';
 import { giveMoreSlots, lowerParallelismToFit } from '../fixes/slots.ts';
 import { clusterOf } from '../flink/cluster.ts';
-import { isScaledDown, obstaclesOf } from '../flink/feasibility.ts';
-import { fewestTaskManagers } from '../flink/sizing.ts';
+import { isScaledDown, obstaclesOf } from '../flink/feasibility/feasibility.ts';
+import { fewestTaskManagers } from '../flink/feasibility/sizing.ts';
 import { count, grouped } from '../text/wording.ts';
 
 function describeShortage({ plan, feasibility }: Planned): string {

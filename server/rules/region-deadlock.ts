@@ -1,5 +1,5 @@
 import type { Rule } from '../findings/rule.ts';
-import { obstaclesOf } from '../flink/feasibility.ts';
+import { obstaclesOf } from '../flink/feasibility/feasibility.ts';
 import { aboutOperator } from '../job/subject.ts';
 import { nameOf, sentence } from '../text/wording.ts';
 

@@ -1,6 +1,6 @@
 import { clusterOf, strategiesOf, type LoadBalanceMode } from '../flink/cluster.ts';
 import type { Job } from '../job/job.ts';
-import { knowsItsSlots } from '../flink/obstacles.ts';
+import { knowsItsSlots } from '../flink/feasibility/obstacles.ts';
 import { loadRange, slotCounts } from '../flink/placement.ts';
 import type { Plan } from '../flink/plan.ts';
 import { shareSlots } from '../flink/slotSharing.ts';

@@ -1,6 +1,6 @@
 import { describeCluster } from '../explain/slots.ts';
 import { clusterOf } from '../flink/cluster.ts';
-import { knowsItsSlots } from '../flink/obstacles.ts';
+import { knowsItsSlots } from '../flink/feasibility/obstacles.ts';
 import { slotCounts } from '../flink/placement.ts';
 import { count, grouped } from '../text/wording.ts';
 import { aboutCluster, setTaskManagers } from '../fixes/settings.ts';

@@ -14,7 +14,7 @@ import { describeBytes, describeRanges, describeSeconds } from '../../../server/
 import { ADAPTIVE_NOTE } from '../../../server/explain/parallelism.ts';
 import { explainBreaks } from '../../../server/explain/chains.ts';
 import { setting } from '../../../server/job/configOptions.ts';
-import { deploy, type Deployment } from '../../../server/flink/deployment.ts';
+import { deploy, type Deployment } from '../../../server/flink/scheduler/deployment.ts';
 import { locate } from '../../../server/flink/executionGraph.ts';
 import type { Failover } from '../../../server/flink/scheduler/failover.ts';
 import { Groups } from '../../../server/flink/groups.ts';

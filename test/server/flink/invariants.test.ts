@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { bufferCeiling, bufferNeed } from '../../../server/flink/bufferNeed.ts';
+import { bufferCeiling, bufferNeed } from '../../../server/flink/feasibility/bufferNeed.ts';
 import { clusterOf, strategiesOf } from '../../../server/flink/cluster.ts';
-import { deploy } from '../../../server/flink/deployment.ts';
+import { deploy } from '../../../server/flink/scheduler/deployment.ts';
 import { consumersOf, producersOf, sliceOf } from '../../../server/flink/executionGraph.ts';
 import { failOver } from '../../../server/flink/scheduler/failover.ts';
 import { loadRange, NOWHERE, slotCounts } from '../../../server/flink/placement.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { CONFIG_OPTIONS, type ConfigOption } from '../../../server/job/configOptions.ts';
-import { deploy } from '../../../server/flink/deployment.ts';
+import { deploy } from '../../../server/flink/scheduler/deployment.ts';
 import { indicesByTask, locate } from '../../../server/flink/executionGraph.ts';
 import { failOver } from '../../../server/flink/scheduler/failover.ts';
 import { networkMemoryOf } from '../../../server/flink/networkMemory.ts';

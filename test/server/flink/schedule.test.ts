@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { explainEvent, explainStall } from '../../../server/explain/schedule.ts';
-import { deploy } from '../../../server/flink/deployment.ts';
+import { deploy } from '../../../server/flink/scheduler/deployment.ts';
 import { failOver } from '../../../server/flink/scheduler/failover.ts';
 import { LIMITS } from '../../../server/flink/limits.ts';
 import type { Plan } from '../../../server/flink/plan.ts';

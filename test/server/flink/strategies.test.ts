@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { strategiesOf } from '../../../server/flink/cluster.ts';
-import { deploy } from '../../../server/flink/deployment.ts';
+import { deploy } from '../../../server/flink/scheduler/deployment.ts';
 import { failOver } from '../../../server/flink/scheduler/failover.ts';
 import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { planOf } from '../../support/check.ts';

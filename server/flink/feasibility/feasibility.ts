@@ -1,9 +1,9 @@
 /** "Will it run?" The findings, the panel, the status bar and the command line all read the answer from here. */
-import { isKnown } from '../job/origins.ts';
-import { clusterOf, strategiesOf } from './cluster.ts';
+import { isKnown } from '../../job/origins.ts';
+import { clusterOf, strategiesOf } from '../cluster.ts';
 import { bufferShortage, needsSimulation, schedulerObstacles, slotShortage, type Obstacle } from './obstacles.ts';
-import type { Plan } from './plan.ts';
-import { findRejections, type Rejection } from './rejections.ts';
+import type { Plan } from '../plan.ts';
+import { findRejections, type Rejection } from '../rejections.ts';
 
 export type Verdict =
   /** Part of the job could not be read, so nothing can be said of the whole. */

@@ -1,14 +1,14 @@
 /** What keeps a job from running. `feasibilityOf` gathers these into one answer. */
-import type { Job } from '../job/job.ts';
-import { isKnown } from '../job/origins.ts';
+import type { Job } from '../../job/job.ts';
+import { isKnown } from '../../job/origins.ts';
 import { bufferCeiling, bufferNeed } from './bufferNeed.ts';
-import { clusterOf, runsAdaptiveBatch, strategiesOf } from './cluster.ts';
-import type { JobEdge, JobVertex } from './jobGraph.ts';
-import { networkMemoryOf, type NetworkMemory } from './networkMemory.ts';
-import type { Plan } from './plan.ts';
-import { findWaitCycle } from './regions.ts';
-import type { Rejection } from './rejections.ts';
-import { simulate, type Stall } from './scheduler/schedule.ts';
+import { clusterOf, runsAdaptiveBatch, strategiesOf } from '../cluster.ts';
+import type { JobEdge, JobVertex } from '../jobGraph.ts';
+import { networkMemoryOf, type NetworkMemory } from '../networkMemory.ts';
+import type { Plan } from '../plan.ts';
+import { findWaitCycle } from '../regions.ts';
+import type { Rejection } from '../rejections.ts';
+import { simulate, type Stall } from '../scheduler/schedule.ts';
 
 export type Obstacle = {
   /** It stops every run of the job, not only some. */

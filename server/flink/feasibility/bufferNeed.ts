@@ -1,10 +1,10 @@
 /** The network buffers that the busiest TaskManager needs, found without simulating, so that it is linear in subtasks. */
-import { clusterOf } from './cluster.ts';
-import { deploy } from './deployment.ts';
-import type { JobVertex } from './jobGraph.ts';
-import { measureNetwork, mostBuffersOf } from './network.ts';
-import { slotCounts } from './placement.ts';
-import type { Plan } from './plan.ts';
+import { clusterOf } from '../cluster.ts';
+import { deploy } from '../scheduler/deployment.ts';
+import type { JobVertex } from '../jobGraph.ts';
+import { measureNetwork, mostBuffersOf } from '../network.ts';
+import { slotCounts } from '../placement.ts';
+import type { Plan } from '../plan.ts';
 
 export interface BufferNeed {
   /** In every run. */

@@ -1,7 +1,7 @@
-import type { Job } from '../job/job.ts';
+import type { Job } from '../../job/job.ts';
 import type { Feasibility } from './feasibility.ts';
-import type { Plan } from './plan.ts';
-import type { Rejection } from './rejections.ts';
+import type { Plan } from '../plan.ts';
+import type { Rejection } from '../rejections.ts';
 
 /** A job with what Flink makes of it. */
 export interface Planned {

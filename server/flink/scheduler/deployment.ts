@@ -1,9 +1,9 @@
 /** The physical picture of one likely run: TaskManagers, their slots and load, and the network between them. */
-import { clusterOf, type Cluster } from './cluster.ts';
-import { measureNetwork, type Network } from './network.ts';
-import { NOWHERE, placeSlots, type LoadRange } from './placement.ts';
-import type { Plan } from './plan.ts';
-import { simulate, type Schedule } from './scheduler/schedule.ts';
+import { clusterOf, type Cluster } from '../cluster.ts';
+import { measureNetwork, type Network } from '../network.ts';
+import { NOWHERE, placeSlots, type LoadRange } from '../placement.ts';
+import type { Plan } from '../plan.ts';
+import { simulate, type Schedule } from './schedule.ts';
 
 export interface TaskManagerLoad {
   /** Shared slots, ascending. Over a whole batch run they take turns, so there may be more than fit at once. */

@@ -1,9 +1,9 @@
 /** The smallest cluster that has slots enough for a job. */
-import type { Job } from '../job/job.ts';
-import { clusterOf } from './cluster.ts';
+import type { Job } from '../../job/job.ts';
+import { clusterOf } from '../cluster.ts';
 import { MOST_SIMULATED_WHILE_TYPING } from './feasibility.ts';
 import { slotShortage } from './obstacles.ts';
-import type { Plan } from './plan.ts';
+import type { Plan } from '../plan.ts';
 
 /** At its full parallelism, and without waiting for slots that it holds itself. */
 export function hasEnoughSlots(plan: Plan): boolean {
