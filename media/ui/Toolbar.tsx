@@ -27,7 +27,7 @@ function FailurePicker({ context, set }: ToolbarProps) {
   const kind = 'subtask' in failure ? 'subtask' : 'taskManager';
   const pick = (kind: string, index = 0) =>
     set({ selection: kind === 'subtask' ? selectSubtask(model, vertex, index) : { type: 'taskManager', index } });
-  const amount = kind === 'subtask' ? vertex.parallelism : model.run.occupancy(0).taskManagers.length;
+  const amount = kind === 'subtask' ? vertex.parallelism : model.run.schedule().taskManagers;
   return (
     <>
       <span class="optional">Fail</span>

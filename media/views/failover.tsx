@@ -1,4 +1,5 @@
 /** The execution graph after one failure: what restarts is lit, with the edges that spread it. */
+import { whyNoFailover } from '../../server/explain/failover.ts';
 import { explainSpread, explainStrategies, NO_RESTART_NOTE } from '../../server/explain/schedule.ts';
 import { describeSubtasks } from '../../server/explain/tasks.ts';
 import { describeSeconds } from '../../server/explain/quantities.ts';
@@ -20,7 +21,16 @@ const FATES = [
   { tone: 'hue-2 restarts', sign: '↺', word: 'had finished and is computed again' },
   { tone: 'error restarts', sign: '✕', word: 'fails' },
 ];
-const SPREAD = { pipelined: 'same region', consumer: 'input is rewritten', lostResult: 'result is lost' };
+const SPREAD = {
+  pipelined: 'same region',
+  consumer: 'input is rewritten',
+  lostResult: 'result is lost',
+  unmadeResult: 'result not yet made',
+};
+const UNTOUCHED: Tinting = {
+  lookOf: () => ({ tone: 'muted untouched', captions: [], tooltip: 'no failure is simulated' }),
+  cutsOf: () => [],
+};
 const MOST_CUTS = 3;
 const MOST_EXPLAINED = 3;
 
@@ -79,7 +89,7 @@ function tintingOf(
   };
 }
 
-function headlineOf(plan: Plan, what: string, { restarts, time, schedule }: Failover): string {
+function headlineOf(plan: Plan, what: string, { restarts, time, endsJob }: Failover): string {
   if (!restarts.length) return `Nothing restarts: ${what} runs nothing that could fail.`;
   const { subtasks, regions } = plan.summary;
   const hit = new Set(restarts.map((subtask) => plan.regions.regionOf[subtask])).size;
@@ -89,15 +99,16 @@ function headlineOf(plan: Plan, what: string, { restarts, time, schedule }: Fail
       ? `all ${grouped(subtasks)}`
       : `${grouped(restarts.length)} of ${grouped(subtasks)}`;
   const where = regions > 1 ? `, in ${grouped(hit)} of ${grouped(regions)} regions` : '';
-  const outcome = `${amount} ${subtasks > 1 ? 'subtasks' : 'subtask'} ${schedule.strategies.restarts ? 'restart' : 'would restart'}${where}`;
-  return `If ${what} fails${when}, ${outcome}.`;
+  const verb = endsJob ? 'would restart' : restarts.length > 1 ? 'restart' : 'restarts';
+  const outcome = `${amount} ${subtasks > 1 ? 'subtasks' : 'subtask'} ${verb}${where}`;
+  return `If ${what} fails${when}, ${endsJob ? 'the job ends. With a restart strategy, ' : ''}${outcome}.`;
 }
 
 function factsOf(
   plan: Plan,
-  { restarts, recomputed, spread, replacement, schedule, taskManagerBefore }: Failover,
+  { restarts, recomputed, spread, replacement, endsJob, totalTime, schedule, taskManagerBefore }: Failover,
 ): Fact[] {
-  const { strategies, taskManagerOf, totalTime, stall } = schedule;
+  const { taskManagerOf, stall } = schedule;
   const moved = restarts.filter(
     (subtask) => taskManagerBefore[subtask]! >= 0 && taskManagerOf[subtask] !== taskManagerBefore[subtask],
   );
@@ -108,11 +119,11 @@ function factsOf(
     ? `${count(moved.length, 'subtask moves', 'subtasks move')} to TaskManager ${listed(targets.map(String))}, in this run`
     : 'on the same TaskManagers, in this run';
   const facts: (Fact | false)[] = [
-    !strategies.restarts && {
-      label: 'No restart',
-      text: NO_RESTART_NOTE,
+    endsJob && { label: 'No restart', text: NO_RESTART_NOTE },
+    restarts.length > 0 && {
+      label: endsJob ? '↻ Would restart' : '↻ Restarts',
+      text: describeSubtasks(plan, restarts),
     },
-    restarts.length > 0 && { label: '↻ Restarts', text: describeSubtasks(plan, restarts) },
     recomputed.length > 0 && {
       label: '↺ Computed again',
       text: `${describeSubtasks(plan, recomputed)}: finished, but their results are gone`,
@@ -121,11 +132,11 @@ function factsOf(
       .slice(0, MOST_EXPLAINED)
       .map((step, place) => ({ label: place ? '' : 'Because', text: explainSpread(step) })),
     restarts.length > 0 && {
-      label: 'Lands',
+      label: endsJob ? 'Would land' : 'Lands',
       text: stall ? 'not all of them: the cluster has too few slots' : landing,
     },
     replacement !== undefined && {
-      label: 'Needs',
+      label: endsJob ? 'Would need' : 'Needs',
       text: `TaskManager ${replacement} in place of the lost one, as the others have too few slots`,
     },
     totalTime !== null && { label: 'The job takes', text: `${describeSeconds(totalTime)} with this failure` },
@@ -135,8 +146,10 @@ function factsOf(
 }
 
 export function failoverScene(context: SceneContext): Scene {
-  const { plan, run } = context.model;
+  const { plan, run, feasibility } = context.model;
   const failure = failureOf(context);
+  const refusal = whyNoFailover(plan, feasibility, failure, run.schedule());
+  if (refusal) return { ...subtasksScene(context, UNTOUCHED), headline: refusal, remarks: [] };
   const failover = run.failover(failure);
   const failed = 'subtask' in failure ? locate(plan, failure.subtask) : undefined;
   const focus: Focus = failed ? { type: 'subtask', vertex: failed.vertex, subtask: failed.index } : {};

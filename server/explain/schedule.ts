@@ -51,8 +51,9 @@ export function explainSpread({ edge, reason }: Spread): string {
   const [from, to] = [code(handleOf(edge.source)), code(handleOf(edge.target))];
   return {
     pipelined: `${from} and ${to} restart together: the ${edge.partitioner} edge between them is pipelined`,
-    consumer: `${to} restarts because what it read from ${from} is written again`,
+    consumer: `${to} restarts because ${from}, which writes its input, starts over`,
     lostResult: `${from} runs again because ${to} needs its result, which is not there`,
+    unmadeResult: `${from} is scheduled again because ${to} needs its result, which it has not begun to write`,
   }[reason];
 }
 

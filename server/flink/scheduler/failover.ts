@@ -17,6 +17,10 @@ export interface Failover extends RestartSet {
   taskManagerBefore: Int32Array;
   /** The TaskManager that had to take the lost one's place, since the others have too few slots. */
   replacement?: number;
+  /** The job has no restart strategy, so the failure ends it. The rest says what would happen if it had one. */
+  endsJob: boolean;
+  /** How long the job takes with the failure, in seconds. Null if it never finishes. */
+  totalTime: number | null;
   /** The whole run, with the failure in it. */
   schedule: Schedule;
 }
@@ -43,7 +47,7 @@ function loseTaskManager(scheduler: Scheduler, taskManager: number): number | un
   return replacement;
 }
 
-/** Assumes that the job may restart: see `Strategies.restarts`. */
+/** Ask `whyNoFailover` first: this also simulates a job that would never get as far as the failure. */
 export function failOver(plan: Plan, failure: Failure, { events = false }: ScheduleOptions = {}): Failover {
   const time = failure.at ?? defaultTime(plan, failure);
   const scheduler = new Scheduler(plan, events);
@@ -60,10 +64,13 @@ export function failOver(plan: Plan, failure: Failure, { events = false }: Sched
   scheduler.fail(failed);
 
   const taskManagerOf = slots.locations.taskManagerOf.slice();
-  const byRegion = findRestartSet(plan, failed, { states, taskManagerOf, lostTaskManager });
+  const hasRun = (subtask: number) => states[subtask] === 'FINISHED' || (scheduler.startedAt[subtask] ?? NaN) < time;
+  const byRegion = findRestartSet(plan, failed, { states, taskManagerOf, hasRun, lostTaskManager });
   const isFull = strategies.failover === 'full' && byRegion.restarts.length > 0;
   const restartSet = isFull ? { ...byRegion, restarts: all, spread: [] } : byRegion;
   scheduler.restart(restartSet.restarts);
+  const schedule = finishSchedule(scheduler);
+  const endsJob = !strategies.restarts && restartSet.restarts.length > 0;
   return {
     ...restartSet,
     failure,
@@ -71,6 +78,8 @@ export function failOver(plan: Plan, failure: Failure, { events = false }: Sched
     failed,
     taskManagerBefore: taskManagerOf,
     replacement,
-    schedule: finishSchedule(scheduler),
+    endsJob,
+    totalTime: endsJob ? null : schedule.totalTime,
+    schedule,
   };
 }

@@ -8,10 +8,10 @@ import type { Plan } from '../plan.ts';
 import type { ExecutionState } from './events.ts';
 
 /**
- * How a restart crosses an edge: both ends run together, the consumer read what is now written again, or the
- * producer's result is gone.
+ * How a restart crosses an edge: both ends run together, the consumer read what is now written again, the
+ * producer's result is gone, or the producer has yet to write it, which Flink treats alike.
  */
-export type Spread = { edge: JobEdge; reason: 'pipelined' | 'consumer' | 'lostResult' };
+export type Spread = { edge: JobEdge; reason: 'pipelined' | 'consumer' | 'lostResult' | 'unmadeResult' };
 
 export interface RestartSet {
   /** Subtasks, ascending. */
@@ -25,6 +25,8 @@ export interface RestartSet {
 export interface Snapshot {
   states: readonly ExecutionState[];
   taskManagerOf: Int32Array;
+  /** It ran before the failure, so it has written at least part of its results. */
+  hasRun(subtask: number): boolean;
   lostTaskManager?: number;
 }
 
@@ -43,7 +45,7 @@ function releaseCheck({ regions, executionGraph }: Plan, { states }: Snapshot) {
 }
 
 export function findRestartSet(plan: Plan, failed: number[], snapshot: Snapshot): RestartSet {
-  const { states, taskManagerOf, lostTaskManager } = snapshot;
+  const { states, taskManagerOf, hasRun, lostTaskManager } = snapshot;
   const { regionOf, count } = plan.regions;
   const isReleased = releaseCheck(plan, snapshot);
   const selective = setting(plan.job.config, 'execution.batch-shuffle-mode') === 'ALL_EXCHANGES_HYBRID_SELECTIVE';
@@ -63,7 +65,8 @@ export function findRestartSet(plan: Plan, failed: number[], snapshot: Snapshot)
     if (reason === 'lostResult' && states[subtask] === 'FINISHED') recomputed.add(subtask);
     if (regions.has(regionOf[subtask]!)) return;
     regions.add(regionOf[subtask]!);
-    if (states[subtask] !== 'CREATED' && !spread.has(edge)) spread.set(edge, reason);
+    const isExplained = spread.has(edge) && spread.get(edge) !== 'unmadeResult';
+    if (states[subtask] !== 'CREATED' && !isExplained) spread.set(edge, reason);
   };
 
   // Flink finds these only when a consumer tries to read them, and then fails over once more.
@@ -89,7 +92,7 @@ export function findRestartSet(plan: Plan, failed: number[], snapshot: Snapshot)
         if (edge.result.type === 'pipelined') spread.set(edge, 'pipelined');
         else if (isNew(seenAsInput, edge))
           forEachOf(edge.source, producersOf(edge, index), (producer, at) => {
-            if (isGone(edge, producer, at)) reach(producer, edge, 'lostResult');
+            if (isGone(edge, producer, at)) reach(producer, edge, hasRun(producer) ? 'lostResult' : 'unmadeResult');
           });
       }
       for (const { type, consumers } of vertex.results)
