@@ -1,15 +1,25 @@
 /** Every message between an editor and the server that is not standard LSP. Both ends take their types from here. */
-import { NotificationType, RequestType, type TextEdit } from 'vscode-languageserver-protocol';
+import { NotificationType, NotificationType0, RequestType, type TextEdit } from 'vscode-languageserver-protocol';
+import type { Answer } from './explain/feasibility.ts';
 import type { RestoreReport } from './flink/restoreReport.ts';
 import type { Snapshot, WhatIf } from './panel/protocol.ts';
 import type { ParallelismOverrides } from './restore/overrides.ts';
+import type { ImportedJob } from './sources/real/importedJob.ts';
+import { masked } from './text/secrets.ts';
 
 export type * from './panel/protocol.ts';
 
-/** The `initializationOptions` by which the VS Code extension says that it has Sluice's own commands. */
+/** The server's `initializationOptions`. */
 export interface ClientOptions {
+  /** The client is the VS Code extension, which has Sluice's own commands and answers its requests. */
   commands?: boolean;
+  /** Whether git and jars may be run. Default: yes, except for the extension, which has to say so. */
+  trusted?: boolean;
+  /** By file, what `BASELINE_CHOSEN` has asked to keep. Only a client that gives this is sent that. */
+  baselines?: Record<string, RememberedBaseline>;
 }
+
+export const TRUST_GRANTED = new NotificationType0('sluice/trustGranted');
 
 /** Opens the manual at the finding whose code it is given. */
 export const EXPLAIN_COMMAND = 'sluice.explainFinding';
@@ -19,6 +29,8 @@ export interface AnalyzedParams {
   version: number;
   /** Unset when there is nothing to count. */
   totals?: string;
+  /** Whether it will run. Unset when it could not be planned. */
+  answer?: Answer;
   errors: number;
 }
 
@@ -28,33 +40,140 @@ export const ANALYZED = new NotificationType<AnalyzedParams>('sluice/analyzed');
 /** Gives null for a job that is not open. */
 export const SNAPSHOT = new RequestType<{ uri: string }, Snapshot | null, void>('sluice/panel/snapshot');
 
-/** Gives the job in a plan file's text. A snapshot without a job has the reason as its finding. */
-export const PLAN_SNAPSHOT = new RequestType<{ text: string }, Snapshot, void>('sluice/panel/planSnapshot');
-
 /** Gives the edits that write a what-if into the file. */
 export const WHAT_IF_EDITS = new RequestType<{ uri: string; whatIf: WhatIf }, TextEdit[], void>(
   'sluice/panel/whatIfEdits',
 );
 
-/** The same file at a git revision, or the text of a `.sluice` file or plan. */
-export type Baseline = { revision: string } | { label: string; text: string };
+// Jobs that are not open files
+
+/** `jar` is a URI. */
+export interface JarRef {
+  jar: string;
+  /** Default: the one that the manifest names. */
+  className?: string;
+  args?: string[];
+  /** Its number, from 1, where the program executes several. */
+  job?: string;
+  /** Its arguments held a secret and were not stored, so it cannot be read again. */
+  argsWithheld?: boolean;
+}
+
+export interface ClusterRef {
+  cluster: string;
+  jobId: string;
+}
+
+/** Says where a real job is, and holds nothing of the job itself. `plan` is a URI. */
+export type JobRef = { plan: string } | JarRef | ClusterRef;
+
+/** As it may be written to disk unencrypted. */
+export function storable(job: JarRef): JarRef {
+  const line = job.args?.join(' ') ?? '';
+  return masked(line) === line ? job : { ...job, args: undefined, argsWithheld: true };
+}
+
+export type LoadState =
+  | { state: 'loading'; progress?: string }
+  /** `readAt`, in milliseconds since 1970, is set for what cannot be watched, and so may have changed since. */
+  | { state: 'ready'; readAt?: number }
+  /** What was read is no longer current. Unless its load was cancelled, a new one follows. */
+  | { state: 'stale'; reason: string }
+  /** `jobs` is set for a jar with several, of which one has to be chosen. */
+  | { state: 'failed'; reason: string; jobs?: { names: string[]; mayHaveMore: boolean } };
+
+export interface JobStatus {
+  key: string;
+  load: LoadState;
+}
+
+export interface JobView {
+  load: LoadState;
+  /** From the last load that succeeded, so it is current only while the job is `ready`. */
+  snapshot?: Snapshot;
+}
+
+/** Starts loading, and keeps the job current until `CLOSE_JOB` has been sent as often as this. */
+export const OPEN_JOB = new RequestType<{ job: JobRef }, JobStatus, void>('sluice/job/open');
+
+export const CLOSE_JOB = new NotificationType<{ key: string }>('sluice/job/close');
+
+export const RELOAD_JOB = new NotificationType<{ key: string }>('sluice/job/reload');
+
+export const CANCEL_LOAD = new NotificationType<{ key: string }>('sluice/job/cancel');
+
+export const JOB_CHANGED = new NotificationType<JobStatus>('sluice/job/changed');
+
+/** Never waits for a load. Gives null for a job that is not open. */
+export const JOB_VIEW = new RequestType<{ key: string }, JobView | null, void>('sluice/job/view');
+
+/** Asks the extension for a file that it holds unsaved, or that is on no disk. Null: the disk has it. */
+export const EDITED_TEXT = new RequestType<{ uri: string }, string | null, void>('sluice/editedText');
+
+/** The extension's answer to `EDITED_TEXT` for this file would now be another. */
+export const TEXT_EDITED = new NotificationType<{ uri: string }>('sluice/textEdited');
+
+/** Asks the extension for a cluster's job. Only with `mayAsk` does it prompt for credentials or consent. */
+export const READ_CLUSTER = new RequestType<{ job: ClusterRef; mayAsk: boolean }, ImportedJob, void>(
+  'sluice/readCluster',
+);
+
+// The savepoint baseline
+
+export type Baseline =
+  /** The job's own file at a git revision. */
+  | { revision: string }
+  /** The text of a `.sluice` file or a plan. */
+  | { label: string; text: string }
+  /** The URI of one. */
+  | { file: string }
+  | JarRef
+  | ClusterRef;
+
+/** A file whose baseline is left to the settings. `formerly` lists its earlier URIs, the latest first. */
+export interface DefaultBaseline {
+  revision?: undefined;
+  formerly: string[];
+}
+
+export type RememberedBaseline = Baseline | 'none' | { revision: string; formerly: string[] } | DefaultBaseline;
 
 export interface SetBaselineParams {
   uri: string;
   /** Unset: none. */
-  baseline?: Baseline;
+  baseline?: Baseline | null;
+  /** If it cannot be loaded, the file keeps the baseline that it has, and the answer has only `problem`. */
+  onlyIfUsable?: boolean;
 }
 
+/** It has a verdict only while it is `ready`, and the file has no errors. */
 export interface BaselineStatus extends Partial<Pick<RestoreReport, 'restore' | 'headline'>> {
   /** Unset: there is no baseline. */
+  state?: LoadState['state'];
+  /** Unset if there is none, or it has failed. */
   label?: string;
-  /** Why the one that was asked for cannot be used. */
+  /** Why it cannot be used. */
   problem?: string;
+  readAt?: number;
 }
 
+/** Answers once the baseline has been loaded, or has failed. */
 export const SET_BASELINE = new RequestType<SetBaselineParams, BaselineStatus, void>('sluice/setBaseline');
 
 export const BASELINE_STATUS = new RequestType<{ uri: string }, BaselineStatus, void>('sluice/baselineStatus');
+
+export const RELOAD_BASELINE = new NotificationType<{ uri: string }>('sluice/reloadBaseline');
+
+/** Tells the extension that the state of a file's baseline has changed. */
+export const BASELINE_CHANGED = new NotificationType<{ uri: string }>('sluice/baselineChanged');
+
+/** Asks the editor to keep this for the server's next start, or without `choice` to forget it. */
+export const BASELINE_CHOSEN = new NotificationType<{ uri: string; choice?: RememberedBaseline }>(
+  'sluice/baselineChosen',
+);
+
+/** LSP has a message for a rename, but none for "Save As". Send it before `from` is closed. */
+export const SAVED_AS = new NotificationType<{ from: string; to: string }>('sluice/savedAs');
 
 export const PARALLELISM_OVERRIDES = new RequestType<{ uri: string }, ParallelismOverrides, void>(
   'sluice/parallelismOverrides',

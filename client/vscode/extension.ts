@@ -1,20 +1,30 @@
 import type { ExtensionContext } from 'vscode';
 import { registerAuthoring } from './authoring.ts';
-import { registerExistingJobs } from './existingJobs/index.ts';
+import { registerBaselines } from './baselines/index.ts';
+import { keptBaselines } from './baselines/kept.ts';
 import { registerFlink } from './flink/index.ts';
+import { registerImports } from './imports/index.ts';
+import { Jobs } from './jobs/jobs.ts';
 import { registerPanel } from './panel/index.ts';
-import { createServer, type Server } from './server.ts';
+import { createServer } from './shared/server.ts';
 import { registerStatusBar } from './statusBar.ts';
 
-let server: Server | undefined;
+// VS Code passes nothing to `deactivate`, and waits for no subscription.
+let stopServer: (() => Promise<void>) | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  server = createServer(context);
-  for (const register of [registerAuthoring, registerStatusBar, registerPanel, registerExistingJobs, registerFlink])
-    register(context, server);
+  const server = createServer(context, () => keptBaselines(context));
+  const jobs = new Jobs(context, server);
+  stopServer = () => server.client.stop();
+  registerAuthoring(context);
+  registerImports(context);
+  registerFlink(context);
+  registerStatusBar(context, server);
+  registerPanel(context, server);
+  registerBaselines(context, server, jobs);
   await server.client.start();
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.client.stop();
+  await stopServer?.();
 }

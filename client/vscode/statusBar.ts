@@ -1,7 +1,7 @@
 import { StatusBarAlignment, window, workspace, type ExtensionContext } from 'vscode';
 import type { AnalyzedParams } from '../../server/protocol.ts';
 import { count } from '../../server/text/wording.ts';
-import type { Server } from './server.ts';
+import type { Server } from './shared/server.ts';
 
 /** The totals of the job in the active editor. */
 export function registerStatusBar(context: ExtensionContext, server: Server): void {

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
+import { isPlanned } from '../analysis/analyze.ts';
+import { explainFeasibility } from '../explain/feasibility.ts';
 import { describeTotals } from '../explain/slots.ts';
 import type { Severity } from '../findings/finding.ts';
 import type { TextFinding } from '../sources/sluice/analyzeText.ts';
@@ -40,7 +42,8 @@ export function toDiagnostic(
 
 export function publish(connection: Connection, uri: string, file: OpenFile | undefined, editor: Editor): void {
   if (!file) return void connection.sendDiagnostics({ uri, diagnostics: [] });
-  const { findings, plan } = file.analysis;
+  const { analysis } = file;
+  const { findings, plan } = analysis;
   const { version } = file.document;
   void connection.sendDiagnostics({
     uri,
@@ -49,6 +52,7 @@ export function publish(connection: Connection, uri: string, file: OpenFile | un
   });
   if (!editor.commands) return;
   const totals = plan?.summary.tasks ? describeTotals(plan.summary, plan.streamGraph.adaptive) : undefined;
+  const answer = isPlanned(analysis) ? explainFeasibility(analysis.plan, analysis.feasibility) : undefined;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
-  void connection.sendNotification(ANALYZED, { uri, version, totals, errors });
+  void connection.sendNotification(ANALYZED, { uri, version, totals, answer, errors });
 }

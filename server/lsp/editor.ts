@@ -5,6 +5,10 @@ import type { Settings } from './settings.ts';
 export interface Editor {
   /** It is the VS Code extension, which has Sluice's own commands. */
   commands: boolean;
+  /** Git and jars may be run. */
+  isTrusted: boolean;
+  /** It stores the choices of baselines, and hands them back at the next start. */
+  keepsBaselines: boolean;
   can: Abilities;
   settings: Settings;
 }

@@ -13,66 +13,9 @@ import {
   type NotificationMessage,
   type RequestMessage,
 } from 'vscode-languageserver/node';
-import {
-  BASELINE_STATUS,
-  PARALLELISM_OVERRIDES,
-  PLAN_SNAPSHOT,
-  SET_BASELINE,
-  SNAPSHOT,
-  WHAT_IF_EDITS,
-} from '../protocol.ts';
+import { IN_FILE, PARAMS } from './schemas.ts';
 
-const count = v.pipe(v.number(), v.integer(), v.minValue(0));
-const position = v.object({ line: count, character: count });
-const range = v.object({ start: position, end: position });
-const uri = v.string();
-const version = v.number();
-const inFile = (more: v.ObjectEntries) => v.object({ textDocument: v.object({ uri }), ...more });
-const atCursor = (more: v.ObjectEntries = {}) => inFile({ position, ...more });
-const IN_FILE = v.object({ textDocument: v.object({ uri }) });
 const HAS_ID = v.object({ id: v.union([v.number(), v.string()]) });
-
-const PARAMS = new Map<string, v.GenericSchema>(
-  Object.entries({
-    initialize: v.object({ capabilities: v.object({}) }),
-    'textDocument/didOpen': v.object({ textDocument: v.object({ uri, version, text: v.string() }) }),
-    'textDocument/didChange': v.object({
-      textDocument: v.object({ uri, version }),
-      contentChanges: v.array(v.object({ text: v.string(), range: v.optional(range), rangeLength: v.optional(count) })),
-    }),
-    'textDocument/didClose': IN_FILE,
-    'textDocument/didSave': IN_FILE,
-    'textDocument/hover': atCursor(),
-    'textDocument/completion': atCursor(),
-    'textDocument/definition': atCursor(),
-    'textDocument/references': atCursor({ context: v.object({}) }),
-    'textDocument/documentHighlight': atCursor(),
-    'textDocument/prepareRename': atCursor(),
-    'textDocument/rename': atCursor({ newName: v.string() }),
-    'textDocument/documentSymbol': IN_FILE,
-    'textDocument/foldingRange': IN_FILE,
-    'textDocument/semanticTokens/full': IN_FILE,
-    'textDocument/inlayHint': inFile({ range }),
-    'textDocument/codeLens': IN_FILE,
-    'textDocument/codeAction': inFile({ range, context: v.object({ only: v.nullish(v.array(v.string())) }) }),
-    'textDocument/formatting': IN_FILE,
-    'workspace/didChangeConfiguration': v.object({}),
-    'workspace/executeCommand': v.object({
-      arguments: v.tuple([uri, version, v.array(v.object({ range, newText: v.string() }))]),
-    }),
-    [SNAPSHOT.method]: v.object({ uri }),
-    [PLAN_SNAPSHOT.method]: v.object({ text: v.string() }),
-    [WHAT_IF_EDITS.method]: v.object({ uri, whatIf: v.object({ config: v.object({}), parallelism: v.object({}) }) }),
-    [SET_BASELINE.method]: v.object({
-      uri,
-      baseline: v.nullish(
-        v.union([v.object({ revision: v.string() }), v.object({ label: v.string(), text: v.string() })]),
-      ),
-    }),
-    [BASELINE_STATUS.method]: v.object({ uri }),
-    [PARALLELISM_OVERRIDES.method]: v.object({ uri }),
-  }),
-);
 
 const LAST_ANSWERS_MILLISECONDS = 1000;
 

@@ -1,42 +1,78 @@
 import { createConnection } from 'vscode-languageserver/node';
-import type { ClientOptions } from '../protocol.ts';
+import { BASELINE_CHANGED, BASELINE_CHOSEN, TRUST_GRANTED } from '../protocol.ts';
 import { abilitiesOf } from './abilities.ts';
-import { chooseDefaultBaseline, handleBaselineRequests } from './baselineRequests.ts';
+import { BASELINE_CAPABILITIES, handleBaselineRequests } from './baselineRequests.ts';
 import { publish } from './diagnostics.ts';
 import { editCapabilities, handleEdits } from './edits.ts';
 import type { Editor } from './editor.ts';
 import { CAPABILITIES, handleFeatures } from './features.ts';
+import { followSettings } from './followSettings.ts';
 import { Gate } from './gate.ts';
+import { hostFor } from './host.ts';
+import { handleJobRequests } from './jobRequests.ts';
+import type { Providers } from './jobs/providers.ts';
 import { handlePanelRequests } from './panelRequests.ts';
-import { followSettings, readSettings } from './settings.ts';
+import { readClientOptions } from './schemas.ts';
+import { readSettings } from './settings.ts';
 import { Workspace } from './workspace.ts';
 
 /** Speaks LSP on standard input and output until the client exits. */
-export function startServer(): void {
+export function startServer(providers: Providers): void {
   const gate: Gate = new Gate((uri) => workspace.markOutOfStep(uri));
   const connection = createConnection(gate.reader, gate.writer, { messageStrategy: gate });
-  const editor: Editor = { commands: false, can: abilitiesOf({}), settings: readSettings(undefined) };
-  const workspace = new Workspace(connection, (uri, file) => {
-    if (gate.phase === 'running') publish(connection, uri, file, editor);
+  const editor: Editor = {
+    commands: false,
+    isTrusted: false,
+    keepsBaselines: false,
+    can: abilitiesOf({}),
+    settings: readSettings(undefined),
+  };
+  const isRunning = () => gate.phase === 'running';
+  const workspace = new Workspace(connection, hostFor(connection, editor, providers), {
+    onAnalyzed(uri, file) {
+      if (isRunning()) publish(connection, uri, file, editor);
+    },
+    onStatus(uri) {
+      if (isRunning() && editor.commands) void connection.sendNotification(BASELINE_CHANGED, { uri });
+    },
+    onChosen(uri, choice) {
+      if (editor.keepsBaselines) void connection.sendNotification(BASELINE_CHOSEN, { uri, choice });
+    },
   });
 
   connection.onInitialize(({ initializationOptions, capabilities }) => {
-    editor.commands = (initializationOptions as ClientOptions | null | undefined)?.commands === true;
+    const { commands = false, trusted = !commands, baselines } = readClientOptions(initializationOptions);
+    editor.commands = commands;
+    editor.isTrusted = trusted;
+    editor.keepsBaselines = baselines !== undefined;
     editor.can = abilitiesOf(capabilities);
-    return { capabilities: { ...CAPABILITIES, ...editCapabilities(editor) }, serverInfo: { name: 'sluice' } };
+    workspace.baselines.restore(baselines ?? {});
+    return {
+      capabilities: { ...CAPABILITIES, ...BASELINE_CAPABILITIES, ...editCapabilities(editor) },
+      serverInfo: { name: 'sluice' },
+    };
+  });
+  connection.onNotification(TRUST_GRANTED, () => {
+    if (editor.isTrusted) return;
+    editor.isTrusted = true;
+    workspace.jobs.noteTrust();
   });
   followSettings(connection, editor, (before) => {
-    if (gate.phase !== 'running') return;
+    if (!isRunning()) return;
     const { severities, inlayHints, gitBaseline } = editor.settings;
     workspace.setSeverities(severities);
-    if (gitBaseline !== before.gitBaseline)
-      for (const uri of workspace.documents.keys()) chooseDefaultBaseline(workspace, uri, editor);
+    workspace.baselines.setUsesGit(gitBaseline);
     if (editor.can.refreshesHints && JSON.stringify(inlayHints) !== JSON.stringify(before.inlayHints))
       connection.languages.inlayHint.refresh().catch(() => undefined);
   });
+  // A JVM would otherwise outlive the server.
+  connection.onShutdown(() => workspace.jobs.dispose());
+  process.once('exit', () => workspace.jobs.dispose());
+
   handleFeatures(connection, workspace, editor);
   handleEdits(connection, workspace, editor);
+  handleJobRequests(connection, workspace);
   handlePanelRequests(connection, workspace);
-  handleBaselineRequests(connection, workspace, editor);
+  handleBaselineRequests(connection, workspace);
   connection.listen();
 }

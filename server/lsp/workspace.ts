@@ -9,7 +9,11 @@ import {
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Edit, Span } from '../../grammar/syntax.ts';
-import { analyzeText, type TextAnalysis, type TextOptions } from '../sources/sluice/analyzeText.ts';
+import { analyze, type Analysis, type AnalysisOptions } from '../analysis/analyze.ts';
+import { analyzeText, type TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { Baselines, type BaselineEvents } from './baselines/baselines.ts';
+import { LoadedJobs } from './jobs/loadedJobs.ts';
+import type { Host } from './jobs/readers.ts';
 
 export interface OpenFile {
   document: TextDocument;
@@ -25,8 +29,18 @@ export const spanOf = ({ document }: OpenFile, { start, end }: Range): Span => (
 export const toTextEdits = ({ rangeOf }: OpenFile, edits: Edit[]): TextEdit[] =>
   edits.map((edit) => ({ range: rangeOf(edit), newText: edit.text }));
 
-/** The open files, each analysed at most once per version, and only when someone needs it. */
+export interface WorkspaceEvents extends Omit<BaselineEvents, 'onReplaced'> {
+  /** Without a file, it has been closed. */
+  onAnalyzed(uri: string, file: OpenFile | undefined): void;
+}
+
+/**
+ * Every job that the editor has open, by key. A `.sluice` file's key is its URI. It is always ready, and is analysed at
+ * most once per version, when someone needs it. Any other job has to be loaded, and is in `jobs`.
+ */
 export class Workspace {
+  readonly jobs: LoadedJobs;
+  readonly baselines: Baselines;
   readonly documents = new TextDocuments<TextDocument>({
     create: (uri, ...rest) => {
       this.outOfStep.delete(uri);
@@ -40,17 +54,20 @@ export class Workspace {
   /** The files of which a change was lost, so that the editor's text may differ until it sends all of it again. */
   private readonly outOfStep = new Set<string>();
   private readonly files = new Map<string, OpenFile>();
-  private readonly baselines = new Map<string, TextAnalysis | undefined>();
   private readonly pending = new Set<string>();
-  private severities: TextOptions['severities'];
+  private severities: AnalysisOptions['severities'];
 
   constructor(
     connection: Connection,
-    private readonly publish: (uri: string, file: OpenFile | undefined) => void,
+    host: Host,
+    private readonly events: WorkspaceEvents,
   ) {
+    this.jobs = new LoadedJobs(host);
+    this.baselines = new Baselines(this.jobs, { ...events, onReplaced: (uri) => this.invalidate(uri) });
+    this.documents.onDidOpen(({ document }) => this.baselines.open(document.uri));
     this.documents.onDidChangeContent(({ document }) => this.invalidate(document.uri));
     this.documents.onDidClose(({ document }) => {
-      this.baselines.delete(document.uri);
+      this.baselines.close(document.uri);
       this.invalidate(document.uri);
     });
     this.documents.listen(connection);
@@ -59,10 +76,7 @@ export class Workspace {
   get(uri: string): OpenFile | undefined {
     const document = this.documents.get(uri);
     if (document && !this.files.has(uri)) {
-      const analysis = analyzeText(document.getText(), {
-        baseline: this.baselines.get(uri),
-        severities: this.severities,
-      });
+      const analysis = analyzeText(document.getText(), this.optionsFor(uri));
       const rangeOf = ({ start, end }: Span) => ({ start: document.positionAt(start), end: document.positionAt(end) });
       this.files.set(uri, { document, analysis, rangeOf });
     }
@@ -84,22 +98,27 @@ export class Workspace {
     throw new ResponseError(LSPErrorCodes.RequestFailed, message);
   }
 
-  baselineOf(uri: string): TextAnalysis | undefined {
-    return this.baselines.get(uri);
+  /** Of an open file, or of a loaded job as it was last read. It never waits for a load. */
+  analysisOf(key: string): { analysis: Analysis; options: AnalysisOptions } | undefined {
+    const options = this.optionsFor(key);
+    const source = this.jobs.get(key)?.last?.analysis.source;
+    const analysis = source ? analyze(source, options) : this.get(key)?.analysis;
+    return analysis && { analysis, options };
   }
 
-  setBaseline(uri: string, baseline: TextAnalysis | undefined): void {
-    if (!this.documents.get(uri)) return;
-    this.baselines.set(uri, baseline);
-    this.invalidate(uri);
-  }
-
-  setSeverities(severities: TextOptions['severities']): void {
+  setSeverities(severities: AnalysisOptions['severities']): void {
     this.severities = severities;
     for (const uri of this.documents.keys()) this.invalidate(uri);
   }
 
-  /** There is no fixed delay, but the connection handles one message per turn, so waiting for a quiet turn merges a burst of edits. */
+  private optionsFor(key: string): AnalysisOptions {
+    return { baseline: this.baselines.of(key), severities: this.severities };
+  }
+
+  /**
+   * The connection handles one message in each turn of the event loop. Waiting for a turn in which the file has not
+   * changed therefore analyses a burst of edits once, and delays a single edit by no fixed time.
+   */
   private invalidate(uri: string): void {
     this.files.delete(uri);
     if (this.pending.has(uri)) return;
@@ -109,7 +128,7 @@ export class Workspace {
         const latest = this.documents.get(uri)?.version;
         if (latest !== version) return whenQuiet(latest);
         this.pending.delete(uri);
-        return this.publish(uri, this.get(uri));
+        return this.events.onAnalyzed(uri, this.get(uri));
       });
     whenQuiet(-1);
   }

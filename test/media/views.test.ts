@@ -5,12 +5,17 @@ import { hasJob, Model } from '../../media/model/model.ts';
 import { notesOn } from '../../media/words/notes.ts';
 import { resolve, selectSubtask } from '../../media/model/selection.ts';
 import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
-import { planSnapshot } from '../../server/panel/planSnapshot.ts';
+import { analyze } from '../../server/analysis/analyze.ts';
+import { snapshotOf } from '../../server/panel/snapshot.ts';
+import { readPlan } from '../../server/sources/plan/importPlan.ts';
+import { realSource } from '../../server/sources/real/source.ts';
 import { VIEWS } from '../../media/model/view.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';
 import { assertShows, large, markupOf, modelOf, named, sceneOf, targetsOf, textsOf } from './support.ts';
 
 const occurrences = (text: string, part: string) => text.split(part).length - 1;
+
+const planSnapshot = (text: string) => snapshotOf(analyze(realSource(readPlan(text))));
 
 describe('every view', () => {
   const jobs = [...jobsIn('corpus', 'named'), ...jobsIn('corpus', 'random').slice(0, 60)];

@@ -28,7 +28,13 @@ program
   // Editors add flags of their own, such as --stdio.
   .allowUnknownOption()
   .allowExcessArguments()
-  .action(async () => (await import('../../../server/lsp/server.ts')).startServer());
+  .action(async () => {
+    const [{ startServer }, { PROVIDERS }] = await Promise.all([
+      import('../../../server/lsp/server.ts'),
+      import('../lspProviders.ts'),
+    ]);
+    startServer(PROVIDERS);
+  });
 
 guardOutput();
 program.parseAsync().catch((error: unknown) => {

@@ -3,7 +3,7 @@ import { commands, Uri, window, workspace } from 'vscode';
 import { count } from '../../../server/text/wording.ts';
 import { writeExport } from '../../jvm/exportFolder.ts';
 import { projectOf } from '../../jvm/projectOf.ts';
-import { plain } from '../existingJobs/messages.ts';
+import { plain } from '../shared/messages.ts';
 import type { OpenJob } from './jobs.ts';
 
 export async function exportJob(job: OpenJob): Promise<void> {

@@ -1,7 +1,7 @@
 import { commands, window, type ExtensionContext, type Uri } from 'vscode';
 import { JobError } from '../../jvm/host.ts';
-import { plain } from '../existingJobs/messages.ts';
-import { isTrusted } from './host.ts';
+import { plain } from '../shared/messages.ts';
+import { isTrusted } from '../shared/jvm.ts';
 import { Faults, openJob, showProblems, type OpenJob } from './jobs.ts';
 import { Runner } from './runner.ts';
 

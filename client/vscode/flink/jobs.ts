@@ -12,7 +12,7 @@ import {
 } from 'vscode';
 import type { JobError } from '../../jvm/host.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
-import { plain } from '../existingJobs/messages.ts';
+import { plain } from '../shared/messages.ts';
 
 export interface OpenJob extends JobFile {
   document: TextDocument;

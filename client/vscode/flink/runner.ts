@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { commands, StatusBarAlignment, window, type Disposable } from 'vscode';
 import { count } from '../../../server/text/wording.ts';
-import { plain } from '../existingJobs/messages.ts';
-import { toolSettings } from './host.ts';
+import { plain } from '../shared/messages.ts';
+import { toolSettings } from '../shared/jvm.ts';
 import type { OpenJob } from './jobs.ts';
 import { JobTerminal } from './jobTerminal.ts';
 

@@ -5,10 +5,10 @@ import { refuseStubs } from '../../jvm/build.ts';
 import { ClusterUnfit } from '../../jvm/clusterFit.ts';
 import { projectOf } from '../../jvm/projectOf.ts';
 import { jobPage, submit } from '../../jvm/submit.ts';
-import { withAccess } from '../existingJobs/access.ts';
-import { askForCluster, withProgress } from '../existingJobs/clusters.ts';
-import { plain } from '../existingJobs/messages.ts';
-import { withJvm } from './host.ts';
+import { withAccess } from '../clusters/access.ts';
+import { askForCluster, withProgress } from '../clusters/clusters.ts';
+import { plain } from '../shared/messages.ts';
+import { withJvm } from '../shared/jvm.ts';
 import type { OpenJob } from './jobs.ts';
 
 /** Unset if the user gives up. */

@@ -3,8 +3,8 @@ import { window, workspace } from 'vscode';
 import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
 import { isReplayable } from '../../../server/verify/replay.ts';
 import { askFlink } from '../../jvm/verify.ts';
-import { plain } from '../existingJobs/messages.ts';
-import { withJvm } from './host.ts';
+import { plain } from '../shared/messages.ts';
+import { withJvm } from '../shared/jvm.ts';
 import { showProblems, type OpenJob } from './jobs.ts';
 
 export async function verifyJob({ path, analysis }: OpenJob): Promise<void> {

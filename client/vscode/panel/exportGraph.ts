@@ -3,8 +3,8 @@ import { commands, env, Uri, window, workspace, type TextDocument } from 'vscode
 import type { ExportFormat } from '../../../media/model/messages.ts';
 import type { Viewpoint } from '../../../media/model/viewpoint.ts';
 import { systemReason } from '../../systemErrors.ts';
-import { plain } from '../existingJobs/messages.ts';
-import type { Server } from '../server.ts';
+import { plain } from '../shared/messages.ts';
+import type { Server } from '../shared/server.ts';
 import { fetchFile, nameOf } from './snapshots.ts';
 
 const FILE_TYPES: Record<ExportFormat, [label: string, extension: string]> = {

@@ -16,8 +16,8 @@ import { State } from 'vscode-languageclient/node';
 import type { ExportFormat, FromPanel, ToPanel } from '../../../media/model/messages.ts';
 import { FIRST_VIEWPOINT, type Viewpoint } from '../../../media/model/viewpoint.ts';
 import { WHAT_IF_EDITS, type Span, type WhatIf } from '../../../server/protocol.ts';
-import { tickStep } from '../authoring.ts';
-import type { Server } from '../server.ts';
+import { tickStep } from '../shared/newJob.ts';
+import type { Server } from '../shared/server.ts';
 import { exportGraph } from './exportGraph.ts';
 import { fetchFile, isJobFile, nameOf } from './snapshots.ts';
 

@@ -11,8 +11,8 @@ import {
 } from 'vscode';
 import type { ExportFormat } from '../../../media/model/messages.ts';
 import { FIRST_VIEWPOINT } from '../../../media/model/viewpoint.ts';
-import { showNewJob } from '../authoring.ts';
-import type { Server } from '../server.ts';
+import { showNewJob } from '../shared/newJob.ts';
+import type { Server } from '../shared/server.ts';
 import { exportGraph } from './exportGraph.ts';
 import { GraphPanel } from './graphPanel.ts';
 import { isJobFile } from './snapshots.ts';

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import type { RequestParam, RequestType } from 'vscode-languageserver';
 import { planJob } from '../../../server/flink/plan.ts';
-import { PLAN_SNAPSHOT, SNAPSHOT, WHAT_IF_EDITS } from '../../../server/protocol.ts';
+import { SNAPSHOT, WHAT_IF_EDITS } from '../../../server/protocol.ts';
 import { startLsp, type LspClient } from '../../support/lspClient.ts';
-import { readFixture } from '../../support/paths.ts';
 
 describe("the panel's requests", () => {
   const uri = 'file:///job.sluice';
@@ -28,21 +27,5 @@ describe("the panel's requests", () => {
     const edits = await ask(WHAT_IF_EDITS, { uri, whatIf: { config: {}, parallelism: { b: 3 } } });
     const at = { line: 1, character: 18 };
     assert.deepEqual(edits, [{ range: { start: at, end: at }, newText: ', parallelism: 3' }]);
-  });
-
-  it('give the job of a plan file, or the reason why there is none', async () => {
-    const text = readFixture('plans', 'fraud-detection-2.2', 'rest-plan.json');
-    const { job, readOnly } = await ask(PLAN_SNAPSHOT, { text });
-    const { nodes } = (JSON.parse(text) as { plan: { nodes: { id: string }[] } }).plan;
-    assert.deepEqual(
-      planJob(job!)
-        .jobGraph.vertices.map(({ id }) => id)
-        .sort(),
-      nodes.map(({ id }) => id).sort(),
-    );
-    assert.ok(readOnly);
-    const refused = await ask(PLAN_SNAPSHOT, { text: '{ "name": "a package" }' });
-    assert.equal(refused.job, undefined);
-    assert.match(refused.findings[0]!.message, /plan/);
   });
 });

@@ -1,6 +1,6 @@
 import { Range, window, workspace, WorkspaceEdit, type Disposable, type TextDocument } from 'vscode';
 import { looksLikePlan } from '../../../server/sources/plan/findPlan.ts';
-import { plain } from './messages.ts';
+import { plain } from '../shared/messages.ts';
 
 async function convert(document: TextDocument): Promise<void> {
   const { importPlan } = await import('../../../server/sources/plan/importPlan.ts');

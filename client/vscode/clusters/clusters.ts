@@ -5,7 +5,7 @@ import { parseAddress } from '../../cluster/address.ts';
 import { importFromCluster, listJobs } from '../../cluster/importCluster.ts';
 import type { RestClient } from '../../cluster/restClient.ts';
 import { withAccess } from './access.ts';
-import { plain } from './messages.ts';
+import { plain } from '../shared/messages.ts';
 
 /** Only an address's base is kept there: its password or query string would be stored unencrypted. */
 const LAST_CLUSTER = 'lastCluster';
@@ -53,10 +53,28 @@ async function pickJob(context: ExtensionContext, url: string): Promise<string |
   return items && (await window.showQuickPick(items, options))?.detail;
 }
 
-export async function jobFromCluster(context: ExtensionContext): Promise<ImportedJob | undefined> {
+/** `url` is the address as it was typed, with any password or token. Unset if the user gives up. */
+export async function askForClusterJob(context: ExtensionContext): Promise<{ url: string; jobId: string } | undefined> {
   const url = await askForCluster(context);
   const jobId = url && (parseAddress(url).jobId ?? (await pickJob(context, url)));
-  if (!jobId) return undefined;
+  return url && jobId ? { url, jobId } : undefined;
+}
+
+export async function jobFromCluster(context: ExtensionContext): Promise<ImportedJob | undefined> {
+  const chosen = await askForClusterJob(context);
+  if (!chosen) return undefined;
   const warn = (unread: string[]) => void window.showWarningMessage(plain(unread.join(' ')));
-  return withAccess(context, url, (client) => withProgress(client, (each) => importFromCluster(each, jobId, warn)));
+  const read = (client: RestClient) => importFromCluster(client, chosen.jobId, warn);
+  return withAccess(context, chosen.url, (client) => withProgress(client, read));
+}
+
+/** For the server, which shows the progress and cancels through `signal`. */
+export async function readClusterJob(
+  context: ExtensionContext,
+  { url, jobId }: { url: string; jobId: string },
+  { mayAsk, signal }: { mayAsk: boolean; signal: AbortSignal },
+): Promise<ImportedJob> {
+  const job = await withAccess(context, url, (client) => importFromCluster(client.until(signal), jobId), mayAsk);
+  if (!job) throw new Error(`Sluice was not given what it needs to read from ${parseAddress(url).base}.`);
+  return job;
 }

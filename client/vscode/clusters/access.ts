@@ -1,10 +1,10 @@
 /** Asks for whatever a cluster needs to let Sluice in. The answers live in VS Code's secret storage alone. */
 import { window, type ExtensionContext } from 'vscode';
-import { count } from '../../../server/text/wording.ts';
+import { count, sentence } from '../../../server/text/wording.ts';
 import { parseAddress, type Credentials } from '../../cluster/address.ts';
 import { ClusterError, type Need } from '../../cluster/clusterError.ts';
 import { RestClient, type Access } from '../../cluster/restClient.ts';
-import { plain } from './messages.ts';
+import { plain } from '../shared/messages.ts';
 
 /** Secret storage cannot list its keys. */
 const WITH_CREDENTIALS = 'clustersWithCredentials';
@@ -51,7 +51,7 @@ async function askFor(need: Need, message: string): Promise<Access | undefined> 
     }
     default: {
       const { type } = need;
-      const action = `Choose ${type[0]!.toUpperCase()}${type.slice(1)}`;
+      const action = `Choose ${sentence(type)}`;
       if (!(await window.showWarningMessage(message, { modal: true, detail: FILES[type] }, action))) return undefined;
       const [file] = (await window.showOpenDialog({ title: FILES[type], openLabel: 'Choose' })) ?? [];
       // The former file's password and key say nothing about this one.
@@ -82,6 +82,7 @@ export async function withAccess<T>(
   context: ExtensionContext,
   url: string,
   work: (client: RestClient) => Thenable<T | undefined>,
+  mayAsk = true,
 ): Promise<T | undefined> {
   const { credentials: inUrl, ...address } = parseAddress(url);
   const { base } = address;
@@ -93,7 +94,7 @@ export async function withAccess<T>(
       if (result !== undefined) await remember(context, base, access);
       return result;
     } catch (error) {
-      if (!(error instanceof ClusterError && error.need)) throw error;
+      if (!(error instanceof ClusterError && error.need && mayAsk)) throw error;
       const given = await askFor(error.need, error.message);
       if (!given) return undefined;
       Object.assign(access, given);

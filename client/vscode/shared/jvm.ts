@@ -1,7 +1,7 @@
 /** Running Java from VS Code: only in a trusted workspace, with progress that can be cancelled. */
 import { commands, ProgressLocation, window, workspace } from 'vscode';
 import type { JvmHost } from '../../jvm/host.ts';
-import { plain } from '../existingJobs/messages.ts';
+import { plain } from './messages.ts';
 
 export function toolSettings(): Pick<JvmHost, 'javaHome' | 'mavenPath'> {
   const settings = workspace.getConfiguration('sluice');

@@ -1,6 +1,13 @@
-import { EventEmitter, type Event, type ExtensionContext } from 'vscode';
-import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
-import { ANALYZED, type AnalyzedParams, type ClientOptions } from '../../server/protocol.ts';
+import { EventEmitter, workspace, type Event, type ExtensionContext } from 'vscode';
+import { LanguageClient, LSPErrorCodes, ResponseError, State, TransportKind } from 'vscode-languageclient/node';
+import { ANALYZED, TRUST_GRANTED, type AnalyzedParams, type ClientOptions } from '../../../server/protocol.ts';
+
+/** For a message that may be lost while the server is down, since it is told everything again when it starts. */
+export const whileDown = () => undefined;
+
+/** Without this, the server would get the error's message behind "Request ... failed". */
+export const asAnswer = <T>(work: Promise<T>) =>
+  work.catch((error: Error) => new ResponseError(LSPErrorCodes.RequestFailed, error.message));
 
 export interface Server {
   client: LanguageClient;
@@ -10,7 +17,8 @@ export interface Server {
   onStarted: Event<void>;
 }
 
-export function createServer(context: ExtensionContext): Server {
+/** `keptBaselines` is asked at every start of the server. */
+export function createServer(context: ExtensionContext, keptBaselines: () => ClientOptions['baselines']): Server {
   const client = new LanguageClient(
     'sluice',
     'Sluice',
@@ -20,7 +28,11 @@ export function createServer(context: ExtensionContext): Server {
       // The old side of a diff would otherwise repeat the file's findings in the Problems view.
       middleware: { handleDiagnostics: (uri, diagnostics, next) => next(uri, uri.scheme === 'git' ? [] : diagnostics) },
       synchronize: { configurationSection: 'sluice' },
-      initializationOptions: { commands: true } satisfies ClientOptions,
+      initializationOptions: (): ClientOptions => ({
+        commands: true,
+        trusted: workspace.isTrusted,
+        baselines: keptBaselines(),
+      }),
     },
   );
   const analyzed = new EventEmitter<AnalyzedParams>();
@@ -29,6 +41,7 @@ export function createServer(context: ExtensionContext): Server {
     analyzed,
     started,
     client.onNotification(ANALYZED, (params) => analyzed.fire(params)),
+    workspace.onDidGrantWorkspaceTrust(() => client.sendNotification(TRUST_GRANTED).catch(whileDown)),
     client.onDidChangeState(({ newState }) => newState === State.Running && started.fire()),
   );
   return { client, onAnalyzed: analyzed.event, onStarted: started.event };

@@ -2,10 +2,14 @@
 import { Uri, window, type ExtensionContext } from 'vscode';
 import { looksLikePlan, importPlan } from '../../../server/sources/plan/importPlan.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
-import { showUnsavedJob, tickStep } from '../authoring.ts';
-import { jobFromCluster } from './clusters.ts';
-import { isJar, nameOfFile, readFile } from './files.ts';
-import { jobFromJar } from './jars.ts';
+import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
+import { importJar } from '../../jvm/importJar.ts';
+import { SeveralJobs } from '../../jvm/jarJobs.ts';
+import { showUnsavedJob, tickStep } from '../shared/newJob.ts';
+import { jobFromCluster } from '../clusters/clusters.ts';
+import { isJar, nameOfFile, readFile } from '../shared/files.ts';
+import { askForJarJob, askForProgram } from '../jobs/jars.ts';
+import { withJvm } from '../shared/jvm.ts';
 
 async function show(content: string | undefined): Promise<void> {
   if (!content) return;
@@ -13,8 +17,20 @@ async function show(content: string | undefined): Promise<void> {
   await tickStep('hasImported');
 }
 
+async function jobFromJar(jar: Uri): Promise<ImportedJob | undefined> {
+  const title = `Import ${nameOfFile(jar)}`;
+  const program = await askForProgram(title);
+  if (!program) return undefined;
+  const read = (job?: string) => withJvm(title, (host) => importJar(jar.fsPath, { ...program, job }, host));
+  return read().catch(async (error: unknown) => {
+    if (!(error instanceof SeveralJobs)) throw error;
+    const job = await askForJarJob(title, error);
+    return job === undefined ? undefined : read(job);
+  });
+}
+
 /** Unset if the user gives up. */
-export async function importUri(uri: Uri): Promise<string | undefined> {
+async function importUri(uri: Uri): Promise<string | undefined> {
   try {
     if (!isJar(uri)) return importPlan(await readFile(uri));
     const job = await jobFromJar(uri);

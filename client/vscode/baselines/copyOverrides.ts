@@ -1,7 +1,7 @@
 import { env, window } from 'vscode';
 import { PARALLELISM_OVERRIDES } from '../../../server/protocol.ts';
-import type { Server } from '../server.ts';
-import { activeJob, plain } from './messages.ts';
+import type { Server } from '../shared/server.ts';
+import { activeJob, plain } from '../shared/messages.ts';
 
 export async function copyOverrides({ client }: Server): Promise<void> {
   const uri = activeJob().uri.toString();

@@ -1,0 +1,69 @@
+import { window, type TextDocument } from 'vscode';
+import { SET_BASELINE, type Baseline, type ClusterRef, type JarRef } from '../../../server/protocol.ts';
+import type { Jobs } from '../jobs/jobs.ts';
+import { isJar } from '../shared/files.ts';
+import { activeJob, plain } from '../shared/messages.ts';
+import type { Server } from '../shared/server.ts';
+
+type Choice = Baseline | 'none';
+
+async function fromRevision(): Promise<Choice | undefined> {
+  const revision = (
+    await window.showInputBox({ title: 'Git Revision', prompt: 'A tag, a branch or a commit.' })
+  )?.trim();
+  return revision ? { revision } : undefined;
+}
+
+async function fromFile(jobs: Jobs, { uri: near }: TextDocument): Promise<Choice | undefined> {
+  const filters = { 'Jobs, plans and jars': ['sluice', 'json', 'txt', 'jar'], 'All files': ['*'] };
+  const defaultUri = near.scheme === 'untitled' ? undefined : near;
+  const [uri] = (await window.showOpenDialog({ title: 'Choose a Baseline', filters, defaultUri })) ?? [];
+  return uri && (isJar(uri) ? jobs.askAboutJar(uri, 'Compare with') : { file: uri.toString() });
+}
+
+function askForBaseline(jobs: Jobs, document: TextDocument): Thenable<Choice | undefined> {
+  const ways: { label: string; choose: () => Promise<Choice | undefined> | Choice }[] = [
+    { label: '$(git-commit) The last commit', choose: () => ({ revision: 'HEAD' }) },
+    { label: '$(tag) A git tag, branch or commit…', choose: fromRevision },
+    { label: '$(file) A .sluice file, plan or jar…', choose: () => fromFile(jobs, document) },
+    { label: '$(server) A job on a cluster…', choose: () => jobs.askForClusterJob() },
+    {
+      label: '$(pin) This file as it is now',
+      choose: () => ({ label: 'the pinned version', text: document.getText() }),
+    },
+    { label: '$(circle-slash) None', choose: () => 'none' },
+  ];
+  const options = { title: 'Savepoint Baseline', placeHolder: 'Which version wrote the savepoint?' };
+  return window.showQuickPick(ways, options).then((way) => way?.choose());
+}
+
+const refusal = (problem: string) => new Error(`The baseline stays as it was. ${problem}`);
+
+async function setBaseline({ client }: Server, document: TextDocument, baseline: Baseline | undefined): Promise<void> {
+  const params = { uri: document.uri.toString(), baseline, onlyIfUsable: true };
+  const { label, problem, restore, headline = '' } = await client.sendRequest(SET_BASELINE, params);
+  if (problem) throw refusal(problem);
+  const show = restore === 'fails' ? window.showWarningMessage : window.showInformationMessage;
+  if (label) void show(plain(`The baseline is now ${label}. ${headline}`));
+}
+
+/** A jar or a cluster takes long, so it is opened first, with progress that can be cancelled. The server loads it once. */
+async function setSlowBaseline(server: Server, jobs: Jobs, document: TextDocument, job: JarRef | ClusterRef) {
+  const watched = jobs.watch(job);
+  try {
+    const load = await watched.loaded();
+    if (load?.state === 'failed') throw refusal(load.reason);
+    if (load) await setBaseline(server, document, 'jar' in job ? { ...job, job: watched.jarJob } : job);
+  } finally {
+    watched.dispose();
+  }
+}
+
+export async function pickBaseline(server: Server, jobs: Jobs): Promise<void> {
+  const document = activeJob();
+  const choice = await askForBaseline(jobs, document);
+  if (!choice) return;
+  if (choice === 'none') await setBaseline(server, document, undefined);
+  else if ('jar' in choice || 'cluster' in choice) await setSlowBaseline(server, jobs, document, choice);
+  else await setBaseline(server, document, choice);
+}

@@ -1,0 +1,67 @@
+/** The extension's side of the jobs that the server loads: choosing one, and giving what only VS Code has. */
+import { EventEmitter, type CancellationToken, type ExtensionContext, type Uri } from 'vscode';
+import {
+  JOB_CHANGED,
+  READ_CLUSTER,
+  type ClusterRef,
+  type JarRef,
+  type JobRef,
+  type JobStatus,
+} from '../../../server/protocol.ts';
+import { parseAddress } from '../../cluster/address.ts';
+import { nameOfFile } from '../shared/files.ts';
+import { registerAction } from '../shared/messages.ts';
+import { asAnswer, type Server } from '../shared/server.ts';
+import { serveEditedTexts } from './editedTexts.ts';
+import { askForProgram } from './jars.ts';
+import { WatchedJob } from './watchedJob.ts';
+
+export class Jobs {
+  private readonly changed = new EventEmitter<JobStatus>();
+  /** By base, each address as it was typed. Its query string may be a token, so it is never stored or sent on. */
+  private readonly typedAddresses = new Map<string, string>();
+
+  constructor(
+    private readonly context: ExtensionContext,
+    private readonly server: Server,
+  ) {
+    const { client } = server;
+    context.subscriptions.push(
+      this.changed,
+      client.onNotification(JOB_CHANGED, (status) => this.changed.fire(status)),
+      client.onRequest(READ_CLUSTER, ({ job, mayAsk }, token) => asAnswer(this.readCluster(job, mayAsk, token))),
+      ...serveEditedTexts(server),
+      registerAction('sluice.forgetCredentials', async () => {
+        this.typedAddresses.clear();
+        await (await import('../clusters/access.ts')).forgetCredentials(context);
+      }),
+    );
+  }
+
+  watch(job: JobRef): WatchedJob {
+    return new WatchedJob(this.server, this.changed.event, job);
+  }
+
+  /** Unset if the user gives up. `action` begins the title of the questions. */
+  async askAboutJar(jar: Uri, action: string): Promise<JarRef | undefined> {
+    const program = await askForProgram(`${action} ${nameOfFile(jar)}`);
+    return program && { jar: jar.toString(), ...program };
+  }
+
+  /** Unset if the user gives up. */
+  async askForClusterJob(): Promise<ClusterRef | undefined> {
+    const chosen = await (await import('../clusters/clusters.ts')).askForClusterJob(this.context);
+    if (!chosen) return undefined;
+    const { base } = parseAddress(chosen.url);
+    this.typedAddresses.set(base, chosen.url);
+    return { cluster: base, jobId: chosen.jobId };
+  }
+
+  private async readCluster({ cluster, jobId }: ClusterRef, mayAsk: boolean, token: CancellationToken) {
+    const abort = new AbortController();
+    token.onCancellationRequested(() => abort.abort());
+    const { readClusterJob } = await import('../clusters/clusters.ts');
+    const url = this.typedAddresses.get(cluster) ?? cluster;
+    return readClusterJob(this.context, { url, jobId }, { mayAsk, signal: abort.signal });
+  }
+}

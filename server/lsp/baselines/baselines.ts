@@ -1,0 +1,151 @@
+/** The one owner of savepoint baselines: what each is, and the job that it currently stands for. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Baseline, BaselineStatus, RememberedBaseline } from '../../protocol.ts';
+import type { LoadedJobs } from '../jobs/loadedJobs.ts';
+import type { Loadable } from '../jobs/readers.ts';
+import { LoadedBaseline, type Usable } from './baseline.ts';
+import { Choices, formerNames, isDefault, isUntitled, moved } from './choices.ts';
+
+export interface BaselineEvents {
+  /** What the file is compared with is another job, or none any more. */
+  onReplaced(uri: string): void;
+  onStatus(uri: string): void;
+  onChosen(uri: string, choice: RememberedBaseline | undefined): void;
+}
+
+interface OpenFile {
+  baseline?: LoadedBaseline;
+  /** What the file's analysis has been given. */
+  inUse?: Usable;
+  /** Counts the choices, so that a slow one does not replace a later one. */
+  choices: number;
+}
+
+export class Baselines {
+  private readonly choices: Choices;
+  private readonly files = new Map<string, OpenFile>();
+  private usesGit = true;
+
+  constructor(
+    private readonly jobs: LoadedJobs,
+    private readonly events: BaselineEvents,
+  ) {
+    this.choices = new Choices(events.onChosen);
+  }
+
+  restore(kept: Record<string, RememberedBaseline>): void {
+    this.choices.restore(kept);
+  }
+
+  /** Whether a file for which nothing was chosen is compared with its last commit. */
+  setUsesGit(usesGit: boolean): void {
+    this.usesGit = usesGit;
+    this.followAll();
+  }
+
+  open(uri: string): void {
+    if (!this.files.has(uri)) this.files.set(uri, { choices: 0 });
+    this.follow(uri);
+  }
+
+  close(uri: string): void {
+    this.files.get(uri)?.baseline?.dispose();
+    this.files.delete(uri);
+    // The next new file gets the same address.
+    if (isUntitled(uri)) this.choices.set(uri, undefined);
+  }
+
+  /** For "Save As". */
+  copy(from: string, to: string): void {
+    this.choices.copy(from, to);
+    this.follow(to);
+  }
+
+  /** Of a file or a folder. The editor may already have opened its jobs under their new addresses. */
+  rename(from: string, to: string): void {
+    const open = [...this.files.keys()].map((uri) => moved(uri, to, from));
+    this.choices.rename(from, to, from.endsWith('.sluice') ? [from, ...open] : open);
+    this.followAll();
+  }
+
+  /** What the file is compared with. Unset while its baseline is loading, stale or failed. */
+  of(uri: string): Usable | undefined {
+    return this.files.get(uri)?.inUse;
+  }
+
+  /** Looks at the baseline's files first, so it is right even just after a change. */
+  statusOf(uri: string): BaselineStatus {
+    const baseline = this.files.get(uri)?.baseline;
+    baseline?.loader.check();
+    const status = baseline?.status ?? {};
+    // A file that git does not have simply has no baseline, unless the user asked for one.
+    return status.state === 'failed' && isDefault(this.choices.get(uri)) ? { problem: status.problem } : status;
+  }
+
+  reload(uri: string): void {
+    this.files.get(uri)?.baseline?.loader.load(true);
+  }
+
+  /** Resolves when the baseline has been loaded, or has failed. */
+  async choose(uri: string, baseline: Baseline | undefined): Promise<void> {
+    const file = this.files.get(uri);
+    if (!file) return;
+    file.choices++;
+    this.choices.set(uri, this.toRemember(uri, baseline));
+    this.follow(uri, true);
+    await file.baseline?.loader.settled();
+  }
+
+  /** As `choose`, but the present baseline stays unless the new one loads. Gives why it did not. */
+  async chooseIfUsable(uri: string, baseline: Baseline): Promise<string | undefined> {
+    const file = this.files.get(uri);
+    const job = this.toLoad(uri, this.toRemember(uri, baseline));
+    if (!file || !job) return 'The file is not open.';
+    const own = ++file.choices;
+    const candidate = new LoadedBaseline(this.jobs, job, true, () => {});
+    try {
+      await candidate.loader.settled();
+      if (file.choices !== own) return 'Another baseline has been chosen since.';
+      if (!candidate.usable) return candidate.status.problem;
+      await this.choose(uri, baseline);
+      return undefined;
+    } finally {
+      candidate.dispose();
+    }
+  }
+
+  private toRemember(uri: string, baseline: Baseline | undefined): RememberedBaseline {
+    const formerly = formerNames(this.choices.get(uri));
+    return baseline && 'revision' in baseline && formerly.length ? { ...baseline, formerly } : (baseline ?? 'none');
+  }
+
+  private toLoad(uri: string, choice: RememberedBaseline | undefined): Loadable | undefined {
+    const inGit = (revision: string) => ({ revision, files: [uri, ...formerNames(choice)] });
+    if (choice === 'none') return undefined;
+    if (isDefault(choice)) return this.usesGit ? inGit('HEAD') : undefined;
+    return 'revision' in choice ? inGit(choice.revision) : choice;
+  }
+
+  private followAll(): void {
+    for (const uri of this.files.keys()) this.follow(uri);
+  }
+
+  /** Makes what is loaded for an open file agree with what was chosen for it. */
+  private follow(uri: string, byUser = false): void {
+    const file = this.files.get(uri);
+    if (!file) return;
+    const job = this.toLoad(uri, this.choices.get(uri));
+    const former = file.baseline;
+    if (!byUser && isDeepStrictEqual(job, former?.job)) return;
+    const update = () => {
+      const usable = file.baseline?.usable;
+      const isReplaced = usable !== file.inUse;
+      file.inUse = usable;
+      if (isReplaced) this.events.onReplaced(uri);
+      this.events.onStatus(uri);
+    };
+    file.baseline = job && new LoadedBaseline(this.jobs, job, byUser, update);
+    former?.dispose();
+    update();
+  }
+}

@@ -1,0 +1,24 @@
+import { CancellationTokenSource, type Connection } from 'vscode-languageserver';
+import { EDITED_TEXT, READ_CLUSTER } from '../protocol.ts';
+import type { Editor } from './editor.ts';
+import type { Providers } from './jobs/providers.ts';
+import type { Host } from './jobs/readers.ts';
+
+/**
+ * The VS Code extension asks a cluster itself. It has the credentials, the user's consent and VS Code's proxy settings,
+ * and this way no secret crosses the connection, which VS Code can log.
+ */
+export function hostFor(connection: Connection, editor: Editor, providers: Providers): Host {
+  return {
+    isTrusted: () => editor.isTrusted,
+    javaTools: () => editor.settings.javaTools,
+    editedText: async (uri) => (editor.commands ? connection.sendRequest(EDITED_TEXT, { uri }) : null),
+    readJar: providers.readJar,
+    readCluster(job, context) {
+      if (!editor.commands) return providers.readCluster(job, context);
+      const cancellation = new CancellationTokenSource();
+      context.signal.addEventListener('abort', () => cancellation.cancel());
+      return connection.sendRequest(READ_CLUSTER, { job, mayAsk: context.byUser }, cancellation.token);
+    },
+  };
+}

@@ -1,0 +1,169 @@
+/** Keeps one job loaded, and loads it again when a file that it was read from changes. */
+import { statSync } from 'node:fs';
+import type { LoadState } from '../../protocol.ts';
+
+const POLL_MILLISECONDS = 500;
+
+export interface LoadContext {
+  signal: AbortSignal;
+  /** The user has just asked for this load, and so may be asked for credentials. */
+  byUser: boolean;
+  /** Names files before they are read. They need not exist: their creation counts as a change. */
+  watch(paths: string[]): void;
+  progress(message: string): void;
+}
+
+export interface Reader<Value> {
+  read(context: LoadContext): Promise<Value>;
+  /** Nothing tells when it changes, so its state says when it was read. */
+  isUnwatchable?: boolean;
+}
+
+type Failure = Extract<LoadState, { state: 'failed' }>;
+
+/** The message is for the user. */
+export class LoadError extends Error {
+  constructor(
+    message: string,
+    readonly jobs?: Failure['jobs'],
+  ) {
+    super(message);
+  }
+}
+
+/** Differs whenever the file was written or replaced. Of a folder it tells only that it is there. */
+function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!stats) return 'missing';
+    return stats.isDirectory() ? 'folder' : [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
+  } catch {
+    return 'unreadable';
+  }
+}
+
+/**
+ * Files are polled, because the system's watchers lose a file that is replaced or whose folder is deleted, as git and
+ * build tools do all the time, and see nothing on network drives.
+ */
+export class Loader<Value> {
+  /** From the last load that succeeded. It is current only while the state is `ready`. */
+  last?: Value;
+  private current: LoadState = { state: 'loading' };
+  private inFlight?: { abort: AbortController; ended: Promise<void> };
+  private stamps = new Map<string, string>();
+  private awaitsQuiet = false;
+  private readonly timer = setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
+  private readonly listeners = new Set<() => void>();
+
+  constructor(
+    private readonly reader: Reader<Value>,
+    byUser: boolean,
+  ) {
+    this.load(byUser);
+  }
+
+  /** As of the last look at the files, which is at most half a second ago. */
+  get state(): LoadState {
+    return this.current;
+  }
+
+  /** Gives a function that ends the listening. */
+  onChange(listener: () => void): () => void {
+    const own = () => listener();
+    this.listeners.add(own);
+    return () => this.listeners.delete(own);
+  }
+
+  /** Looks at the files now. Gives whether they have changed since the last look. */
+  check(): boolean {
+    const changed = [...this.stamps].flatMap(([path, before]) => {
+      const now = stampOf(path);
+      return now === before ? [] : [{ path, now }];
+    });
+    if (!changed.length) return false;
+    for (const { path, now } of changed) this.stamps.set(path, now);
+    this.markStale();
+    return true;
+  }
+
+  /** It is loaded again at the first poll that finds no further change. */
+  markStale(): void {
+    this.inFlight?.abort.abort();
+    this.awaitsQuiet = true;
+    this.set({ state: 'stale', reason: 'It has changed since it was read.' });
+  }
+
+  /** A load that is in flight is stopped, and the new one starts once that has ended. */
+  load(byUser: boolean): void {
+    const former = this.inFlight;
+    former?.abort.abort();
+    const abort = new AbortController();
+    this.awaitsQuiet = false;
+    this.stamps = new Map();
+    this.inFlight = { abort, ended: this.run(former?.ended, abort.signal, byUser) };
+    this.set({ state: 'loading' });
+  }
+
+  cancel(): void {
+    if (!this.isBusy) return;
+    this.inFlight?.abort.abort();
+    this.awaitsQuiet = false;
+    this.set({ state: this.last === undefined ? 'failed' : 'stale', reason: 'Loading was cancelled.' });
+  }
+
+  /** Resolves once no load is in flight or due. */
+  async settled(): Promise<void> {
+    while (this.isBusy)
+      await new Promise<void>((resolve) => {
+        const stop = this.onChange(() => {
+          stop();
+          resolve();
+        });
+      });
+  }
+
+  dispose(): void {
+    clearInterval(this.timer);
+    this.cancel();
+    this.listeners.clear();
+  }
+
+  private get isBusy(): boolean {
+    return this.awaitsQuiet || this.current.state === 'loading';
+  }
+
+  private set(state: LoadState): void {
+    this.current = state;
+    for (const listener of [...this.listeners]) listener();
+  }
+
+  /** A file that is still being written is not loaded yet. */
+  private poll(): void {
+    if (!this.check() && this.awaitsQuiet) this.load(false);
+  }
+
+  private async run(former: Promise<void> | undefined, signal: AbortSignal, byUser: boolean): Promise<void> {
+    await former;
+    if (signal.aborted) return;
+    const { stamps } = this;
+    const context: LoadContext = {
+      signal,
+      byUser,
+      watch: (paths) => paths.forEach((path) => stamps.has(path) || stamps.set(path, stampOf(path))),
+      progress: (progress) => signal.aborted || this.set({ state: 'loading', progress }),
+    };
+    const outcome = await this.reader.read(context).then(
+      (value) => ({ value }),
+      (error: unknown) => ({ error }),
+    );
+    if (signal.aborted || this.check()) return;
+    if ('error' in outcome) {
+      const { error } = outcome;
+      const reason = error instanceof Error ? error.message : String(error);
+      return this.set({ state: 'failed', reason, jobs: error instanceof LoadError ? error.jobs : undefined });
+    }
+    this.last = outcome.value;
+    this.set({ state: 'ready', readAt: this.reader.isUnwatchable ? Date.now() : undefined });
+  }
+}

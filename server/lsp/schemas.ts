@@ -1,0 +1,97 @@
+/** The shape that each message from an editor must have. */
+import * as v from 'valibot';
+import * as P from '../protocol.ts';
+
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+const position = v.object({ line: count, character: count });
+const range = v.object({ start: position, end: position });
+const uri = v.string();
+const version = v.number();
+const inFile = (more: v.ObjectEntries) => v.object({ textDocument: v.object({ uri }), ...more });
+const atCursor = (more: v.ObjectEntries = {}) => inFile({ position, ...more });
+export const IN_FILE = v.object({ textDocument: v.object({ uri }) });
+const BY_KEY = v.object({ key: v.string() });
+
+// These are told apart by their fields, so none may have a field of another.
+const JAR = v.strictObject({
+  jar: uri,
+  className: v.optional(v.string()),
+  args: v.optional(v.array(v.string())),
+  job: v.optional(v.string()),
+  argsWithheld: v.optional(v.boolean()),
+});
+const CLUSTER = v.strictObject({ cluster: v.string(), jobId: v.pipe(v.string(), v.regex(/^[\da-f]{32}$/)) });
+const BASELINE = v.union([
+  v.strictObject({ revision: v.string() }),
+  v.strictObject({ label: v.string(), text: v.string() }),
+  v.strictObject({ file: uri }),
+  JAR,
+  CLUSTER,
+]);
+const REMEMBERED = v.union([
+  BASELINE,
+  v.literal('none'),
+  v.strictObject({ revision: v.string(), formerly: v.array(uri) }),
+  v.strictObject({ formerly: v.array(uri) }),
+]);
+
+const flag = v.fallback(v.optional(v.boolean()), undefined);
+const OPTIONS = v.fallback(
+  v.object({ commands: flag, trusted: flag, baselines: v.fallback(v.optional(v.record(uri, v.unknown())), {}) }),
+  {},
+);
+
+/** What makes no sense is left out, such as a baseline that another version of Sluice has stored. */
+export function readClientOptions(given: unknown): P.ClientOptions {
+  const { baselines, ...flags } = v.parse(OPTIONS, given);
+  const kept = Object.entries(baselines ?? {}).flatMap(([file, choice]) =>
+    v.is(REMEMBERED, choice) ? [[file, choice] as const] : [],
+  );
+  return { ...flags, baselines: baselines && Object.fromEntries(kept) };
+}
+
+/** By method. */
+export const PARAMS = new Map<string, v.GenericSchema>(
+  Object.entries({
+    initialize: v.object({ capabilities: v.object({}) }),
+    'textDocument/didOpen': v.object({ textDocument: v.object({ uri, version, text: v.string() }) }),
+    'textDocument/didChange': v.object({
+      textDocument: v.object({ uri, version }),
+      contentChanges: v.array(v.object({ text: v.string(), range: v.optional(range), rangeLength: v.optional(count) })),
+    }),
+    'textDocument/didClose': IN_FILE,
+    'textDocument/didSave': IN_FILE,
+    'textDocument/hover': atCursor(),
+    'textDocument/completion': atCursor(),
+    'textDocument/definition': atCursor(),
+    'textDocument/references': atCursor({ context: v.object({}) }),
+    'textDocument/documentHighlight': atCursor(),
+    'textDocument/prepareRename': atCursor(),
+    'textDocument/rename': atCursor({ newName: v.string() }),
+    'textDocument/documentSymbol': IN_FILE,
+    'textDocument/foldingRange': IN_FILE,
+    'textDocument/semanticTokens/full': IN_FILE,
+    'textDocument/inlayHint': inFile({ range }),
+    'textDocument/codeLens': IN_FILE,
+    'textDocument/codeAction': inFile({ range, context: v.object({ only: v.nullish(v.array(v.string())) }) }),
+    'textDocument/formatting': IN_FILE,
+    'workspace/didChangeConfiguration': v.object({}),
+    'workspace/didRenameFiles': v.object({ files: v.array(v.object({ oldUri: uri, newUri: uri })) }),
+    'workspace/executeCommand': v.object({
+      arguments: v.tuple([uri, version, v.array(v.object({ range, newText: v.string() }))]),
+    }),
+    [P.SNAPSHOT.method]: v.object({ uri }),
+    [P.WHAT_IF_EDITS.method]: v.object({ uri, whatIf: v.object({ config: v.object({}), parallelism: v.object({}) }) }),
+    [P.OPEN_JOB.method]: v.object({ job: v.union([v.strictObject({ plan: uri }), JAR, CLUSTER]) }),
+    [P.CLOSE_JOB.method]: BY_KEY,
+    [P.RELOAD_JOB.method]: BY_KEY,
+    [P.CANCEL_LOAD.method]: BY_KEY,
+    [P.JOB_VIEW.method]: BY_KEY,
+    [P.TEXT_EDITED.method]: v.object({ uri }),
+    [P.SET_BASELINE.method]: v.object({ uri, baseline: v.nullish(BASELINE), onlyIfUsable: v.optional(v.boolean()) }),
+    [P.RELOAD_BASELINE.method]: v.object({ uri }),
+    [P.SAVED_AS.method]: v.object({ from: uri, to: uri }),
+    [P.BASELINE_STATUS.method]: v.object({ uri }),
+    [P.PARALLELISM_OVERRIDES.method]: v.object({ uri }),
+  }),
+);
