@@ -1,7 +1,8 @@
 /** TRANSITION: use settings.ts. */
 import type { Fix, Span } from '../../grammar/syntax.ts';
 import { optionNode } from '../sources/sluice/compile/program.ts';
-import { setConfig, setJobOptions } from '../sources/sluice/edits.ts';
+import { setConfig } from '../sources/sluice/configEdits.ts';
+import { setJobOptions } from '../sources/sluice/edits.ts';
 import { isClusterKey } from '../job/clusterKeys.ts';
 import type { ConfigKey } from '../job/configOptions.ts';
 import { spanOf, type PlannedText } from '../sources/sluice/textRule.ts';

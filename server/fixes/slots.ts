@@ -5,7 +5,7 @@ import { planJob, type Plan } from '../flink/plan.ts';
 import { fewestSlotsPerTaskManager, hasEnoughSlots } from '../flink/feasibility/sizing.ts';
 import { applyChanges } from '../job/applyChanges.ts';
 import type { Change } from '../job/change.ts';
-import { settingAbove } from '../job/settings.ts';
+import { settingAbove } from '../job/settingChanges.ts';
 import { setValues } from './operators.ts';
 import { setKey, setKeys } from './settings.ts';
 

@@ -2,7 +2,9 @@
 import type { CallKey, Operator, OperatorValues, Partitioner } from './job.ts';
 
 /** `null` takes a value away. It stands for `undefined`, which would be lost on the way to another process. */
-export type NewValues = { [Key in keyof OperatorValues]?: NonNullable<OperatorValues[Key]> | null };
+export type NewValues = {
+  [Key in Exclude<keyof OperatorValues, 'bounded'>]?: NonNullable<OperatorValues[Key]> | null;
+} & Pick<OperatorValues, 'bounded'>;
 
 export type Change =
   /** It reaches every operator of the call. Only `uidHash` is for one of them, which `role` then names. */
@@ -11,6 +13,15 @@ export type Change =
   | { type: 'addExchange'; call: CallKey; input: number; partitioner: Partitioner }
   | { type: 'replaceExchange'; call: CallKey; partitioner: Partitioner }
   | { type: 'removeExchange'; call: CallKey }
-  /** One of the job's own settings, spelt as in Flink's configuration. It replaces the key's older spellings. */
+  /**
+   * A key of Flink's configuration. A value goes to whoever sets the key in force, and replaces its other spellings
+   * there. `null` takes away just that spelling, from the job's own settings.
+   */
   | { type: 'setting'; key: string; value: string | null }
   | { type: 'taskManagers'; count: number | null };
+
+export type ChangeOf<Type extends Change['type']> = Extract<Change, { type: Type }>;
+
+export function changesOf<Type extends Change['type']>(changes: readonly Change[], type: Type): ChangeOf<Type>[] {
+  return changes.filter((change): change is ChangeOf<Type> => change.type === type);
+}

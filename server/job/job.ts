@@ -63,6 +63,8 @@ export interface Operator extends Made, OperatorValues, OperatorFacts {
   sideOutputs?: 'late' | 'none';
   keyed: boolean;
   stateful: boolean | 'unknown';
+  /** Set where only a key makes it count as stateful: what `stateful` is without one. */
+  statefulWithoutKey?: false | 'unknown';
   /** One subtask's run time in seconds. */
   duration?: number;
   implementation?: OperatorImplementation;

@@ -2,8 +2,7 @@
 import { isClusterKey } from './clusterKeys.ts';
 import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption, type FlinkConfig } from './configOptions.ts';
 import type { FlinkVersion } from './versions.ts';
-import type { Job } from './job.ts';
-import { isReadBy, spellingsOf } from './configKeys.ts';
+import { isReadBy } from './configKeys.ts';
 import { checkMemoryRanges, readValue } from './configValues.ts';
 import type { Configuration, Setting, SettingFault } from './setting.ts';
 
@@ -43,19 +42,6 @@ function find(key: string, option: ConfigOption, layer: Layer): Setting | undefi
 
 export const withOrigin = (given: Overrides, origin: Setting['origin']): Setting[] =>
   given.map(({ key, value }) => ({ key, value, origin }));
-
-/** The setting that would win over the job's own value for `key`, if there is one. */
-export function settingAbove(
-  { settings, version }: Pick<Job, 'settings' | 'version'>,
-  key: string,
-): Setting | undefined {
-  const spellings = spellingsOf(key, version);
-  return settings.findLast(
-    (setting) =>
-      spellings.includes(setting.key) &&
-      (setting.origin === 'override' || (setting.origin === 'cluster' && isClusterKey(setting.key))),
-  );
-}
 
 export function configure(all: Setting[], version: FlinkVersion) {
   const layerOf = (origin: Setting['origin']): Layer =>

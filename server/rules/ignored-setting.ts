@@ -1,6 +1,7 @@
 import { isReadBy, keyMeant, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
 import { optionNode, stepOf, type ConfigSetting, type StepCall } from '../sources/sluice/compile/program.ts';
-import { removeConfigEntry, removeOption } from '../sources/sluice/edits.ts';
+import { removeConfigEntry } from '../sources/sluice/configEdits.ts';
+import { removeOption } from '../sources/sluice/edits.ts';
 import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import { isClusterKey } from '../job/clusterKeys.ts';
 import { SUPPORTED_VERSIONS } from '../job/versions.ts';

@@ -1,5 +1,5 @@
 import type { ConfigSetting, Program } from '../sources/sluice/compile/program.ts';
-import { removeConfigEntry, setConfig } from '../sources/sluice/edits.ts';
+import { removeConfigEntry, setConfig } from '../sources/sluice/configEdits.ts';
 import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { RefusedCheckpointing } from '../flink/checkpointing.ts';
 import { VERSIONS } from '../job/versions.ts';

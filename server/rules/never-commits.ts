@@ -1,7 +1,7 @@
 import type { Fix } from '../../grammar/syntax.ts';
 import { stepOf, type StepCall } from '../sources/sluice/compile/program.ts';
 import { hasCommitter } from '../sources/sluice/compile/transformations.ts';
-import { setConfig } from '../sources/sluice/edits.ts';
+import { setConfig } from '../sources/sluice/configEdits.ts';
 import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import { checkpointPeriod, checkpointsAfterTasksFinish, expectsCheckpoints } from '../flink/checkpointing.ts';
 import { DEFAULT_TRANSACTION_TIMEOUT, LONGEST_TRANSACTION, TRANSACTION_TIMEOUT } from '../flink/kafka.ts';

@@ -1,7 +1,8 @@
 import { lineBreakOf, lineEnd } from '../../grammar/lines.ts';
 import type { Edit, Fix } from '../../grammar/syntax.ts';
 import { stepOf } from '../sources/sluice/compile/program.ts';
-import { removeConfigEntry, setOptions } from '../sources/sluice/edits.ts';
+import { removeConfigEntry } from '../sources/sluice/configEdits.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
 import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { listed, nameOf } from '../text/wording.ts';

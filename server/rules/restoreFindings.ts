@@ -1,7 +1,8 @@
 /** Turns the restore check's verdicts into findings: one for each edit, however many operators it affects. */
 import type { Edit, Fix, Span } from '../../grammar/syntax.ts';
 import { optionNode, stepOf } from '../sources/sluice/compile/program.ts';
-import { setConfig, setOptions } from '../sources/sluice/edits.ts';
+import { setConfig } from '../sources/sluice/configEdits.ts';
+import { setOptions } from '../sources/sluice/edits.ts';
 import type { TextReport } from '../sources/sluice/compile/textReport.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';

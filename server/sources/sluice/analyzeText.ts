@@ -39,7 +39,7 @@ function mends({ text, findings }: TextAnalysis, options: TextOptions, finding: 
 function offeredFixes(analysis: TextAnalysis, options: TextOptions, finding: Finding): OfferedFix[] {
   const { syntax, program, source } = analysis;
   return (finding.fixes?.() ?? [])
-    .filter((fix) => keepsComments(syntax, fix))
+    .filter((fix) => keepsComments(syntax, fix.edits))
     .flatMap((fix) => keepingConstants(syntax, program, fix, (edits) => mends(analysis, options, finding, edits)))
     .map(({ title, edits }) => ({ title, edits: source.placed(edits) }));
 }

@@ -1,5 +1,4 @@
 /** Changes to a file that touch nothing but what they are asked to, for quick fixes and the panel. */
-import { readConfigLines } from '../../../grammar/configLines.ts';
 import { indentAt, lineBreakOf, lineEnd, lineStart, nextLineStart, startsLine } from '../../../grammar/lines.ts';
 import type * as S from '../../../grammar/syntax.ts';
 import { tokenize, wordOf } from '../../../grammar/tokens.ts';
@@ -7,19 +6,19 @@ import { optionNode } from './compile/program.ts';
 
 type WithOptions = S.Step | S.JobHeader;
 
-const insert = (at: number, text: string): S.Edit => ({ start: at, end: at, text });
+export const insert = (at: number, text: string): S.Edit => ({ start: at, end: at, text });
 
 export function applyEdits(text: string, edits: readonly S.Edit[]): string {
   let result = '';
   let copied = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     result += text.slice(copied, edit.start) + edit.text;
     copied = edit.end;
   }
   return result + text.slice(copied);
 }
 
-export function keepsComments({ comments }: S.SourceFile, { edits }: S.Fix): boolean {
+export function keepsComments({ comments }: S.SourceFile, edits: readonly S.Edit[]): boolean {
   return edits.every(({ start, end, text }) =>
     comments.every((comment) => comment.start < start || comment.start >= end || text.includes(comment.text)),
   );
@@ -46,7 +45,7 @@ export function setOptions(text: string, node: WithOptions, values: Record<strin
 }
 
 /** Removes `span`, with its line if nothing else is left there. */
-function remove(text: string, { start, end }: S.Span): S.Edit {
+export function remove(text: string, { start, end }: S.Span): S.Edit {
   if (startsLine(text, start) && !text.slice(end, lineEnd(text, end)).trim())
     return { start: lineStart(text, start), end: nextLineStart(text, end), text: '' };
   if (startsLine(text, start)) while (/[ \t]/.test(text.charAt(end))) end++;
@@ -62,20 +61,57 @@ function commaAfter(text: string, offset: number): S.Span | undefined {
   return COMMA_AHEAD.test(text) ? { start: COMMA_AHEAD.lastIndex - 1, end: COMMA_AHEAD.lastIndex } : undefined;
 }
 
-export function removeOption(text: string, node: WithOptions, key: string): S.Edit[] {
-  const option = optionNode(node, key);
-  if (!option || !node.options) return [];
-  const items = [...node.options.positional, ...node.options.named];
-  const around = text.slice(node.options.start, option.start) + text.slice(option.end, node.options.end);
-  if (items.length === 1 && !around.includes('/')) return [remove(text, node.options)];
-  const previous = items[items.indexOf(option) - 1];
-  const following = commaAfter(text, option.end);
-  if (following?.start === option.end) {
-    const spaced = !previous && text[following.end] === ' ' && !startsLine(text, option.start);
-    return [remove(text, { start: option.start, end: following.end + (spaced ? 1 : 0) })];
+/** Joins the removals that overlap, as those of neighbouring items do. */
+export function joinRemovals(removals: S.Edit[]): S.Edit[] {
+  const joined: S.Edit[] = [];
+  for (const removal of removals.toSorted((a, b) => a.start - b.start)) {
+    const last = joined.at(-1);
+    if (last && removal.start < last.end) last.end = Math.max(last.end, removal.end);
+    else joined.push({ ...removal });
   }
-  const comma = following ?? (previous && commaAfter(text, previous.end));
-  return [remove(text, option), ...(comma ? [{ ...comma, text: '' }] : [])];
+  return joined;
+}
+
+export function removeOption(text: string, node: WithOptions, ...keys: string[]): S.Edit[] {
+  const removed = keys.flatMap((key) => optionNode(node, key) ?? []);
+  const { options } = node;
+  if (!removed.length || !options) return [];
+  const kept = [...options.positional, ...options.named.filter((option) => !removed.includes(option))];
+  const rest = applyEdits(
+    text,
+    removed.map(({ start, end }) => ({ start, end, text: '' })),
+  );
+  const mayHoldComment = rest.slice(options.start, options.end - (text.length - rest.length)).includes('/');
+  if (!kept.length && !mayHoldComment) return [remove(text, options)];
+  return joinRemovals(
+    removed.flatMap((option) => {
+      const previous = kept.findLast((item) => item.start < option.start);
+      const following = commaAfter(text, option.end);
+      if (following?.start === option.end) {
+        const spaced = !previous && text[following.end] === ' ' && !startsLine(text, option.start);
+        return [remove(text, { start: option.start, end: following.end + (spaced ? 1 : 0) })];
+      }
+      const comma = following ?? (previous && commaAfter(text, previous.end));
+      return [remove(text, option), ...(comma ? [{ ...comma, text: '' }] : [])];
+    }),
+  );
+}
+
+/** Sets some options and removes those that are `null`, with edits that do not overlap. */
+export function changeOptions(text: string, node: WithOptions, values: Record<string, string | null>): S.Edit[] {
+  const removed = Object.keys(values).flatMap((key) => (values[key] === null && optionNode(node, key)) || []);
+  const set = Object.entries(values).flatMap(([key, value]): [string, string][] =>
+    value === null ? [] : [[key, value]],
+  );
+  const added = set.filter(([key]) => !optionNode(node, key));
+  // New options normally go after the last one, which may be on its way out. So they take the place of one that is.
+  const replaced = added.length ? removed.pop() : undefined;
+  const replacement = added.map(([key, value]) => `${key}: ${value}`).join(', ');
+  return [
+    ...setOptions(text, node, Object.fromEntries(replaced ? set.filter((entry) => !added.includes(entry)) : set)),
+    ...(replaced ? [{ start: replaced.start, end: replaced.end, text: replacement }] : []),
+    ...removeOption(text, node, ...removed.map((option) => option.key.text)),
+  ];
 }
 
 /** The comments above a step are about it, so the new one goes before them. */
@@ -113,64 +149,11 @@ export function setJobOptions(text: string, syntax: S.SourceFile, values: Record
   ];
 }
 
-/** Sets Flink keys to values given as YAML, in place or at the end of the last `config`, adding one if there is none. */
-export function setConfig(text: string, syntax: S.SourceFile, values: Record<string, string | number>): S.Edit[] {
-  const blocks = syntax.statements.filter((statement) => statement.type === 'config');
-  const entries = blocks.flatMap((block) => block.entries);
-  const edits: S.Edit[] = [];
-  const added: string[] = [];
-  for (const [key, value] of Object.entries(values)) {
-    const entry = entries.findLast((candidate) => candidate.key === key);
-    if (entry)
-      edits.push({ ...entry.valueSpan, text: `${text[entry.valueSpan.start - 1] === ':' ? ' ' : ''}${value}` });
-    else added.push(`${key}: ${value}`);
-  }
-  if (!added.length) return edits;
-  const br = lineBreakOf(text);
-  const lines = (indent: string) => added.map((line) => indent + line + br).join('');
-  const block = blocks.at(-1);
-  if (block?.closed && startsLine(text, block.body.end)) {
-    const first = block.body.start + text.slice(block.body.start, block.end).search(/(?<=[\r\n][ \t]*)\S/);
-    return [
-      ...edits,
-      insert(lineStart(text, block.body.end), lines(first < block.body.end ? indentAt(text, first) : '  ')),
-    ];
-  }
-  const before = syntax.statements.find(
-    (statement) => statement.type === 'pipeline' && statement.start > (block?.end ?? -1),
-  );
-  const written = `config {${br}${lines('  ')}}${br}`;
-  return [
-    ...edits,
-    before
-      ? insert(startWithComments(text, syntax.comments, before.start), written + br)
-      : insert(text.length, br + written),
-  ];
-}
-
 /** Where something starts together with the comment lines directly above it, which may be about it. */
-function startWithComments(text: string, comments: S.Span[], start: number): number {
+export function startWithComments(text: string, comments: S.Span[], start: number): number {
   for (const comment of comments.toReversed()) {
     const isAbove = comment.end <= start && nextLineStart(text, comment.end) === lineStart(text, start);
     if (isAbove && startsLine(text, comment.start)) start = comment.start;
   }
   return start;
-}
-
-/** Removes a key with its value, and the enclosing keys that it leaves empty. */
-export function removeConfigEntry(text: string, syntax: S.SourceFile, entry: S.ConfigEntry): S.Edit[] {
-  const { start } = entry.keySpan;
-  const { end } = entry.valueSpan;
-  const edits = [remove(text, { start, end: text[end] === ',' ? end + 1 : end })];
-  const { body } = syntax.statements.find(
-    (statement): statement is S.Config => statement.type === 'config' && statement.entries.includes(entry),
-  )!;
-  const { lines } = readConfigLines(text, body);
-  const next = lines.find((line) => line.start > end)?.indent ?? 0;
-  for (let at = lines.findIndex((line) => line.start === start); at > 0; at--) {
-    const outer = lines[at - 1]!;
-    if (outer.indent >= lines[at]!.indent || outer.indent < next || !/^[^:]+:$/.test(outer.content)) break;
-    edits.push(remove(text, { start: outer.start, end: outer.start + outer.content.length }));
-  }
-  return edits;
 }

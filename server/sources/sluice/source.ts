@@ -12,6 +12,7 @@ import { grouped } from '../../text/wording.ts';
 import { compile } from './compile/compile.ts';
 import { elementFinder, placeOf, type Program } from './compile/program.ts';
 import type { TextReport } from './compile/textReport.ts';
+import { throughConstants } from './constantFixes.ts';
 import { spanOfSubject } from './locate.ts';
 import { withoutMistypedSecret } from './mistypedSecrets.ts';
 import { silencer, type Silencer } from './suppressions.ts';
@@ -88,7 +89,9 @@ export class SluiceSource implements Source {
 
   write(changes: readonly Change[]): Written {
     try {
-      return { type: 'edits', edits: this.placed(writeChanges(this, changes)) };
+      const edits = writeChanges(this, changes);
+      const through = throughConstants(this.syntax, this.program, edits);
+      return { type: 'edits', edits: this.placed(through && !through.reachesFurther ? through.edits : edits) };
     } catch (error) {
       if (error instanceof CannotWrite) return { type: 'refusal', reason: error.message };
       throw error;

@@ -1,19 +1,24 @@
-/** A `Change` as edits of a file. */
-import { OPTIONS } from '../../../grammar/catalogue.ts';
+/** A `Change` as edits of a file. Compiling the edited file gives what `applyChanges` gives. */
+import { isKind, OPTIONS, STEPS, type Signature } from '../../../grammar/catalogue.ts';
+import { parse } from '../../../grammar/parser.ts';
 import type { Edit, SourceFile } from '../../../grammar/syntax.ts';
 import { EXCHANGE_STEP } from '../../explain/chains.ts';
-import type { Change } from '../../job/change.ts';
-import { spellingsOf } from '../../job/configKeys.ts';
+import { changesOf, type Change, type ChangeOf } from '../../job/change.ts';
 import type { OperatorValues } from '../../job/job.ts';
+import { whyRefused } from '../../job/refusals.ts';
+import type { Setting } from '../../job/setting.ts';
+import { settingsAfter } from '../../job/settingChanges.ts';
+import { code, grouped } from '../../text/wording.ts';
 import { membersOf, type Program, type StepCall } from './compile/program.ts';
+import { asYaml, removeConfigEntry, setConfig } from './configEdits.ts';
 import {
+  applyEdits,
+  changeOptions,
   insertStepBefore,
-  removeConfigEntry,
+  keepsComments,
   removeOption,
   removeStep,
-  setConfig,
   setJobOptions,
-  setOptions,
 } from './edits.ts';
 import { configEntriesOf, optionFor } from './locate.ts';
 
@@ -26,42 +31,67 @@ export interface CompiledText {
 /** The file has no place for a change. The message says why. */
 export class CannotWrite extends Error {}
 
-type ChangeOf<Type extends Change['type']> = Extract<Change, { type: Type }>;
-
 const CHOICES = new Set<keyof OperatorValues>(['chaining']);
 
 function stepNamed({ program }: CompiledText, key: string): StepCall {
   const call = program.callByKey(key);
   if (call?.type !== 'step') throw new CannotWrite('The file no longer has that step.');
+  if (call.node.broken) throw new CannotWrite('That step has a syntax error.');
   return call;
 }
 
-/** The changes to one step are written together, since each may have to open its brackets. */
+/** The changes to one step are written together, since each may have to open or close its brackets. */
 function writeValues(file: CompiledText, changes: ChangeOf<'operator'>[]): Edit[] {
-  const byStep = new Map<StepCall, Record<string, string>>();
-  const removals: Edit[] = [];
+  const byStep = new Map<StepCall, Record<string, string | null>>();
   for (const { call, role, set } of changes) {
     const step = stepNamed(file, call);
+    const values = { ...byStep.get(step) };
     for (const aspect of Object.keys(set) as (keyof OperatorValues)[]) {
-      const [option, value] = [optionFor(aspect, role), set[aspect]];
-      if (value === null) removals.push(...removeOption(file.text, step.node, option));
-      else
-        byStep.set(step, { ...byStep.get(step), [option]: CHOICES.has(aspect) ? `${value}` : JSON.stringify(value) });
+      const value = set[aspect] ?? null;
+      values[optionFor(aspect, role)] =
+        value === null ? null : CHOICES.has(aspect) ? `${value}` : JSON.stringify(value);
     }
+    byStep.set(step, values);
   }
-  return [...[...byStep].flatMap(([step, values]) => setOptions(file.text, step.node, values)), ...removals];
+  return [...byStep].flatMap(([step, values]) => changeOptions(file.text, step.node, values));
 }
 
-function writeSettings({ text, syntax, program }: CompiledText, changes: ChangeOf<'setting'>[]): Edit[] {
-  const entries = configEntriesOf(syntax);
-  const values: Record<string, string> = {};
-  const removals: Edit[] = [];
-  for (const { key, value } of changes) {
-    const spellings = spellingsOf(key, program.job.version);
-    if (value !== null) values[spellings.find((name) => entries.some((entry) => entry.key === name)) ?? key] = value;
-    else for (const entry of entries) if (entry.key === key) removals.push(...removeConfigEntry(text, syntax, entry));
+const listOf = (settings: Pick<Setting, 'key' | 'value'>[]) =>
+  settings
+    .map(({ key, value }) => JSON.stringify([key, value]))
+    .sort()
+    .join();
+
+function writeSettings({ text, syntax, program: { job } }: CompiledText, changes: ChangeOf<'setting'>[]): Edit[] {
+  if (!changes.length) return [];
+  const after = settingsAfter(job, changes);
+  const added = after.filter((setting) => !job.settings.includes(setting));
+  const outside = added.find(({ origin }) => origin !== 'job');
+  if (outside) {
+    const where = outside.origin === 'cluster' ? "the cluster's configuration" : 'an override from outside the file';
+    throw new CannotWrite(`${code(outside.key)} is set by ${where}, which wins over the file. Change it there.`);
   }
-  return [...setConfig(text, syntax, values), ...removals];
+  const entries = configEntriesOf(syntax);
+  const rewritten = added.map(({ key }) => entries.findLast((entry) => entry.key === key));
+  const staying = new Set(
+    after.filter((setting) => setting.origin === 'job' && !added.includes(setting)).map(({ key }) => key),
+  );
+  const edits = [
+    ...setConfig(text, syntax, Object.fromEntries(added.map(({ key, value }) => [key, asYaml(String(value))]))),
+    ...removeConfigEntry(
+      text,
+      syntax,
+      ...entries.filter((entry) => !staying.has(entry.key) && !rewritten.includes(entry)),
+    ),
+  ];
+  // YAML has forms, such as an anchor that two keys share, in which one edit changes more than it is meant to.
+  const edited = parse(applyEdits(text, edits));
+  const isAsMeant = listOf(configEntriesOf(edited)) === listOf(after.filter(({ origin }) => origin === 'job'));
+  if (!isAsMeant || edited.problems.length > syntax.problems.length)
+    throw new CannotWrite(
+      "Sluice cannot change this key in the file's `config` without touching others. Edit it by hand.",
+    );
+  return edits;
 }
 
 function writeExchange(file: CompiledText, { call, input: number, partitioner }: ChangeOf<'addExchange'>): Edit[] {
@@ -76,26 +106,55 @@ function writeExchange(file: CompiledText, { call, input: number, partitioner }:
   return [{ start: member.end, end: member.end, text: ` |> ${exchange}` }];
 }
 
-function writeTaskManagers({ text, syntax, program }: CompiledText, { count }: ChangeOf<'taskManagers'>): Edit[] {
-  if (count !== null && count > OPTIONS.taskManagers.max)
-    throw new CannotWrite('A file cannot state so many TaskManagers.');
-  if (count !== null) return setJobOptions(text, syntax, { taskManagers: count });
-  return program.header ? removeOption(text, program.header.node, 'taskManagers') : [];
+function writeRemoval(file: CompiledText, { call }: ChangeOf<'removeExchange'>): Edit[] {
+  const { node } = stepNamed(file, call);
+  if (node.name && file.program.definitions.get(node.name.text)?.uses.length)
+    throw new CannotWrite(`Other steps read ${code(node.name.text)} by its name.`);
+  if (!node.pipe) throw new CannotWrite("The first step of a sink's block has to be removed by hand.");
+  return removeStep(file.text, node);
 }
+
+function writeReplacement(file: CompiledText, { call, partitioner }: ChangeOf<'replaceExchange'>): Edit[] {
+  const step = stepNamed(file, call);
+  const kind = EXCHANGE_STEP[partitioner];
+  if (kind === step.kind) return [];
+  if (step.transformations.length > 1) throw new CannotWrite('No exchange but `keyBy` can follow a `connect`.');
+  const isBare = !step.node.java && !step.fields.length && Object.keys(step.options).every((key) => key === 'exchange');
+  if (!isBare) throw new CannotWrite(`This ${code(step.kind)} has arguments that ${code(kind)} has no use for.`);
+  return [{ start: step.node.kind.start, end: step.node.kind.end, text: kind }];
+}
+
+function writeTaskManagers({ text, syntax, program }: CompiledText, { count }: ChangeOf<'taskManagers'>): Edit[] {
+  if (program.job.origins.taskManagers === 'override')
+    throw new CannotWrite(
+      '`--task-managers` gives the number of TaskManagers, and wins over the file. Change it there.',
+    );
+  if (count === null) return program.header ? removeOption(text, program.header.node, 'taskManagers') : [];
+  const { max } = OPTIONS.taskManagers;
+  if (count > max) throw new CannotWrite(`A file can state at most ${grouped(max)} TaskManagers.`);
+  return setJobOptions(text, syntax, { taskManagers: count });
+}
+
+const overlap = (edits: Edit[]) =>
+  edits
+    .toSorted((a, b) => a.start - b.start || a.end - b.end)
+    .some((edit, at, sorted) => edit.start < (sorted[at - 1]?.end ?? 0));
 
 /** Throws `CannotWrite`. */
 export function writeChanges(file: CompiledText, changes: readonly Change[]): Edit[] {
-  const of = <Type extends Change['type']>(type: Type) =>
-    changes.filter((change): change is ChangeOf<Type> => change.type === type);
-  return [
-    ...of('taskManagers').flatMap((change) => writeTaskManagers(file, change)),
-    ...writeSettings(file, of('setting')),
-    ...writeValues(file, of('operator')),
-    ...of('addExchange').flatMap((change) => writeExchange(file, change)),
-    ...of('removeExchange').flatMap(({ call }) => removeStep(file.text, stepNamed(file, call).node)),
-    ...of('replaceExchange').map(({ call, partitioner }) => {
-      const { start, end } = stepNamed(file, call).node.kind;
-      return { start, end, text: EXCHANGE_STEP[partitioner] };
-    }),
+  const refusal = whyRefused(file.program.job, changes);
+  if (refusal !== undefined) throw new CannotWrite(refusal);
+  const edits = [
+    ...changesOf(changes, 'taskManagers')
+      .slice(-1)
+      .flatMap((change) => writeTaskManagers(file, change)),
+    ...writeSettings(file, changesOf(changes, 'setting')),
+    ...writeValues(file, changesOf(changes, 'operator')),
+    ...changesOf(changes, 'addExchange').flatMap((change) => writeExchange(file, change)),
+    ...changesOf(changes, 'removeExchange').flatMap((change) => writeRemoval(file, change)),
+    ...changesOf(changes, 'replaceExchange').flatMap((change) => writeReplacement(file, change)),
   ];
+  if (overlap(edits)) throw new CannotWrite('Two of the changes are about the same part of the file.');
+  if (!keepsComments(file.syntax, edits)) throw new CannotWrite('The change would take a comment with it.');
+  return edits;
 }

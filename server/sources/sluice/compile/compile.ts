@@ -15,7 +15,7 @@ import { PipelineCompiler } from './pipelines.ts';
 import { optionNode, type Call, type Problem, type Program, type StepCall } from './program.ts';
 import { Scope, suggesting } from './scope.ts';
 import { sideOutputsOf } from './sideOutputs.ts';
-import { isStatefulUnknownInImport } from './transformations.ts';
+import { isStatefulUnknownInImport, statefulWithoutKey } from './transformations.ts';
 
 /** A constant may stand for any option's choice; whether it fits is seen where it is used. */
 const EVERY_CHOICE = [
@@ -92,7 +92,9 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     const call = callOf[index];
     if (call?.type !== 'step') return;
     if (t.type === 'partition' && t.partitioner === 'HASH') t.keys = listKeys(call);
-    if (t.type === 'operator' && !imported) t.sideOutputs = sideOutputsOf(call);
+    if (t.type !== 'operator' || imported) return;
+    t.sideOutputs = sideOutputsOf(call);
+    t.statefulWithoutKey = statefulWithoutKey(call);
   });
   let byKey: Map<string, Call> | undefined;
   if (imported)

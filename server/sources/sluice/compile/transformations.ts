@@ -52,6 +52,15 @@ function isStateful(call: StepCall, inputs: DataStream[], keyed: boolean): Opera
   return body === undefined ? keyed : !LAMBDA.test(body) && 'unknown';
 }
 
+/** `Operator.statefulWithoutKey` for an operator of the step. */
+export function statefulWithoutKey(call: StepCall): Operator['statefulWithoutKey'] {
+  // A body settles it alike with and without a key, except for a process function.
+  if (call.node.java && call.kind !== 'process') return undefined;
+  const inputs = inputsOf(call);
+  const without = isStateful(call, inputs, false);
+  return without !== true && isStateful(call, inputs, true) === true ? without : undefined;
+}
+
 /** No import shows what an operator's code keeps, so there only the kinds that settle it have a default. */
 export function isStatefulUnknownInImport({ kind, variant, options }: StepCall, { role }: Operator): boolean {
   if (options.stateful || role === 'tagger' || role === 'committer' || ALWAYS_STATEFUL.has(kind)) return false;
