@@ -42,8 +42,8 @@ export const OPTIONS = {
   coLocationGroup: { type: 'string', doc: 'Subtasks of equal index in one such group always share a slot.' },
   chaining: {
     type: 'choice',
-    choices: ['head', 'never'],
-    doc: '`head` starts a new chain here (`startNewChain`); `never` chains on neither side (`disableChaining`).',
+    choices: ['head', 'never', 'headWithSources'],
+    doc: '`head` starts a new chain here (`startNewChain`); `never` chains on neither side (`disableChaining`); `headWithSources` starts a new chain that takes in the sources that the operator reads directly (`HEAD_WITH_SOURCES`).',
   },
   label: { type: 'string', doc: "The operator's name in Flink. Default: the step's name, else its kind." },
   uidHash: { type: 'hash', doc: 'One more operator id under which to look for old state (`setUidHash`).' },

@@ -15,10 +15,13 @@ import { describeConfigKey, isReadBy, SPELLINGS } from '../server/job/configKeys
 import { SUPPORTED_VERSIONS } from '../server/job/versions.ts';
 import { RULE_GROUPS, RULES } from '../server/rules/index.ts';
 import type { Rule } from '../server/findings/rule.ts';
+import { analyze } from '../server/analysis/analyze.ts';
+import { realSource } from '../server/sources/real/source.ts';
+import { recordedJar } from '../test/support/realJobs.ts';
 import { listed } from '../server/text/wording.ts';
 
 const ticked = (words: readonly string[]) => words.map((word) => `\`${word}\``);
-const fenced = (source: string) => `\`\`\`sluice\n${source.trimEnd()}\n\`\`\``;
+const fenced = (source: string, language = 'sluice') => `\`\`\`${language}\n${source.trimEnd()}\n\`\`\``;
 
 function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
@@ -29,14 +32,21 @@ export function analyzeExample({ example, exampleBaseline }: Rule, text = exampl
   return analyzeText(text, { baseline: exampleBaseline === undefined ? undefined : analyzeText(exampleBaseline) });
 }
 
+export function findingOfExample(rule: Rule) {
+  const { findings } = rule.exampleRecording
+    ? analyze(realSource(recordedJar(rule.exampleRecording)))
+    : analyzeExample(rule);
+  return findings.find(({ code }) => code === rule.code);
+}
+
 function entryOf(rule: Rule): string {
-  const finding = analyzeExample(rule).findings.find(({ code }) => code === rule.code);
+  const finding = findingOfExample(rule);
   const fixes = finding?.fixes?.().map(({ title }) => `“${title}”`) ?? [];
   return [
     `### ${rule.code}`,
     rule.explanation.replaceAll('\n', ' '),
     ...(rule.exampleBaseline ? ['Before:', fenced(rule.exampleBaseline), 'After:'] : []),
-    fenced(rule.example),
+    fenced(rule.example, rule.exampleRecording && 'java'),
     `> **${finding?.severity}:** ${finding?.message}`,
     ...(fixes.length ? [`Quick fixes: ${fixes.join(', ')}.`] : []),
   ].join('\n\n');

@@ -60,6 +60,12 @@ function breakLabel(model: Model, reason: ChainBreak, edge: StreamEdge): string 
       return 'blocking exchange';
     case 'slotSharingGroup':
       return 'other sharing group';
+    case 'targetTakesOnlySources':
+      return 'only sources chain';
+    case 'sourceIsShared':
+      return 'shared source';
+    case 'observed':
+      return 'kept apart by Flink';
     case 'targetIsHead':
       return 'chaining: head';
     case 'targetNeverChains':

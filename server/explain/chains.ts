@@ -28,6 +28,7 @@ export function explainBreak(reason: ChainBreak, edge: StreamEdge, words: Words)
     case 'parallelism':
       return `parallelism changes from ${grouped(source.parallelism)} to ${grouped(target.parallelism)}`;
     case 'severalInputs':
+      if (target.operator.chaining === 'headWithSources') return `${from} reaches ${to} in a union`;
       return target.operator.inputs.length > 1
         ? `${to} has ${target.operator.inputs.length} inputs`
         : `${to} reads a union of ${grouped(target.inEdges.length)} streams`;
@@ -39,6 +40,12 @@ export function explainBreak(reason: ChainBreak, edge: StreamEdge, words: Words)
       return `the slot sharing group changes from ${code(source.slotSharingGroup)} to ${code(target.slotSharingGroup)}`;
     case 'targetIsHead':
       return `${to} has ${code(words.startNewChain)}`;
+    case 'targetTakesOnlySources':
+      return `${to} chains only to sources${source.operator.legacySource ? ', and not to legacy ones' : ''}`;
+    case 'sourceIsShared':
+      return `${from} has another reader`;
+    case 'observed':
+      return 'Flink keeps them apart, for a reason that Sluice does not know';
     case 'targetNeverChains':
       return `${to} has ${code(words.disableChaining)}`;
     case 'sourceNeverChains':

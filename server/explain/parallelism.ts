@@ -10,6 +10,7 @@ export const ADAPTIVE_NOTE =
 /** Where the parallelism at which the operator runs comes from. */
 export function explainParallelism({ words }: Job, node: StreamNode, vertex: JobVertex): string {
   if (vertex.parallelismSetBy === 'override') return 'from `pipeline.jobvertex-parallelism-overrides`';
+  if (vertex.parallelismSetBy === 'observed') return 'as seen in the real job';
   if (vertex.parallelismSetBy === 'adaptiveBound') return 'at most; decided as the job runs';
   return {
     own: `set on the ${words.step}`,

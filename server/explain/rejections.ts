@@ -22,6 +22,8 @@ export function explainRejection(rejection: Rejection): string {
       return 'unaligned checkpoints cannot be used with `partitionCustom`';
     case 'checkpointing':
       return `it does not take this value of \`${rejection.key}\``;
+    case 'observed':
+      return 'it made no job graph of it';
     case 'hybridSlotSharingGroup':
       return 'hybrid exchanges cannot be used with slot sharing groups';
   }

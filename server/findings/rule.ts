@@ -20,6 +20,8 @@ export interface Rule {
   example: string;
   /** For the example: the older version of it. */
   exampleBaseline?: string;
+  /** For what only a real job can have: `example` is Java, and this folder of test/fixtures/graphs has its graph. */
+  exampleRecording?: string;
   /** Unset for what only a source can find, in its own text. */
   check?(context: RuleContext): Iterable<Report>;
 }

@@ -1,6 +1,7 @@
 /** The cluster that a job asks for, and the strategies that Flink's keys choose (`SlotSelectionStrategyUtils` and others). */
 import { NO_RESTARTS, setting, type FlinkConfig } from '../job/configOptions.ts';
-import { isFromPlan, type Job } from '../job/job.ts';
+import type { Job } from '../job/job.ts';
+import { isKnown } from '../job/origins.ts';
 import type { Plan } from './plan.ts';
 import { VERSIONS } from '../job/versions.ts';
 
@@ -60,7 +61,7 @@ export function strategiesOf(plan: Plan): Strategies {
   const scalesDown = streaming && asksForAdaptive(config);
   const restartStrategy = setting(config, 'restart-strategy.type');
   // A plan shows neither the restart strategy nor the checkpoints, so their absence there says nothing.
-  const mayBeSetUnseen = isFromPlan(plan.job);
+  const mayBeSetUnseen = !isKnown(plan.job.origins.settings);
   const legacy = setting(config, 'jobmanager.scheduler.scheduling-strategy') === 'legacy';
   const inBatch = legacy ? 'LazyFromSources' : runsAdaptiveBatch(plan) ? 'Vertexwise' : 'PipelinedRegion';
   return {

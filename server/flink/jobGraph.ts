@@ -1,15 +1,15 @@
 /** Models `StreamingJobGraphGenerator` and `JobGraph`: chains become tasks, in Flink's order. Managed memory is left out. */
-import { decideChaining, isChained, type Chaining } from './chaining.ts';
+import { decideChaining, isChained, isFromChainedSource, type Chaining } from './chaining.ts';
 import { setting } from '../job/configOptions.ts';
 import { DisjointSets } from './disjointSets.ts';
 import type { Job, Partitioner } from '../job/job.ts';
+import type { ResultType } from '../job/observed.ts';
 import { generateOperatorIds } from './operatorIds.ts';
 import { isPointwise, type StreamEdge, type StreamGraph, type StreamNode } from './streamGraph.ts';
 import { VERSIONS, type FlinkVersion } from '../job/versions.ts';
 import { settleParallelism } from './vertexParallelism.ts';
 
-/** A hybrid result can be read while it is written, but its consumers need not run alongside. */
-export type ResultType = 'pipelined' | 'blocking' | 'hybrid';
+export type { ResultType };
 
 export interface JobVertex {
   /** Its place in `JobGraph.vertices`. */
@@ -17,11 +17,13 @@ export interface JobVertex {
   id: string;
   name: string;
   head: StreamNode;
-  /** Depth first from the head, as in the name. */
+  /** As in the name: the head, its chained sources, then depth first along the chain. */
   operators: StreamNode[];
+  /** The sources that run inside the task as inputs of its head, in the order of those inputs. */
+  chainedSources: StreamNode[];
   parallelism: number;
   /** Unset: the parallelism is that of its operators. */
-  parallelismSetBy?: 'override' | 'adaptiveBound';
+  parallelismSetBy?: 'override' | 'adaptiveBound' | 'observed';
   maxParallelism: number;
   maxParallelismOrigin: 'own' | 'config' | 'observed' | 'derived';
   slotSharingGroup: SlotSharingGroup;
@@ -71,24 +73,40 @@ export interface JobGraph {
   operatorIds: string[];
 }
 
+/** What Flink was seen to do, where the model would do otherwise. */
+export interface Overruling {
+  chaining: Chaining;
+  /** By head. */
+  ids: Map<StreamNode, string>;
+  exchanges: Map<StreamEdge, { partitioner: Partitioner; result: ResultType }>;
+  slotSharingGroupOf(vertex: JobVertex): number | undefined;
+  /** Corrects its parallelism and max parallelism. */
+  settle(vertex: JobVertex): void;
+}
+
 const UNGROUPED: SlotSharingGroup = { index: -1, name: '', vertices: [] };
 
-/** `names` is by node, and gets the name of the chain from each of `operators` on. */
-function chainName(operators: StreamNode[], chaining: Chaining, names: string[]): string {
-  for (let at = operators.length - 1; at >= 0; at--) {
-    const node = operators[at]!;
-    let [tail, branches] = ['', 0];
-    for (const edge of node.outEdges)
-      if (isChained(chaining, edge)) tail += (branches++ ? ', ' : '') + names[edge.target.index]!;
-    names[node.index] = node.operator.name + (branches > 1 ? ` -> (${tail})` : branches ? ` -> ${tail}` : '');
+/** `names` is by node, and gets the name of the chain from each of the task's operators on. */
+function chainName({ head, operators, chainedSources }: JobVertex, chaining: Chaining, names: string[]): string {
+  const sources = chainedSources.length ? ` [${chainedSources.map(({ operator }) => operator.name).join(', ')}]` : '';
+  let name = '';
+  for (const node of operators.toReversed()) {
+    const branches = node.outEdges.flatMap((edge) => (isChained(chaining, edge) ? [names[edge.target.index]] : []));
+    const tail = branches.length > 1 ? ` -> (${branches.join(', ')})` : branches.length ? ` -> ${branches[0]}` : '';
+    name = names[node.index] = node.operator.name + (node === head ? sources : '') + tail;
   }
-  return names[operators[0]!.index]!;
+  return name;
+}
+
+interface Chain {
+  vertex: JobVertex;
+  /** The edges that leave it. */
+  outputs: StreamEdge[];
 }
 
 /** Flink's recursive `createChain`, with a stack of its own. Gives each task's outputs, in the order the tasks finish. */
 function createChains(graph: StreamGraph, chaining: Chaining, ids: string[], vertexOf: JobVertex[]) {
-  const finished: { vertex: JobVertex; outputs: StreamEdge[] }[] = [];
-  type Chain = (typeof finished)[number];
+  const finished: Chain[] = [];
   const stack: { node: StreamNode; chain: Chain; edges: StreamEdge[] }[] = [];
   const enter = (node: StreamNode, chain: Chain) => {
     vertexOf[node.index] = chain.vertex;
@@ -105,6 +123,7 @@ function createChains(graph: StreamGraph, chaining: Chaining, ids: string[], ver
       name: '',
       head,
       operators: [],
+      chainedSources: head.inEdges.filter((edge) => isFromChainedSource(chaining, edge)).map(({ source }) => source),
       parallelism: head.parallelism,
       maxParallelism: 0,
       maxParallelismOrigin: 'derived',
@@ -114,10 +133,15 @@ function createChains(graph: StreamGraph, chaining: Chaining, ids: string[], ver
       results: [],
     };
     enter(head, { vertex, outputs: [] });
+    for (const source of vertex.chainedSources) {
+      vertexOf[source.index] = vertex;
+      vertex.operators.push(source);
+    }
   };
 
-  for (const source of graph.nodes) {
-    if (!source.inEdges.length) start(source);
+  for (const first of graph.nodes) {
+    const readsSource = !first.inEdges.length || first.inEdges.some((edge) => isFromChainedSource(chaining, edge));
+    if (readsSource && chaining.headOf[first.index] === first && !vertexOf[first.index]) start(first);
     while (stack.length) {
       const { node, chain, edges } = stack.at(-1)!;
       const edge = edges.pop();
@@ -163,16 +187,23 @@ function sharingKey(job: Job, edge: StreamEdge, type: ResultType): string | unde
   ]);
 }
 
-function connectOutputs(job: Job, graph: StreamGraph, source: JobVertex, outputs: StreamEdge[], vertexOf: JobVertex[]) {
+function connectOutputs(
+  job: Job,
+  graph: StreamGraph,
+  { vertex: source, outputs }: Chain,
+  vertexOf: JobVertex[],
+  seen?: Overruling,
+) {
   const shared = new Map<string | undefined, IntermediateDataSet>();
   for (const streamEdge of outputs) {
-    const type = resultType(job, graph, streamEdge);
+    const real = seen?.exchanges.get(streamEdge);
+    const type = real?.result ?? resultType(job, graph, streamEdge);
     const key = sharingKey(job, streamEdge, type);
     const result = shared.get(key) ?? { producer: source, type, consumers: [] };
     if (!result.consumers.length) source.results.push(result);
     if (key !== undefined) shared.set(key, result);
     const mayRescale = graph.adaptive && streamEdge.partitioner === 'FORWARD' && streamEdge.partition === undefined;
-    const partitioner = mayRescale ? 'RESCALE' : streamEdge.partitioner;
+    const partitioner = real?.partitioner ?? (mayRescale ? 'RESCALE' : streamEdge.partitioner);
     const target = vertexOf[streamEdge.target.index]!;
     const pointwise = isPointwise(partitioner);
     const isUneven = source.parallelism % target.parallelism > 0 && target.parallelism % source.parallelism > 0;
@@ -202,7 +233,12 @@ function sortTopologically(sources: JobVertex[]): JobVertex[] {
   return sorted;
 }
 
-function assignSlotSharingGroups(splitsDefault: boolean, vertices: JobVertex[], edges: JobEdge[]): SlotSharingGroup[] {
+function assignSlotSharingGroups(
+  splitsDefault: boolean,
+  vertices: JobVertex[],
+  edges: JobEdge[],
+  seen?: Overruling,
+): SlotSharingGroup[] {
   const regions = new DisjointSets(vertices.length);
   for (const edge of edges) if (edge.result.type === 'pipelined') regions.join(edge.source.index, edge.target.index);
   const { setOf } = regions.number();
@@ -210,31 +246,34 @@ function assignSlotSharingGroups(splitsDefault: boolean, vertices: JobVertex[], 
   for (const vertex of vertices) {
     const name = vertex.head.slotSharingGroup;
     vertex.logicalRegion = setOf[vertex.index]!;
-    const key = splitsDefault && name === 'default' ? vertex.logicalRegion : name;
-    if (!groups.has(key)) groups.set(key, { index: groups.size, name, vertices: [] });
-    vertex.slotSharingGroup = groups.get(key)!;
+    const key = seen?.slotSharingGroupOf(vertex) ?? (splitsDefault && name === 'default' ? vertex.logicalRegion : name);
+    vertex.slotSharingGroup = groups.get(key) ?? { index: groups.size, name, vertices: [] };
+    groups.set(key, vertex.slotSharingGroup);
     vertex.slotSharingGroup.vertices.push(vertex);
   }
   return [...groups.values()];
 }
 
-export function buildJobGraph(job: Job, graph: StreamGraph): JobGraph {
-  const chaining = decideChaining(job, graph);
-  const operatorIds = generateOperatorIds(graph, chaining).map((id, index) => graph.nodes[index]!.operator.id ?? id);
+export function buildJobGraph(job: Job, graph: StreamGraph, seen?: Overruling): JobGraph {
+  const chaining = seen?.chaining ?? decideChaining(job, graph);
+  const operatorIds = generateOperatorIds(graph, chaining);
+  for (const node of graph.nodes) {
+    const id = seen?.ids.get(node) ?? node.operator.id;
+    if (id !== undefined) operatorIds[node.index] = id;
+  }
   const vertexOf = new Array<JobVertex>(graph.nodes.length);
-  for (const { vertex, outputs } of createChains(graph, chaining, operatorIds, vertexOf))
-    connectOutputs(job, graph, vertex, outputs, vertexOf);
+  const chains = createChains(graph, chaining, operatorIds, vertexOf);
+  for (const chain of chains) connectOutputs(job, graph, chain, vertexOf, seen);
 
-  const vertices = sortTopologically(
-    graph.nodes.filter((node) => !node.inEdges.length).map((node) => vertexOf[node.index]!),
-  );
+  const vertices = sortTopologically(chains.flatMap(({ vertex }) => (vertex.inputs.length ? [] : [vertex])));
   const edges = vertices.flatMap((vertex) => vertex.inputs);
   const numbered = setting(job.config, 'pipeline.vertex-name-include-index-prefix');
   const names = new Array<string>(graph.nodes.length);
   for (const vertex of vertices)
-    vertex.name = (numbered ? `[vertex-${vertex.index}]` : '') + chainName(vertex.operators, chaining, names);
+    vertex.name = (numbered ? `[vertex-${vertex.index}]` : '') + chainName(vertex, chaining, names);
   settleParallelism(job, graph, vertices, edges);
+  if (seen) for (const vertex of vertices) seen.settle(vertex);
   const splitsDefault = graph.mode === 'batch' && VERSIONS[job.version].splitsDefaultGroup;
-  const slotSharingGroups = assignSlotSharingGroups(splitsDefault, vertices, edges);
+  const slotSharingGroups = assignSlotSharingGroups(splitsDefault, vertices, edges, seen);
   return { version: job.version, vertices, edges, slotSharingGroups, chaining, vertexOf, operatorIds };
 }

@@ -39,7 +39,8 @@ class Hashes {
     const { bytes } = this;
     const start = BYTES * node.index;
     let length = 4;
-    for (const edge of node.outEdges) if (isChained(chaining, edge)) length += 4;
+    // The hasher does not know that a source can be chained into an operator with several inputs.
+    for (const edge of node.outEdges) if (isChained(chaining, edge) && edge.target.inEdges.length === 1) length += 4;
     const input = this.emptyInput(length);
     for (let at = 0; at < length; at += 4) input.setInt32(at, position, true);
     murmur3(input, length, this.output, start);

@@ -2,7 +2,8 @@
 import { buildExecutionGraph, type ExecutionGraph } from './executionGraph.ts';
 import { Groups } from './groups.ts';
 import type { Job } from '../job/job.ts';
-import { buildJobGraph, type JobGraph } from './jobGraph.ts';
+import type { JobGraph } from './jobGraph.ts';
+import { settleJobGraph, type Difference } from './observedGraph.ts';
 import { computeRegions, type PipelinedRegions } from './regions.ts';
 import { shareSlots, type SlotSharing } from './slotSharing.ts';
 import { buildStreamGraph, type StreamGraph } from './streamGraph.ts';
@@ -24,6 +25,11 @@ export interface Plan {
   job: Job;
   streamGraph: StreamGraph;
   jobGraph: JobGraph;
+  /**
+   * Where the model is wrong about a job graph that Flink made. If there are any, `jobGraph` is Flink's, and what a
+   * change would do to this job is unknown.
+   */
+  differences: Difference[];
   executionGraph: ExecutionGraph;
   regions: PipelinedRegions;
   slotSharing: SlotSharing;
@@ -50,7 +56,7 @@ function countRegionSlots({ count, regionOf }: PipelinedRegions, { count: slots,
 /** Also plans a job that Flink would reject, as well as it can: see `findRejections`. Throws `LimitExceeded`. */
 export function planJob(job: Job): Plan {
   const streamGraph = buildStreamGraph(job);
-  const jobGraph = buildJobGraph(job, streamGraph);
+  const { jobGraph, differences } = settleJobGraph(job, streamGraph);
   const executionGraph = buildExecutionGraph(jobGraph);
   const regions = computeRegions(jobGraph, executionGraph);
   const slotSharing = shareSlots(job, streamGraph, jobGraph, executionGraph);
@@ -66,5 +72,5 @@ export function planJob(job: Job): Plan {
     // Streaming regions never finish, so none hands its slots on.
     slotsNeeded: streamGraph.mode === 'streaming' ? slotSharing.count : largestRegionSlots,
   };
-  return { job, streamGraph, jobGraph, executionGraph, regions, slotSharing, regionSlots, summary };
+  return { job, streamGraph, jobGraph, differences, executionGraph, regions, slotSharing, regionSlots, summary };
 }

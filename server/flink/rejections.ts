@@ -1,6 +1,8 @@
 /** The checks by which Flink refuses a job while it builds its graphs. Those of the API itself are the compiler's. */
 import { expectsCheckpoints, refusedCheckpointing, type RefusedCheckpointing } from './checkpointing.ts';
 import { setting } from '../job/configOptions.ts';
+import { observationOf } from '../job/observed.ts';
+import { isKnown } from '../job/origins.ts';
 import { sliceOf } from './executionGraph.ts';
 import type { JobVertex } from './jobGraph.ts';
 import type { Plan } from './plan.ts';
@@ -18,11 +20,13 @@ export type Rejection =
   | { type: 'coLocation'; across: 'groups' | 'regions'; vertex: JobVertex; partner: JobVertex }
   | { type: 'customPartitionerUnaligned'; edge: StreamEdge }
   | ({ type: 'checkpointing' } & RefusedCheckpointing)
-  | { type: 'hybridSlotSharingGroup'; vertex: JobVertex };
+  | { type: 'hybridSlotSharingGroup'; vertex: JobVertex }
+  /** Flink refused the real job, and the model knows no reason. */
+  | { type: 'observed'; reason: string };
 
 function* ofOperators({ job, streamGraph }: Plan): Generator<Rejection> {
   if (!streamGraph.nodes.length) yield { type: 'noOperators' };
-  const needsUids = !setting(job.config, 'pipeline.auto-generate-uids') && (job.imported ?? 'jar') === 'jar';
+  const needsUids = !setting(job.config, 'pipeline.auto-generate-uids') && isKnown(job.origins.uids);
   const owners = new Map<string, StreamNode>();
   for (const node of streamGraph.nodes) {
     const { uid, uidHash, bounded } = node.operator;
@@ -96,7 +100,8 @@ function* ofCheckpointing(plan: Plan): Generator<Rejection> {
 }
 
 export function findRejections(plan: Plan): Rejection[] {
-  return [ofOperators, ofEdges, ofMaxParallelism, ofCoLocation, ofHybridShuffle, ofCheckpointing].flatMap((check) => [
-    ...check(plan),
-  ]);
+  const checks = [ofOperators, ofEdges, ofMaxParallelism, ofCoLocation, ofHybridShuffle, ofCheckpointing];
+  const rejections = checks.flatMap((check) => [...check(plan)]);
+  const reason = observationOf(plan.job)?.rejection;
+  return rejections.length || reason === undefined ? rejections : [{ type: 'observed', reason }];
 }

@@ -60,12 +60,12 @@ export function partitionOf({ transformations }: Job, { partition }: StreamEdge)
   return found?.type === 'partition' ? found : undefined;
 }
 
-/** Which transformations reach the graph: every operator but a source, and whatever those read. */
-export function findUsed({ transformations, imported }: Job): Uint8Array {
+/** Which transformations reach the graph. Flink drops a source that nothing reads, so one that it reported is kept. */
+export function findUsed({ transformations, origins }: Job): Uint8Array {
   const used = new Uint8Array(transformations.length);
   for (let index = transformations.length - 1; index >= 0; index--) {
     const t = transformations[index]!;
-    if (t.type === 'operator' && (t.role !== 'source' || imported)) used[index] = 1;
+    if (t.type === 'operator' && (t.role !== 'source' || origins.operators === 'observed')) used[index] = 1;
     if (used[index]) for (const input of 'inputs' in t ? t.inputs : [t.input]) used[input] = 1;
   }
   return used;

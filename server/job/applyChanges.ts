@@ -53,5 +53,8 @@ function applyChange(job: Job, change: Exclude<Change, { type: 'operator' }>): J
 export function applyChanges(job: Job, changes: readonly Change[]): Job {
   if (!changes.length) return job;
   const others = changes.filter((change) => change.type !== 'operator');
-  return { ...withAllValues(others.reduce(applyChange, job), changesOf(changes, 'operator')), isAsReported: undefined };
+  const changed = withAllValues(others.reduce(applyChange, job), changesOf(changes, 'operator'));
+  // Flink's graph is of the operators as they were. It knows by itself which settings make it stale.
+  const keepsOperators = changes.every(({ type }) => type === 'setting' || type === 'taskManagers');
+  return { ...changed, observed: keepsOperators ? job.observed : undefined, isAsReported: undefined };
 }

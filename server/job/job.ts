@@ -2,6 +2,7 @@
  * The centre of Sluice: a DataStream program as Flink's API leaves it, with what is known of it and of its cluster.
  * Every source gives one. It is plain data, so it can cross to the panel, which plans it again for itself.
  */
+import type { Observed, Partitioner } from './observed.ts';
 import type { OperatorFacts } from './operatorFacts.ts';
 import type { ExchangeImplementation, JobImplementation, OperatorImplementation } from './implementation.ts';
 import type { Origins } from './origins.ts';
@@ -9,7 +10,7 @@ import type { Configuration } from './setting.ts';
 import type { FlinkVersion } from './versions.ts';
 import type { Words } from './words.ts';
 
-export type Partitioner = 'FORWARD' | 'REBALANCE' | 'RESCALE' | 'SHUFFLE' | 'BROADCAST' | 'GLOBAL' | 'HASH' | 'CUSTOM';
+export type { Partitioner };
 
 export type ExchangeMode = 'pipelined' | 'blocking';
 
@@ -31,7 +32,8 @@ export interface OperatorValues {
   uidHash?: string;
   slotSharingGroup?: string;
   coLocationGroup?: string;
-  chaining?: 'head' | 'never';
+  /** `headWithSources` starts a chain too, but takes the sources that it reads directly into its task. */
+  chaining?: 'head' | 'headWithSources' | 'never';
   /** Sources only. */
   bounded?: boolean;
 }
@@ -132,6 +134,8 @@ export interface Job extends Configuration {
   imported?: ImportFormat;
   /** TRANSITION: read `origins.clusterSettings` instead. */
   knowsCluster?: boolean;
+  /** Read it with `observationOf`, which knows when it is stale. */
+  observed?: Observed;
   /** In the order of the calls that made them. */
   transformations: Transformation[];
 }

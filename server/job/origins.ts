@@ -21,6 +21,8 @@ export interface Origins {
   /** The cluster's configuration, likewise. */
   clusterSettings: Origin;
   taskManagers: Origin;
+  /** Which operators there are. */
+  operators: Origin;
   parallelism: Origin;
   /** Whether an operator that runs at parallelism 1 could run wider. */
   nonParallel: Origin;

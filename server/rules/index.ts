@@ -14,6 +14,7 @@ import { idleSourceSubtasks } from './idle-source-subtasks.ts';
 import { ignoredSetting } from './ignored-setting.ts';
 import { invalidCheckpointing } from './invalid-checkpointing.ts';
 import { keyGroupSkew } from './key-group-skew.ts';
+import { modelDiffers } from './model-differs.ts';
 import { neverCommits } from './never-commits.ts';
 import { noOperators } from './no-operators.ts';
 import { noWatermarks } from './no-watermarks.ts';
@@ -46,6 +47,7 @@ export const RULE_GROUPS: Record<string, TextRule[]> = {
     hybridSlotSharingGroup,
     noOperators,
   ],
+  'Real jobs': [modelDiffers],
   'The language': [...compilerRules, bodyChangesJob],
 };
 

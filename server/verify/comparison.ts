@@ -55,7 +55,7 @@ function predicted(plan: Plan): Plan {
       ? { ...transformation, id: undefined, observedMaxParallelism: undefined }
       : transformation,
   );
-  return planJob({ ...plan.job, imported: undefined, transformations });
+  return planJob({ ...plan.job, origins: { ...plan.job.origins, operators: 'job' }, transformations });
 }
 
 function tasksOf(plan: Plan): FlinkTask[] {

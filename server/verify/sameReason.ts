@@ -37,6 +37,8 @@ function explains(rejection: Rejection, said: string): boolean {
       const name = /no UID or hash has been assigned to operator (.*)/.exec(said)?.[1];
       return name !== undefined && rejection.node.operator.name.includes(name);
     }
+    case 'observed':
+      return has(rejection.reason);
     case 'unboundedInBatch':
       return has('Detected an UNBOUNDED source');
     case 'aboveMaxParallelism': {

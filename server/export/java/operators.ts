@@ -105,6 +105,7 @@ export function laterOptions(w: Writer, call: StepCall): ((variable: string) => 
       ((variable: string) =>
         `${variable}.getTransformation().setCoLocationGroupKey(${stringLiteral(coLocationGroup)});`),
     kind === 'sink' && chaining === 'head' && strategy('HEAD'),
+    chaining === 'headWithSources' && strategy('HEAD_WITH_SOURCES'),
     startsChainUnasked && strategy('ALWAYS'),
     kind === 'source' &&
       isLegacy(call) &&

@@ -1,13 +1,15 @@
 /** A jar's stream graph, as the Java side reports it, for the importer. */
 import type { Kind } from '../../../grammar/catalogue.ts';
 import type { ConfigKey } from '../../job/configOptions.ts';
-import type { Partitioner } from '../../job/job.ts';
+import { entryOf } from '../real/entryOf.ts';
+import { partitionerOf } from '../real/exchanges.ts';
 import type { ImportedEdge, ImportedJob, ImportedOperator } from '../real/importedJob.ts';
 import { needsFirst } from '../real/order.ts';
 import { knownSettings } from '../real/settings.ts';
 import { withoutSecrets } from '../real/withoutSecrets.ts';
 import type { GraphEdge, GraphNode, JarGraph } from './jarReport.ts';
 import { observedState } from './jarState.ts';
+import { observedTask } from './jarTasks.ts';
 
 /** Flink's own operators. `function`: they keep no state but their function's. */
 const OPERATORS: [RegExp, Kind | undefined, 'function' | 'always' | 'never'][] = [
@@ -70,6 +72,7 @@ function deliveryOf({ connector, state }: GraphNode): Pick<ImportedOperator, 'de
 
 function chainingOf(graph: JarGraph, node: GraphNode, producer: GraphNode | undefined): ImportedOperator['chaining'] {
   if (node.chaining === 'NEVER') return 'never';
+  if (node.chaining === 'HEAD_WITH_SOURCES' && producer) return 'headWithSources';
   const [edge, ...more] = node.edges;
   if (!edge || !producer || more.length) return undefined;
   const looksChainable =
@@ -78,15 +81,17 @@ function chainingOf(graph: JarGraph, node: GraphNode, producer: GraphNode | unde
     edge.mode !== 'BATCH' &&
     producer.chaining !== 'NEVER' &&
     producer.slotSharingGroup === node.slotSharingGroup;
-  return node.chaining?.startsWith('HEAD') || (looksChainable && !edge.chained) ? 'head' : undefined;
+  return node.chaining === 'HEAD' || (looksChainable && !edge.chained) ? 'head' : undefined;
 }
 
 function edgeOf(graph: JarGraph, edge: GraphEdge, from: ImportedOperator): ImportedEdge {
-  const partitioner = /^(?:FORWARD|REBALANCE|RESCALE|SHUFFLE|BROADCAST|GLOBAL|HASH)/.exec(edge.partitioner)?.[0];
+  // SQL's planner leaves it to the job graph whether such an edge chains or hashes the records again.
+  const hashesAgain = edge.partitionerClass === 'ForwardForConsecutiveHashPartitioner' && !edge.chained;
+  const partitioner = hashesAgain ? 'HASH' : (partitionerOf(edge.partitioner) ?? 'CUSTOM');
   const modes = { BATCH: 'blocking', PIPELINED: 'pipelined' } as const;
   return {
     from,
-    partitioner: (partitioner ?? 'CUSTOM') as Partitioner,
+    partitioner,
     explicit: graph.dynamic && partitioner === 'FORWARD' ? edge.partitionerClass === 'ForwardPartitioner' : undefined,
     exchange: graph.batch ? modes[edge.mode as keyof typeof modes] : undefined,
     input: edge.input,
@@ -120,8 +125,8 @@ function inOrderOfDeclaration(nodes: GraphNode[], byNumber: Map<number, GraphNod
   const earlier = new Map(nodes.map((node) => [node.number, node.edges.map((edge) => edge.from)]));
   const sources = nodes.flatMap((node) => (node.edges.length ? [] : [node.number]));
   for (const siblings of [sources, ...nodes.map((node) => [...new Set(node.readers)])])
-    siblings.slice(1).forEach((number, index) => earlier.get(number)!.push(siblings[index]!));
-  return needsFirst(nodes, (node) => earlier.get(node.number)!.map((number) => byNumber.get(number)!));
+    siblings.slice(1).forEach((number, index) => entryOf(earlier, number).push(...siblings.slice(index, index + 1)));
+  return needsFirst(nodes, (node) => entryOf(earlier, node.number).map((number) => entryOf(byNumber, number)));
 }
 
 /** `secrets` are those that the program was given. */
@@ -144,7 +149,7 @@ export function importedFromJar(
       // A stream graph keeps no other trace of `forceNonParallel`.
       nonParallel: node.edges.length ? maxParallelism === 1 && node.parallelism === 1 : node.nonParallel,
       hasOwnParallelism: node.parallelismConfigured,
-      edges: node.edges.map((edge) => edgeOf(graph, edge, operators.get(edge.from)!)),
+      edges: node.edges.map((edge) => edgeOf(graph, edge, entryOf(operators, edge.from))),
       parallelism:
         node.parallelism < 1 || (graph.dynamic && !node.parallelismConfigured) ? undefined : node.parallelism,
       maxParallelism: maxParallelism > 0 && maxParallelism !== graph.maxParallelism ? maxParallelism : undefined,
@@ -154,6 +159,14 @@ export function importedFromJar(
     });
   }
   const config = configOf(graph);
-  const job = { name: graph.name, version, config, operators: [...operators.values()] };
+  const tasks = graph.tasks?.map((task) => observedTask(task, (number) => entryOf(operators, number)));
+  const job = {
+    name: graph.name,
+    version,
+    config,
+    operators: [...operators.values()],
+    tasks,
+    rejection: graph.rejected,
+  };
   return withoutSecrets({ format: 'jar', ...job, notes }, secrets);
 }

@@ -98,3 +98,12 @@ export function splitName(name: string, links: Link[]): string[] | undefined {
   // A separator left over in a name that has no witness in its description may have been the real one.
   return names.every((part, index) => !part.includes(' -> ') || links[index]!.text.includes(part)) ? names : undefined;
 }
+
+const SOURCE_AHEAD = String.raw`(?=Source: |\[\d+\]:TableSourceScan\()`;
+
+/** Flink writes a head with the sources that are chained into it as `head [first, second]`. */
+export function splitChainedSources(text: string): [head: string, ...sources: string[]] {
+  const start = text.endsWith(']') ? text.search(new RegExp(` \\[${SOURCE_AHEAD}`)) : -1;
+  if (start < 0) return [text];
+  return [text.slice(0, start), ...text.slice(start + 2, -1).split(new RegExp(`, ${SOURCE_AHEAD}`))];
+}

@@ -1,12 +1,14 @@
 /** Reads the REST answers for `/jobs/ID/plan` (from `JsonPlanGenerator`) and `/jobs/ID`: the job graph. */
 import * as v from 'valibot';
 import { DisjointSets } from '../../flink/disjointSets.ts';
+import type { ObservedTask } from '../../job/observed.ts';
 import { count } from '../../text/wording.ts';
-import { readDescription, splitName } from './chainText.ts';
+import { readDescription, splitChainedSources, splitName } from './chainText.ts';
 import { ImportError, type ImportedJob, type ImportedOperator } from '../real/importedJob.ts';
 import { isIteration, ITERATION_NOTE, nameByDescription } from '../real/operatorNames.ts';
+import { partitionerOf, resultTypeOf } from '../real/exchanges.ts';
 import { checkSize, indexById, Parallelism, readAs, readShipStrategy } from './schema.ts';
-import { wireTasks, type Task } from './wiring.ts';
+import { membersOf, wireTasks, type Task } from './wiring.ts';
 
 const Id = v.pipe(v.string(), v.toLowerCase(), v.regex(/^[\da-f]{32}$/));
 
@@ -52,21 +54,58 @@ const Answer = v.object({
 
 const INDEX_PREFIX = /^\[vertex-\d+\]/;
 
+/** A task's name tells best which sources are chained into it, since a source may describe itself in any way. */
+function takeChainedSources(head: ImportedOperator, isNamed: boolean): ImportedOperator[] {
+  const [description, ...descriptions] = splitChainedSources(head.description ?? '');
+  const [name, ...names] = isNamed
+    ? splitChainedSources(head.name)
+    : [nameByDescription(description), ...descriptions.map(nameByDescription)];
+  if (!names.length) return [];
+  Object.assign(head, { name, description, chaining: 'headWithSources' });
+  return names.map((source, index) => ({
+    name: source,
+    description: descriptions.length === names.length ? descriptions[index] : undefined,
+    parallelism: head.parallelism,
+    edges: [],
+  }));
+}
+
 function readTask(node: Node, vertex: Vertex | undefined): Task {
   const { links, style } = readDescription(node.description);
-  if (style === 'arrows') links[0]!.text = links[0]!.text.replace(INDEX_PREFIX, '');
+  const [first] = links;
+  if (first && style === 'arrows') first.text = first.text.replace(INDEX_PREFIX, '');
   const names = vertex && splitName(vertex.name.replace(INDEX_PREFIX, '').replace(/^CHAIN /, ''), links);
   const parallelism = vertex?.parallelism ?? node.parallelism;
   const operators: ImportedOperator[] = [];
-  for (const [index, { text, parent }] of links.entries())
-    operators.push({
-      name: names?.[index] ?? nameByDescription(text),
-      description: text,
-      parallelism,
-      edges: parent < 0 ? [] : [{ from: operators[parent]!, partitioner: 'FORWARD' }],
-    });
-  Object.assign(operators[0]!, { id: node.id, observedMaxParallelism: vertex?.maxParallelism ?? undefined });
-  return { operators, inputs: [] };
+  for (const [index, { text, parent }] of links.entries()) {
+    const from = operators[parent];
+    const name = names?.[index] ?? nameByDescription(text);
+    operators.push({ name, description: text, parallelism, edges: from ? [{ from, partitioner: 'FORWARD' }] : [] });
+  }
+  const [head, ...chained] = operators;
+  if (!head) throw new ImportError(`The task ${node.id} has no operators, which no task of Flink has.`);
+  Object.assign(head, { id: node.id, observedMaxParallelism: vertex?.maxParallelism ?? undefined });
+  return { operators: [head, ...chained], chainedSources: takeChainedSources(head, names !== undefined), inputs: [] };
+}
+
+/** What the answer says of each task, before anything is inferred from it. */
+function observedTasks(taskOf: Map<Node, Task>, vertexOf: Map<string, Vertex>): ObservedTask<ImportedOperator>[] {
+  const groupIds = [...taskOf.keys()].map(({ id }) => vertexOf.get(id)?.slotSharingGroupId);
+  const groups = new Map(groupIds.every(Boolean) ? groupIds.map((id, index) => [id, index]) : []);
+  return [...taskOf].map(([{ id, inputs }, { operators, chainedSources }]) => ({
+    id,
+    name: vertexOf.get(id)?.name,
+    parallelism: operators[0].parallelism,
+    maxParallelism: operators[0].observedMaxParallelism,
+    slotSharingGroup: groups.get(vertexOf.get(id)?.slotSharingGroupId),
+    operators,
+    chainedSources,
+    inputs: inputs.map((input) => ({
+      from: input.id,
+      partitioner: partitionerOf(input.ship_strategy) ?? 'CUSTOM',
+      result: resultTypeOf(input.exchange),
+    })),
+  }));
 }
 
 /** Gives the config under which the fewest edges need an `exchange` of their own. */
@@ -116,13 +155,13 @@ function takeOverrides(nodes: Node[], tasks: Task[]): string {
   const groups = linkedBy(nodes, ({ ship_strategy }) => /^forward$/i.test(ship_strategy));
   const planned = new Map<number, number>();
   tasks.forEach(({ operators }, index) => {
-    const lowest = Math.min(operators[0]!.parallelism ?? Infinity, planned.get(groups[index]!) ?? Infinity);
+    const lowest = Math.min(operators[0].parallelism ?? Infinity, planned.get(groups[index]!) ?? Infinity);
     if (lowest < Infinity) planned.set(groups[index]!, lowest);
   });
-  const overrides = tasks.flatMap(({ operators }, index) => {
-    const { id, parallelism } = operators[0]!;
+  const overrides = tasks.flatMap((task, index) => {
+    const { id, parallelism } = task.operators[0];
     const common = planned.get(groups[index]!);
-    for (const operator of operators) operator.parallelism = common;
+    for (const operator of membersOf(task)) operator.parallelism = common;
     return parallelism === undefined || parallelism === common ? [] : [`${id}:${parallelism}`];
   });
   return overrides.join();
@@ -145,11 +184,12 @@ export function readRestPlan(json: Record<string, unknown>): ImportedJob {
   const taskOf = new Map(
     nodes.map((node) => {
       const task = readTask(node, vertexOf.get(node.id));
-      checkSize('operators', (size += task.operators.length));
+      checkSize('operators', (size += membersOf(task).length));
       return [node, task];
     }),
   );
   const tasks = [...taskOf.values()];
+  const observed = observedTasks(taskOf, vertexOf);
 
   const exchanges = inputs.map(({ exchange }) => exchange);
   const isBatch =
@@ -162,8 +202,8 @@ export function readRestPlan(json: Record<string, unknown>): ImportedJob {
       const producer = taskOf.get(nodeOf(input.id))!;
       const exchange = (['pipelined', 'blocking'] as const).find((mode) => input.exchange.startsWith(mode));
       task.inputs.push(producer);
-      task.operators[0]!.edges.push({
-        from: producer.operators[0]!,
+      task.operators[0].edges.push({
+        from: producer.operators[0],
         ...readShipStrategy(input.ship_strategy, notes),
         exchange: isBatch && exchange !== usual ? exchange : undefined,
       });
@@ -172,7 +212,7 @@ export function readRestPlan(json: Record<string, unknown>): ImportedJob {
   const groupIds = nodes.map(({ id }) => vertexOf.get(id)?.slotSharingGroupId);
   if (groupIds.every(Boolean))
     nameGroups(nodes, groupIds, isBatch).forEach((name, index) => {
-      for (const operator of tasks[index]!.operators) operator.slotSharingGroup = name;
+      for (const operator of membersOf(tasks[index]!)) operator.slotSharingGroup = name;
       if (name !== 'default') notes.add('The slot sharing groups are real, but their names are made up.');
     });
   else if (vertices.length) notes.add('This version of Flink does not give slot sharing groups either.');
@@ -183,7 +223,7 @@ export function readRestPlan(json: Record<string, unknown>): ImportedJob {
   if (vertices.length && vertices.every(({ name }) => INDEX_PREFIX.test(name)))
     config['pipeline.vertex-name-include-index-prefix'] = 'true';
 
-  if (tasks.some(({ operators }) => isIteration(operators[0]!))) notes.add(ITERATION_NOTE);
+  if (tasks.some(({ operators }) => isIteration(operators[0]))) notes.add(ITERATION_NOTE);
   const pending = answer['pending-operators'];
   if (pending > 0)
     notes.add(
@@ -199,6 +239,7 @@ export function readRestPlan(json: Record<string, unknown>): ImportedJob {
     jobId: isOwnId(jobId) ? jobId : undefined,
     config,
     operators: wireTasks(tasks),
+    tasks: observed,
     notes: [...notes],
   };
 }

@@ -1,8 +1,8 @@
 /** What the readers of Flink's JSON share. */
 import * as v from 'valibot';
-import type { Partitioner } from '../../job/job.ts';
 import { masked } from '../../text/secrets.ts';
 import { code, grouped } from '../../text/wording.ts';
+import { partitionerOf } from '../real/exchanges.ts';
 import { ImportError, type ImportedEdge } from '../real/importedJob.ts';
 
 const MAX_IMPORTED = { operators: 10_000, edges: 50_000 };
@@ -42,27 +42,15 @@ export function indexById<Node extends { id: string | number }>(nodes: Node[]): 
   };
 }
 
-/** The second spellings are those of the DataSet API. */
-const STRATEGIES: [RegExp, Partitioner][] = [
-  [/^(?:FORWARD|Forward)$/, 'FORWARD'],
-  [/^(?:REBALANCE|Rebalance|Redistribute)$/, 'REBALANCE'],
-  [/^RESCALE$/, 'RESCALE'],
-  [/^SHUFFLE$/, 'SHUFFLE'],
-  [/^(?:BROADCAST$|Broadcast)/, 'BROADCAST'],
-  [/^GLOBAL$/, 'GLOBAL'],
-  [/^(?:HASH(?:$|\[)|Hash Partition)/, 'HASH'],
-  [/^(?:CUSTOM$|Custom Partition|Range Partition)/, 'CUSTOM'],
-];
-
 /** A connector's own partitioner goes by any name, so it adds a note. */
 export function readShipStrategy(
   strategy: string,
   notes: Set<string>,
 ): Pick<ImportedEdge, 'partitioner' | 'keyFields'> {
-  const partitioner = STRATEGIES.find(([pattern]) => pattern.test(strategy))?.[1];
+  const partitioner = partitionerOf(strategy);
   if (!partitioner && notes.size < 10)
     notes.add(
       `The partitioner ${code(masked(strategy))} is not one of Flink's. It stands here as \`partitionCustom\`, all to all.`,
     );
-  return { partitioner: partitioner ?? 'CUSTOM', keyFields: /^HASH\[(.+)\]$/.exec(strategy)?.[1]!.split(', ') };
+  return { partitioner: partitioner ?? 'CUSTOM', keyFields: /^HASH\[(.+)\]$/.exec(strategy)?.[1]?.split(', ') };
 }

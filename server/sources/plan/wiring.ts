@@ -11,20 +11,24 @@ import { DEFAULT_VERSION } from '../../job/versions.ts';
 import type { ImportedEdge, ImportedOperator } from '../real/importedJob.ts';
 import { isSink } from '../real/operatorNames.ts';
 import { sqlNumber } from '../../flink/sqlOperators.ts';
-import { needsFirst, producersOf } from '../real/order.ts';
+import { consumersIn, needsFirst, producersOf } from '../real/order.ts';
 
 export interface Task {
   /** The head first. Its edges are the task's inputs. */
-  operators: ImportedOperator[];
+  operators: [ImportedOperator, ...ImportedOperator[]];
+  /** In the order of the head's inputs. Where they stand among its other inputs is not shown. */
+  chainedSources: ImportedOperator[];
   /** In Flink's order. */
   inputs: Task[];
 }
 
 /** Operators and edges planned, summed over all tries. */
 const SEARCH_BUDGET = 100_000;
-const COST = { wrongId: 8, looseEnd: 6, inputOrder: 1 };
+const COST = { wrongName: 1000, wrongId: 8, looseEnd: 6, inputOrder: 1 };
 
-const headOf = (task: Task) => task.operators[0]!;
+const headOf = (task: Task) => task.operators[0];
+
+export const membersOf = ({ operators, chainedSources }: Task) => [...chainedSources, ...operators];
 
 /** The same numbers on every run, so that a plan always gives the same file. */
 function seededRandom(): (below: number) => number {
@@ -39,10 +43,15 @@ class Wiring {
   private readonly looseEnds = new Set<ImportedOperator>();
   /** Chained siblings keep the order of the description. */
   private readonly elder = new Map<ImportedOperator, ImportedOperator>();
+  /** For each head, what keeps the model's chains the same as the real ones. */
+  private readonly chaining: Map<ImportedOperator, Operator['chaining']>;
   private readonly random = seededRandom();
   private wishedOrder: ImportedOperator[];
 
   constructor(private readonly tasks: Task[]) {
+    this.chaining = new Map(
+      tasks.map(({ operators: [head, ...rest] }) => [head, head.chaining ?? (rest.length ? 'head' : 'never')]),
+    );
     // Flink lists a task after those it feeds, but siblings and sources as they were declared.
     const sourcesFirst = tasks.toSorted((a, b) => Math.sign(a.inputs.length) - Math.sign(b.inputs.length));
     const declared = needsFirst(sourcesFirst, (task) => task.inputs);
@@ -50,7 +59,9 @@ class Wiring {
     for (const task of declared)
       task.inputs.forEach((input, index) => readers.get(input)!.set(headOf(task).edges[index]!, headOf(task)));
     for (const [task, edges] of readers) this.guessOutlets(task, edges);
-    this.wishedOrder = declared.flatMap((task) => task.operators);
+    for (const task of tasks)
+      for (const from of task.chainedSources) headOf(task).edges.push({ from, partitioner: 'FORWARD' });
+    this.wishedOrder = declared.flatMap(membersOf);
     if (this.wishedOrder.every((operator) => sqlNumber(operator) >= 0))
       this.wishedOrder.sort((a, b) => sqlNumber(a) - sqlNumber(b));
   }
@@ -91,13 +102,12 @@ class Wiring {
       name: '',
       handle: '',
       inputs: operator.edges.map(({ from }) => places.get(from)!),
-      chaining: operator.id ? 'head' : undefined,
+      chaining: this.chaining.get(operator),
       keyed: false,
       stateful: 'unknown',
     }));
     const job: Job = {
       version: DEFAULT_VERSION,
-      imported: 'restPlan',
       origins: ORIGINS_IN.restPlan,
       words: JAVA_WORDS,
       ...configure([], DEFAULT_VERSION).configuration,
@@ -109,7 +119,9 @@ class Wiring {
     let misfit = 0;
     for (const end of this.looseEnds) if (!graph.nodes[places.get(end)!]!.outEdges.length) misfit += COST.looseEnd;
     for (const task of this.tasks) {
-      const { id, inputs } = vertexFor(task);
+      const { id, inputs, chainedSources } = vertexFor(task);
+      if (task.chainedSources.some((source, index) => places.get(source) !== chainedSources[index]?.index))
+        misfit += COST.wrongName;
       if (id !== headOf(task).id) misfit += COST.wrongId;
       if (task.inputs.some((input, index) => vertexFor(input) !== inputs[index]!.source)) misfit += COST.inputOrder;
     }
@@ -121,10 +133,10 @@ class Wiring {
   }
 
   private changeOneTask(): void {
-    const { operators } = this.tasks[this.random(this.tasks.length)]!;
-    const head = operators[0]!;
+    const task = this.tasks[this.random(this.tasks.length)]!;
+    const [head, operators] = [headOf(task), membersOf(task)];
     const edge = head.edges[this.random(head.edges.length || 1)];
-    const outlets = edge && this.outlets.get(edge)!;
+    const outlets = edge && this.outlets.get(edge);
     if (outlets && this.random(2)) edge.from = outlets[this.random(outlets.length)]!;
     if (edge && this.random(2)) head.edges = this.moved(head.edges, edge);
     const operator = this.random(3) ? head : operators[this.random(operators.length)]!;
@@ -167,15 +179,28 @@ class Wiring {
   }
 }
 
+/** A job graph shows where a chain ends, but not why. Where nothing else explains it, the program must have asked. */
+function keepChainsApart(task: Task, readers: Map<ImportedOperator, ImportedOperator[]>): void {
+  const head = headOf(task);
+  const wouldChain = ({ partitioner, from, exchange }: ImportedEdge) =>
+    partitioner === 'FORWARD' && from.slotSharingGroup === head.slotSharingGroup && exchange !== 'blocking';
+  if (!task.chainedSources.length) {
+    if (head.edges.length === 1 && head.edges.every(wouldChain)) head.chaining = 'head';
+    return;
+  }
+  head.edges.forEach((edge, input) => {
+    const { from } = edge;
+    edge.input = input;
+    const isLoneSource = from.id !== undefined && !from.edges.length && readers.get(from)?.length === 1;
+    if (isLoneSource && wouldChain(edge)) from.chaining = 'never';
+  });
+}
+
 /** Gives the operators in their order of declaration. */
 export function wireTasks(tasks: Task[]): ImportedOperator[] {
   const wiring = new Wiring(tasks);
   wiring.improve();
-  for (const head of tasks.map(headOf)) {
-    const [edge, ...more] = head.edges;
-    const wouldChain =
-      edge?.partitioner === 'FORWARD' && !more.length && edge.from.slotSharingGroup === head.slotSharingGroup;
-    if (wouldChain && edge.exchange !== 'blocking') head.chaining = 'head';
-  }
+  const readers = consumersIn(wiring.order());
+  for (const task of tasks) keepChainsApart(task, readers);
   return wiring.order();
 }

@@ -8,6 +8,7 @@ const ANY_PLAN: Origins = {
   settings: 'unknown',
   clusterSettings: 'unknown',
   taskManagers: 'unknown',
+  operators: 'observed',
   parallelism: 'observed',
   nonParallel: 'unknown',
   maxParallelism: 'unknown',

@@ -1,6 +1,7 @@
 /** A real job as far as its source tells: what every reader gives and the writer takes. Unset means unknown. */
 import type { Kind, OptionValues } from '../../../grammar/catalogue.ts';
 import type { ExchangeMode, ImportFormat, Partitioner } from '../../job/job.ts';
+import type { ObservedTask } from '../../job/observed.ts';
 
 /** The input cannot be imported. The message says why, in words for the user. */
 export class ImportError extends Error {}
@@ -38,7 +39,7 @@ export interface ImportedOperator {
   /** The effective group. */
   slotSharingGroup?: string;
   coLocationGroup?: string;
-  chaining?: 'head' | 'never';
+  chaining?: OptionValues['chaining'];
   /** A `SourceFunction`. */
   legacy?: boolean;
   bounded?: boolean;
@@ -70,6 +71,10 @@ export interface ImportedJob {
   config: Record<string, string>;
   /** In the order of their declaration, producers first: generated ids depend on it. */
   operators: ImportedOperator[];
+  /** The job graph, where Flink has made it. */
+  tasks?: ObservedTask<ImportedOperator>[];
+  /** Why Flink refused to make the job graph, in its own words. */
+  rejection?: string;
   /** Sentences for the top of the file, after those on what the format lacks. */
   notes: string[];
 }

@@ -3,11 +3,13 @@ import { buildJobGraph } from '../../flink/jobGraph.ts';
 import { LimitExceeded } from '../../flink/limits.ts';
 import { buildStreamGraph } from '../../flink/streamGraph.ts';
 import type { Job } from '../../job/job.ts';
+import { graphSettingsOf, mapOperators, type Observed } from '../../job/observed.ts';
 import { isKnown, type Origins } from '../../job/origins.ts';
 import type { Surroundings } from '../../job/settings.ts';
 import { inSurroundings } from '../../job/surroundings.ts';
+import { entryOf } from './entryOf.ts';
 import { JAVA_WORDS, ORIGINS_IN } from './formats.ts';
-import { releaseOf, type ImportedJob } from './importedJob.ts';
+import { releaseOf, type ImportedJob, type ImportedOperator } from './importedJob.ts';
 import { outlineOf, type Outline } from './outline.ts';
 import { transformationsOf } from './transformations.ts';
 import { withoutSecrets } from './withoutSecrets.ts';
@@ -19,13 +21,28 @@ function originsOf(job: ImportedJob): Origins {
   return origins;
 }
 
+function observedOf(
+  { tasks, rejection }: ImportedJob,
+  placeOf: Map<ImportedOperator, number>,
+  { version, origins, config }: Pick<Job, 'version' | 'origins' | 'config'>,
+): Observed | undefined {
+  if (!tasks && rejection === undefined) return undefined;
+  return {
+    tasks: tasks?.map((task) => mapOperators(task, (operator) => entryOf(placeOf, operator))),
+    rejection,
+    version: isKnown(origins.version) ? version : undefined,
+    settings: graphSettingsOf(config),
+  };
+}
+
 /** `faults` and `unsupported` are what is wrong with its settings and its release. */
 export function jobOf(outline: Outline, surroundings: Surroundings = {}) {
   const { name, format, taskManagers } = outline.job;
   const settings = Object.entries(outline.config).map(([key, value]) => ({ key, value }));
   const stated = { release: releaseOf(outline.job), taskManagers, settings, origins: originsOf(outline.job) };
   const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
-  const { transformations, placeOf } = transformationsOf(outline);
+  const asReported = inSurroundings(stated, {}).facts;
+  const { transformations, placeOf } = transformationsOf(outline, facts.origins);
   const job: Job = {
     name: name?.trim() ? name : undefined,
     imported: format,
@@ -34,6 +51,7 @@ export function jobOf(outline: Outline, surroundings: Surroundings = {}) {
     isAsReported: true,
     words: JAVA_WORDS,
     ...facts,
+    observed: observedOf(outline.job, placeOf, asReported),
     transformations,
   };
   return { job, placeOf, faults, unsupported };

@@ -1,7 +1,9 @@
 /** What each call of a real job adds to its `Job`. */
 import { namesChangelog } from '../../flink/changelog.ts';
 import type { Operator, Transformation } from '../../job/job.ts';
+import type { Origins } from '../../job/origins.ts';
 import { entryOf } from './entryOf.ts';
+import { factsOf } from './facts.ts';
 import { implementationOf } from './implementation.ts';
 import type { ImportedOperator } from './importedJob.ts';
 import { STATEFUL_KINDS, type Exchange, type Input, type Outline, type OutlinedCall } from './outline.ts';
@@ -70,7 +72,7 @@ function asCommitter(operator: Operator, { label, details, options }: OutlinedCa
 }
 
 /** `placeOf` gives the index of the transformation that each imported operator became. */
-export function transformationsOf({ pipelines }: Outline) {
+export function transformationsOf({ pipelines }: Outline, origins: Origins) {
   const transformations: Transformation[] = [];
   const placeOf = new Map<ImportedOperator, number>();
   const add = (transformation: Transformation) => transformations.push(transformation) - 1;
@@ -103,7 +105,8 @@ export function transformationsOf({ pipelines }: Outline) {
     const generated = { type: 'partition', call: handle, generated: true } as const;
     if (kind === 'windowAll') inputs = inputs.map((input) => add({ ...generated, input, partitioner: 'HASH' }));
     const plain = operatorOf(call, inputs);
-    const place = add(kind === 'source' ? asSource(plain, call) : kind === 'sink' ? asSink(plain, call) : plain);
+    const own = kind === 'source' ? asSource(plain, call) : kind === 'sink' ? asSink(plain, call) : plain;
+    const place = add({ ...own, ...factsOf(call, origins) });
     placeOf.set(call.operator, place);
     if (!committer) continue;
     const committables = add({ ...generated, input: place, partitioner: 'FORWARD', exchange: 'blocking' });

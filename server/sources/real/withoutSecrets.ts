@@ -1,5 +1,7 @@
 /** Flink puts SQL hints and whatever a connector says of itself into names and descriptions, passwords included. */
+import { mapOperators } from '../../job/observed.ts';
 import { HIDDEN, isSensitiveKey, masked } from '../../text/secrets.ts';
+import { entryOf } from './entryOf.ts';
 import type { ImportedJob } from './importedJob.ts';
 
 export const maskedConfig = (config: Record<string, string>) =>
@@ -24,14 +26,19 @@ export function withoutSecrets(job: ImportedJob, known: string[] = []): Imported
     copy.uid = hideDistinct(copy.uid);
     copy.edges = copy.edges.map((edge) => ({
       ...edge,
-      from: copies.get(edge.from)!,
+      from: entryOf(copies, edge.from),
       sideOutput: hideDistinct(edge.sideOutput),
     }));
   }
   return {
     ...job,
     name: job.name && hide(job.name),
+    rejection: job.rejection && hide(job.rejection),
     config: maskedConfig(job.config),
     operators: [...copies.values()],
+    tasks: job.tasks?.map((task) => ({
+      ...mapOperators(task, (operator) => entryOf(copies, operator)),
+      name: task.name && hide(task.name),
+    })),
   };
 }

@@ -18,6 +18,7 @@ import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.transformations.MultipleInputTransformation;
+import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import sluice.GraphReport;
@@ -74,6 +75,9 @@ public final class Graphs {
         answer("some-chained-sources-adaptive", adaptive, Graphs::someChainedSources);
         answer("table-join", batch, Graphs::tableJoin);
         answer("table-join-adaptive", adaptive, Graphs::tableJoin);
+        answer("table-groups-adaptive", adaptive, Graphs::tableGroups);
+        answer("one-input", streaming, Graphs::oneInput);
+        answer("end-of-stream", streaming, Graphs::endOfStream);
         answer("rejected", streaming, Graphs::rejected);
         System.exit(0);
     }
@@ -144,7 +148,26 @@ public final class Graphs {
         env.execute();
     }
 
-    private static void tableJoin(StreamExecutionEnvironment env) {
+    /** A source with one reader runs inside that reader's task. With two, the reader is chained behind it as usual. */
+    private static void oneInput(StreamExecutionEnvironment env) throws Exception {
+        var shared = numbers(env, "shared");
+        shared.sinkTo(new DiscardingSink<>()).name("copy");
+        merge(env, merge(env, numbers(env, "alone")), merge(env, shared));
+        env.execute();
+    }
+
+    /** Flink makes the exchange after such a window blocking, which the model does not know. */
+    private static void endOfStream(StreamExecutionEnvironment env) throws Exception {
+        numbers(env, "numbers")
+            .keyBy(n -> n % 2)
+            .window(GlobalWindows.createWithEndOfStreamTrigger())
+            .reduce(Long::sum).name("total")
+            .rebalance()
+            .sinkTo(new DiscardingSink<>()).name("out");
+        env.execute();
+    }
+
+    private static StreamTableEnvironment shop(StreamExecutionEnvironment env) {
         var tables = StreamTableEnvironment.create(env, EnvironmentSettings.inBatchMode());
         // The planner would list the files, which do not exist.
         tables.getConfig().set("table.optimizer.source.report-statistics-enabled", "false");
@@ -153,9 +176,22 @@ public final class Graphs {
         tables.executeSql("CREATE TABLE customers (id INT, name STRING)" + files + "customers')");
         tables.executeSql("CREATE TABLE products (id INT, title STRING)" + files + "products')");
         tables.executeSql("CREATE TABLE report (name STRING, title STRING) WITH ('connector' = 'blackhole')");
-        tables.executeSql(
+        return tables;
+    }
+
+    private static void tableJoin(StreamExecutionEnvironment env) {
+        shop(env).executeSql(
             "INSERT INTO report SELECT /*+ BROADCAST(customers, products) */ name, title FROM orders"
                 + " JOIN customers ON customer = customers.id JOIN products ON product = products.id");
+    }
+
+    /** Two operators in a row need the same key, and the second one cannot chain. */
+    private static void tableGroups(StreamExecutionEnvironment env) {
+        var tables = shop(env);
+        tables.getConfig().set("table.optimizer.multiple-input-enabled", "false");
+        tables.executeSql(
+            "INSERT INTO report SELECT name, CAST(total AS STRING) FROM customers"
+                + " JOIN (SELECT customer, COUNT(*) AS total FROM orders GROUP BY customer) ON customer = id");
     }
 
     /** Flink finds this fault only when it makes the job graph. */

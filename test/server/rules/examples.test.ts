@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { analyzeExample, generatedPages } from '../../../scripts/manual.ts';
+import { analyzeExample, findingOfExample, generatedPages } from '../../../scripts/manual.ts';
 import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
 import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { RULES } from '../../../server/rules/index.ts';
@@ -16,7 +16,8 @@ describe("the manual's examples", () => {
       const own = (analysis: TextAnalysis) => analysis.findings.filter(({ code }) => code === rule.code);
       const before = analyzeExample(rule);
 
-      it('has the finding, at the documented severity', () => assert.equal(own(before)[0]?.severity, rule.severity));
+      it('has the finding, at the documented severity', () =>
+        assert.equal(findingOfExample(rule)?.severity, rule.severity));
 
       for (const finding of own(before)) {
         for (const fix of finding.fixes?.() ?? [])

@@ -29,6 +29,7 @@ export const WRITTEN: Origins = {
   settings: 'job',
   clusterSettings: 'assumed',
   taskManagers: 'unknown',
+  operators: 'job',
   parallelism: 'job',
   nonParallel: 'job',
   maxParallelism: 'job',

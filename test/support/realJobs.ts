@@ -1,0 +1,29 @@
+/** Every plan and jar graph that was recorded from real Flink. */
+import { readdirSync } from 'node:fs';
+import * as v from 'valibot';
+import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
+import { JarGraph } from '../../server/sources/graph/jarReport.ts';
+import { readPlan } from '../../server/sources/plan/importPlan.ts';
+import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
+import { fixture, readFixture } from './paths.ts';
+
+/** `name` is a folder of fixtures/graphs, and ends in the version that made it. */
+export const recordedGraph = (name: string) =>
+  v.parse(JarGraph, JSON.parse(readFixture('graphs', name, 'report.json')));
+
+export const recordedJar = (name: string, graph = recordedGraph(name)) =>
+  importedFromJar(graph, name.replace(/.*-/, ''), []);
+
+const filesIn = (kind: string) =>
+  readdirSync(fixture(kind)).flatMap((folder) => readdirSync(fixture(kind, folder)).map((name) => ({ folder, name })));
+
+/** A DataSet program's execution plan is left out, because it has no stream graph to read. */
+export function recordedJobs(): { path: string; read: () => ImportedJob }[] {
+  return ['plans', 'graphs'].flatMap((kind) =>
+    filesIn(kind).flatMap(({ folder, name }) => {
+      const path = `${kind}/${folder}/${name}`;
+      if (!/\.json$|^explain/.test(name) || path.endsWith('dataset-1.14/execution-plan.json')) return [];
+      return { path, read: () => (name === 'report.json' ? recordedJar(folder) : readPlan(readFixture(path))) };
+    }),
+  );
+}
