@@ -1,6 +1,6 @@
 /** Every message between an editor and the server that is not standard LSP. Both ends take their types from here. */
 import { NotificationType, NotificationType0, RequestType, type TextEdit } from 'vscode-languageserver-protocol';
-import type { Answer } from './explain/feasibility.ts';
+import type { Headline } from './features/verdict.ts';
 import type { RestoreReport } from './flink/restoreReport.ts';
 import type { Snapshot, WhatIf } from './panel/protocol.ts';
 import type { ParallelismOverrides } from './restore/overrides.ts';
@@ -28,10 +28,7 @@ export interface AnalyzedParams {
   uri: string;
   version: number;
   /** Unset when there is nothing to count. */
-  totals?: string;
-  /** Whether it will run. Unset when it could not be planned. */
-  answer?: Answer;
-  errors: number;
+  headline?: Headline;
 }
 
 /** Sent to the VS Code extension with every set of diagnostics, for the status bar and the panel. */

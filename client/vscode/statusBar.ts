@@ -1,9 +1,12 @@
 import { StatusBarAlignment, window, workspace, type ExtensionContext } from 'vscode';
+import { State } from 'vscode-languageclient/node';
 import type { AnalyzedParams } from '../../server/protocol.ts';
-import { count } from '../../server/text/wording.ts';
+import { plain } from './shared/messages.ts';
 import type { Server } from './shared/server.ts';
 
-/** The totals of the job in the active editor. */
+const ICONS = { pass: 'pass', info: 'type-hierarchy-sub', warning: 'warning', error: 'error' };
+
+/** The totals of the job in the active editor, and whether it will run. */
 export function registerStatusBar(context: ExtensionContext, server: Server): void {
   const item = window.createStatusBarItem('sluice.totals', StatusBarAlignment.Right, 200);
   item.name = 'Sluice: Job Totals';
@@ -11,17 +14,21 @@ export function registerStatusBar(context: ExtensionContext, server: Server): vo
   const latest = new Map<string, AnalyzedParams>();
 
   const show = () => {
-    const analyzed = latest.get(window.activeTextEditor?.document.uri.toString() ?? '');
-    if (!analyzed?.totals) return item.hide();
-    const { totals, errors } = analyzed;
-    item.text = `$(${errors ? 'error' : 'type-hierarchy-sub'}) ${totals}`;
-    item.tooltip = `${errors ? `The job has ${count(errors, 'error')}. ` : ''}Open its graph.`;
+    const { headline } = latest.get(window.activeTextEditor?.document.uri.toString() ?? '') ?? {};
+    if (!headline) return item.hide();
+    const { title, answer } = headline;
+    item.text = `$(${ICONS[answer.tone]}) ${title}`;
+    item.tooltip = `${plain(answer.text)} Click to open its graph.`;
     item.show();
   };
   context.subscriptions.push(
     item,
     server.onAnalyzed((analyzed) => {
       latest.set(analyzed.uri, analyzed);
+      show();
+    }),
+    server.client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) latest.clear();
       show();
     }),
     window.onDidChangeActiveTextEditor(show),

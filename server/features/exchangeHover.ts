@@ -2,6 +2,7 @@ import { STEPS } from '../../grammar/catalogue.ts';
 import { hasKnownKeyGroups, keysOf, spreadKeys, valuesOf } from '../flink/keys.ts';
 import type { StepCall } from '../sources/sluice/compile/program.ts';
 import { explainBreaks } from '../explain/chains.ts';
+import { isChained } from '../flink/chaining.ts';
 import { channelCount } from '../flink/executionGraph.ts';
 import type { Partitioner } from '../job/job.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
@@ -11,6 +12,9 @@ import { bullets, caveats } from './jobHover.ts';
 
 const MOST_EDGES = 5;
 const MOST_SUBTASKS = 16;
+
+const ASSUMED_WIRING =
+  '\n\n*The plan shows edges between tasks, so which of their operators an edge joins is assumed.*';
 
 const PAIRWISE = '**Redistributing.** Order is kept only between one sending and one receiving subtask';
 
@@ -41,8 +45,12 @@ export function describeEdges(planned: PlannedText, edges: StreamEdge[]): string
         : '';
     return `${ends}: ${partitioner}, ${result.type}, **${count(channelCount(jobEdge), 'channel')}** (${shape})${why}`;
   });
+  const wiring =
+    plan.job.origins.wiring === 'assumed' && edges.some((edge) => !isChained(plan.jobGraph.chaining, edge))
+      ? ASSUMED_WIRING
+      : '';
   const more = edges.length > MOST_EDGES && `and ${count(edges.length - MOST_EDGES, 'more edge')}`;
-  return `${[...orders].join('\n\n')}\n\n${bullets([...lines, more])}${caveats(planned)}`;
+  return `${[...orders].join('\n\n')}\n\n${bullets([...lines, more])}${wiring}${caveats(planned)}`;
 }
 
 function describeKeys({ plan }: PlannedText, edge: StreamEdge): string {

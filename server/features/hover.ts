@@ -27,22 +27,23 @@ function describeCall(analysis: TextAnalysis, call: Call): string | undefined {
   if (call.type === 'step')
     return (STEPS[call.kind].category === 'exchange' ? describeExchange : describeOperator)(analysis, call);
   const from = call.inputs[0]?.output;
-  const node = from?.type === 'stream' ? analysis.plan.streamGraph.nodeOf[from.transformation!] : undefined;
+  const index = from?.type === 'stream' ? from.transformation : undefined;
+  const node = index === undefined ? undefined : analysis.plan.streamGraph.nodeOf[index];
   const edges = node?.outEdges.filter((edge) => edge.sideOutput === call.tag) ?? [];
   return `Side output ${code(call.tag)} of ${code(call.node.name.text)}\n\n${describeEdges(analysis, edges)}`;
 }
 
-function describeConstant(analysis: TextAnalysis, { name, value: written }: Const): string {
+function describeConstant(analysis: TextAnalysis, name: string, { value: written }: Const): string {
   const value = resolved(analysis.program, written);
-  return code(`const ${name!.text}${value ? ` = ${constantShower(analysis)(value)}` : ''}`);
+  return code(`const ${name}${value ? ` = ${constantShower(analysis)(value)}` : ''}`);
 }
 
 function onOptions(node: Step | JobHeader, offset: number): Hover | undefined {
   const spec: StepSpec | undefined = node.type === 'step' && isKind(node.kind.text) ? STEPS[node.kind.text] : undefined;
   const [first] = node.options?.positional ?? [];
   const variant = first?.type === 'path' && touches(first, offset) ? first.parts[0].text : '';
-  if (spec?.variants && Object.hasOwn(spec.variants, variant))
-    return { span: first!, markdown: `**${code(variant)}**\n\n${spec.variants[variant]!.doc}` };
+  const described = Object.entries(spec?.variants ?? {}).find(([name]) => name === variant)?.[1];
+  if (first && described) return { span: first, markdown: `**${code(variant)}**\n\n${described.doc}` };
   const option = node.options?.named.find(({ key }) => touches(key, offset));
   if (!option) return undefined;
   const { key, quoted } = option;
@@ -72,7 +73,8 @@ function onPipe(analysis: TextAnalysis, offset: number): Hover | undefined {
   const nodes = reader.type === 'step' ? reader.transformations.flatMap((index) => graph?.nodeOf[index] ?? []) : [];
   const edges = nodes.find((node) => node.operator.role !== 'tagger')?.inEdges;
   const markdown = edges && isPlanned(analysis) ? describeEdges(analysis, edges) : describeCall(analysis, reader);
-  return markdown === undefined ? undefined : { span: call.node.pipe!, markdown };
+  const span = call.node.pipe;
+  return span && markdown !== undefined ? { span, markdown } : undefined;
 }
 
 function findHover(analysis: TextAnalysis, offset: number): Hover | undefined {
@@ -82,8 +84,9 @@ function findHover(analysis: TextAnalysis, offset: number): Hover | undefined {
 
   const symbol = symbolAt(analysis, offset);
   const target = symbol?.definition?.target;
-  if (target?.type === 'const') return hover(symbol!.word, describeConstant(analysis, target));
-  if (target) return hover(symbol!.word, describeCall(analysis, target));
+  if (symbol && target?.type === 'const')
+    return hover(symbol.word, describeConstant(analysis, (target.name ?? symbol.word).text, target));
+  if (symbol && target && target.type !== 'const') return hover(symbol.word, describeCall(analysis, target));
 
   for (const node of nodesAt(syntax, offset).reverse()) {
     if (node.type === 'config') return onConfig(analysis, node, offset) ?? onHeading(analysis, node, offset);
@@ -91,7 +94,7 @@ function findHover(analysis: TextAnalysis, offset: number): Hover | undefined {
     if (node.type !== 'step' && node.type !== 'join' && node.type !== 'reference') continue;
     const word = node.type === 'reference' ? node.output : node.kind;
     const call = word && touches(word, offset) ? callOf(node) : undefined;
-    if (call) return hover(word!, describeCall(analysis, call));
+    if (word && call) return hover(word, describeCall(analysis, call));
     const found = node.type === 'step' && onOptions(node, offset);
     if (found) return found;
   }
@@ -101,8 +104,8 @@ function findHover(analysis: TextAnalysis, offset: number): Hover | undefined {
 /** A label can hold a secret too, as Flink's own names for SQL operators do. */
 export function hoverAt(analysis: TextAnalysis, offset: number): Hover | undefined {
   const hover = findHover(analysis, offset);
-  const markdown = hover?.markdown.replace(/`([^`]*)`/g, (_, quoted: string) => `\`${masked(quoted)}\``);
-  return hover && { span: hover.span, markdown: markdown! };
+  if (!hover) return undefined;
+  return { ...hover, markdown: hover.markdown.replace(/`([^`]*)`/g, (_, quoted: string) => `\`${masked(quoted)}\``) };
 }
 
 function onHeading(analysis: TextAnalysis, node: JobHeader | Config, offset: number): Hover | undefined {

@@ -1,9 +1,9 @@
 import { touches, type Span } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { optionNode, placeOf, stepOf } from '../sources/sluice/compile/program.ts';
-import { explainParallelism } from '../explain/parallelism.ts';
 import { explainBreaks } from '../explain/chains.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
+import { whyParallelism } from './operatorHover.ts';
 
 export interface InlayHint {
   offset: number;
@@ -34,7 +34,7 @@ export function inlayHints({ program, plan }: TextAnalysis, within: Span, shown:
       hints.push({
         offset: placeOf(step).end,
         label: `${vertex.parallelismSetBy === 'adaptiveBound' ? '≤' : '×'}${grouped(vertex.parallelism)}`,
-        tooltip: `Parallelism ${grouped(vertex.parallelism)}: ${explainParallelism(plan.job, node, vertex)}.`,
+        tooltip: `Parallelism ${grouped(vertex.parallelism)}: ${whyParallelism(plan, node, vertex)}.`,
       });
     if (shown.tasks && vertex.head === node) {
       const reasons = new Set(node.inEdges.slice(0, 3).flatMap((edge) => explainBreaks(plan, edge)));

@@ -112,15 +112,16 @@ class Tokens {
 /** Where `java` reads one of `names` that it has not declared itself. Offsets count from its start. */
 export function freeUses(java: string, names: Pick<ReadonlySet<string>, 'has'>): Word[] {
   const tokens = new Tokens(java);
-  const found = new Map<string, { uses: number[]; scopes: [number, number][] }>();
-  tokens.words.forEach(({ text }, index) => {
-    if (!names.has(text) || !tokens.isVariable(index)) return;
-    const { uses, scopes } = found.get(text) ?? found.set(text, { uses: [], scopes: [] }).get(text)!;
+  const found = new Map<string, { uses: [index: number, word: Word][]; scopes: [number, number][] }>();
+  tokens.words.forEach((word, index) => {
+    if (!names.has(word.text) || !tokens.isVariable(index)) return;
+    const ofName = found.get(word.text) ?? { uses: [], scopes: [] };
+    found.set(word.text, ofName);
     const scope = tokens.scopeOf(index);
-    if (scope) scopes.push(scope);
-    else uses.push(index);
+    if (scope) ofName.scopes.push(scope);
+    else ofName.uses.push([index, word]);
   });
   return [...found.values()].flatMap(({ uses, scopes }) =>
-    uses.filter((use) => !scopes.some(([from, to]) => from <= use && use <= to)).map((use) => tokens.words[use]!),
+    uses.filter(([at]) => !scopes.some(([from, to]) => from <= at && at <= to)).map(([, word]) => word),
   );
 }

@@ -1,17 +1,23 @@
-import { describeTotals, explainSlotsNeeded } from '../explain/slots.ts';
+import { assumptionsOf, type Assumption } from '../explain/assumptions.ts';
+import { explainFeasibility } from '../explain/feasibility.ts';
 import { ADAPTIVE_NOTE } from '../explain/parallelism.ts';
-import { setting } from '../job/configOptions.ts';
+import { explainSlotsNeeded } from '../explain/slots.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
 import type { Plan } from '../flink/plan.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import { setting } from '../job/configOptions.ts';
 import { count } from '../text/wording.ts';
+import { totalsOf } from './verdict.ts';
 
 export const bullets = (lines: (string | false | undefined)[]) =>
   lines.flatMap((line) => (line ? [`- ${line}`] : [])).join('\n');
 
-export const totalsOf = ({ summary, streamGraph }: Plan) => describeTotals(summary, streamGraph.adaptive);
+const assumes = (plan: Plan, what: Assumption['about']) => assumptionsOf(plan).some(({ about }) => about === what);
+
+/** To follow a value. */
+export const markIf = (isAssumed: boolean) => (isAssumed ? ' (assumed)' : '');
 
 /** What limits the figures, as paragraphs to append. */
-export function caveats({ plan, complete, rejections }: PlannedText): string {
+export function caveats({ plan, complete, rejections }: Planned): string {
   return [
     plan.streamGraph.adaptive && ADAPTIVE_NOTE,
     !complete && 'The file has errors, so these figures cover only what compiles.',
@@ -21,17 +27,21 @@ export function caveats({ plan, complete, rejections }: PlannedText): string {
     .join('');
 }
 
-export function describeJob(planned: PlannedText): string {
-  const { job, summary, streamGraph, jobGraph } = planned.plan;
+export function describeJob(planned: Planned): string {
+  const { plan, feasibility } = planned;
+  const { job, summary, streamGraph, jobGraph } = plan;
   const perTaskManager = setting(job.config, 'taskmanager.numberOfTaskSlots');
-  const each = `of ${count(perTaskManager, 'slot')}`;
+  const each = `of ${count(perTaskManager, 'slot')}${markIf(assumes(plan, 'slotsPerTaskManager'))}`;
+  const { verdict, label, text } = explainFeasibility(plan, feasibility);
   const facts = bullets([
-    `${count(summary.operators, 'operator')}, ${streamGraph.mode}, Flink ${job.version}`,
-    jobGraph.slotSharingGroups.length > 1 && `Slots: ${explainSlotsNeeded(planned.plan)}`,
+    verdict !== 'unknown' && verdict !== 'incomplete' && `**${label}.** ${text}`,
+    `${count(summary.operators, 'operator')}, ${streamGraph.mode}, Flink ${job.version}${markIf(assumes(plan, 'version'))}`,
+    assumptionsOf(plan).find(({ about }) => about === 'parallelism')?.sentence,
+    jobGraph.slotSharingGroups.length > 1 && `Slots: ${explainSlotsNeeded(plan)}`,
     summary.slots > summary.slotsNeeded && `${count(summary.slots, 'slot')} would run everything at once`,
     job.taskManagers === undefined
       ? `Needs ${count(Math.ceil(summary.slotsNeeded / perTaskManager), 'TaskManager')} ${each}`
       : `The cluster has ${count(job.taskManagers, 'TaskManager')} ${each}`,
   ]);
-  return `**${totalsOf(planned.plan)}**\n\n${facts}${caveats(planned)}`;
+  return `**${totalsOf(plan)}**\n\n${facts}${caveats(planned)}`;
 }

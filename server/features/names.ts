@@ -39,12 +39,12 @@ function isSeenByJava(program: Program, { target }: Definition): boolean {
 /** The uses of constants in Java, which the compiler does not read. */
 export function usesInJava({ syntax, program }: Compiled): Map<Definition, Word[]> {
   const seen = [...program.definitions.values()].filter((definition) => isSeenByJava(program, definition));
-  const byName = new Map(seen.map((definition) => [definition.name.text, definition]));
   const uses = new Map(seen.map((definition): [Definition, Word[]] => [definition, []]));
+  const byName = new Map([...uses].map(([{ name }, words]) => [name.text, words]));
   for (const node of seen.length ? nodesOf(syntax) : []) {
     if (node.type !== 'java') continue;
     for (const { text, start, end } of freeUses(node.code, byName))
-      uses.get(byName.get(text)!)!.push({ text, start: node.codeStart + start, end: node.codeStart + end });
+      byName.get(text)?.push({ text, start: node.codeStart + start, end: node.codeStart + end });
   }
   return uses;
 }
@@ -61,8 +61,9 @@ function sideOutputAt({ syntax, program }: Compiled, offset: number): NamedSymbo
   const groupOf = (step: S.Step) => {
     const outputs = outputsOf(program, step);
     const keys = outputs?.named.map(({ key }) => key) ?? [];
-    if (!groups.has(outputs ?? step)) groups.set(outputs ?? step, { owner: step.name, keys, reads: [] });
-    return groups.get(outputs ?? step)!;
+    const group = groups.get(outputs ?? step) ?? { owner: step.name, keys, reads: [] };
+    groups.set(outputs ?? step, group);
+    return group;
   };
   for (const node of nodesOf(syntax)) {
     if (node.type === 'step' && optionNode(node, 'outputs')) groupOf(node);
@@ -115,7 +116,8 @@ function keepsMeaning(before: Program, after: Program): boolean {
 /** Why the bodies would mean something else: the new name is not Java, or one of their own variables has it. */
 function clashInJava(before: Compiled, after: Compiled, definition: Definition, name: string): string | undefined {
   const old = usesInJava(before).get(definition)?.length ?? 0;
-  const now = usesInJava(after).get(after.program.definitions.get(name.normalize())!)?.length ?? 0;
+  const renamed = after.program.definitions.get(name.normalize());
+  const now = (renamed && usesInJava(after).get(renamed)?.length) ?? 0;
   if (now > old) return `A Java body already uses ${code(name)} for something else.`;
   if (now === old) return undefined;
   return KEYWORDS.has(name)

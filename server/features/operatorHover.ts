@@ -4,12 +4,15 @@ import { explainMaxParallelism, explainParallelism } from '../explain/parallelis
 import { explainBreaks } from '../explain/chains.ts';
 import { isChained } from '../flink/chaining.ts';
 import { sliceOf } from '../flink/executionGraph.ts';
+import type { JobVertex } from '../flink/jobGraph.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
-import { isFromPlan } from '../job/job.ts';
+import { isKnown } from '../job/origins.ts';
+import { originOfSetting } from '../job/setting.ts';
 import type { PlannedText } from '../sources/sluice/textRule.ts';
 import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
-import { bullets, caveats, totalsOf } from './jobHover.ts';
+import { bullets, caveats, markIf } from './jobHover.ts';
+import { totalsOf } from './verdict.ts';
 
 const MOST_EDGES = 4;
 
@@ -24,18 +27,25 @@ function describeBreaks(plan: Plan, edges: StreamEdge[], other: 'source' | 'targ
   return lines.length > MOST_EDGES ? [...lines.slice(0, MOST_EDGES), '…'] : lines;
 }
 
+/** As `explainParallelism`, but says so where Flink's default only stands in for the cluster's. */
+export function whyParallelism(plan: Plan, node: StreamNode, vertex: JobVertex): string {
+  const takesDefault = vertex.head.parallelismOrigin === 'unset' && vertex.parallelismSetBy === undefined;
+  return `${takesDefault && originOfSetting(plan.job, 'parallelism.default') === 'assumed' ? 'assumed: ' : ''}${explainParallelism(plan.job, node, vertex)}`;
+}
+
 function describeNode({ plan }: PlannedText, node: StreamNode): string {
+  const { origins } = plan.job;
   const { jobGraph, slotSharing, executionGraph, regions } = plan;
   const vertex = jobGraph.vertexOf[node.index]!;
   const others = vertex.operators.filter((other) => other !== node).map((other) => nameOf(other.operator));
   const group = vertex.slotSharingGroup;
   const ownRegions = new Set(sliceOf(executionGraph, regions.regionOf, vertex)).size;
   const facts = bullets([
-    others.length > 0 && `**Chained** with ${listed(others)}`,
+    others.length > 0 && `**Chained** with ${listed(others)}${markIf(!isKnown(origins.chaining))}`,
     ...describeBreaks(plan, node.inEdges, 'source'),
     ...describeBreaks(plan, node.outEdges, 'target'),
-    `**Parallelism ${grouped(vertex.parallelism)}** (${explainParallelism(plan.job, node, vertex)}): ${count(vertex.parallelism, 'subtask')} in ${count(ownRegions, 'region')}`,
-    `**Slot sharing group** ${code(group.name)}: ${count(slotSharing.slotsOfGroup[group.index]!.length, 'slot')}`,
+    `**Parallelism ${grouped(vertex.parallelism)}** (${whyParallelism(plan, node, vertex)}): ${count(vertex.parallelism, 'subtask')} in ${count(ownRegions, 'region')}`,
+    `**Slot sharing group** ${code(group.name)}${markIf(!isKnown(origins.slotSharingGroups))}: ${count(slotSharing.slotsOfGroup[group.index]!.length, 'slot')}`,
   ]);
   return `**Task ${grouped(vertex.index + 1)} of ${grouped(jobGraph.vertices.length)}** ${code(vertex.name)}\n\n${facts}`;
 }
@@ -45,9 +55,9 @@ function describeIdentity({ plan: { jobGraph, job } }: PlannedText, { index, ope
   const vertex = jobGraph.vertexOf[index]!;
   const idOrigin = operator.id ? 'as seen in the real job' : operator.uid === undefined ? 'generated' : 'from its uid';
   return bullets([
-    (operator.id !== undefined || operator.uid !== undefined || !isFromPlan(job)) &&
+    (operator.id !== undefined || operator.uid !== undefined || isKnown(job.origins.uids)) &&
       `Operator id ${code(jobGraph.operatorIds[index]!)} (${idOrigin})`,
-    (vertex.maxParallelismOrigin !== 'derived' || !isFromPlan(job)) &&
+    (vertex.maxParallelismOrigin !== 'derived' || job.origins.maxParallelism === 'job') &&
       `Max parallelism ${grouped(vertex.maxParallelism)} (${explainMaxParallelism(vertex)})`,
   ]);
 }

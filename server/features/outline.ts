@@ -69,8 +69,9 @@ function ofStatement(text: string, statement: S.Statement, showValue: (value: S.
       );
     case 'pipeline': {
       const { elements } = statement;
-      const ends = new Set([elements[0]!, elements.at(-1)!]);
-      return item('pipeline', [...ends].map(nameOf).join(' → '), elements[0]!, {
+      const [first = statement] = elements;
+      const ends = elements.filter((_, index) => index === 0 || index === elements.length - 1);
+      return item('pipeline', ends.map(nameOf).join(' → '), first, {
         children: elements.flatMap(ofElement),
       });
     }

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
 import { isPlanned } from '../analysis/analyze.ts';
-import { explainFeasibility } from '../explain/feasibility.ts';
-import { describeTotals } from '../explain/slots.ts';
+import { headlineOf } from '../features/verdict.ts';
 import type { Severity } from '../findings/finding.ts';
 import type { TextFinding } from '../sources/sluice/analyzeText.ts';
 import { ANALYZED, EXPLAIN_COMMAND } from '../protocol.ts';
@@ -43,16 +42,13 @@ export function toDiagnostic(
 export function publish(connection: Connection, uri: string, file: OpenFile | undefined, editor: Editor): void {
   if (!file) return void connection.sendDiagnostics({ uri, diagnostics: [] });
   const { analysis } = file;
-  const { findings, plan } = analysis;
   const { version } = file.document;
   void connection.sendDiagnostics({
     uri,
     version: editor.can.diagnosticsVersion ? version : undefined,
-    diagnostics: findings.map((finding) => toDiagnostic(file, finding, editor)),
+    diagnostics: analysis.findings.map((finding) => toDiagnostic(file, finding, editor)),
   });
   if (!editor.commands) return;
-  const totals = plan?.summary.tasks ? describeTotals(plan.summary, plan.streamGraph.adaptive) : undefined;
-  const answer = isPlanned(analysis) ? explainFeasibility(analysis.plan, analysis.feasibility) : undefined;
-  const errors = findings.filter((finding) => finding.severity === 'error').length;
-  void connection.sendNotification(ANALYZED, { uri, version, totals, answer, errors });
+  const headline = isPlanned(analysis) ? headlineOf(analysis) : undefined;
+  void connection.sendNotification(ANALYZED, { uri, version, headline });
 }

@@ -1,10 +1,12 @@
 /** The requests that change a file: rename, quick fixes and formatting. */
+import * as v from 'valibot';
 import * as L from 'vscode-languageserver';
 import { format } from '../../grammar/format.ts';
 import { codeActions } from '../features/codeActions.ts';
 import { rename, renameableAt } from '../features/names.ts';
 import { toDiagnostic } from './diagnostics.ts';
 import type { Editor } from './editor.ts';
+import { FIX_ARGUMENTS } from './schemas.ts';
 import { spanOf, toTextEdits, type OpenFile, type Workspace } from './workspace.ts';
 
 /** A client that takes only commands as code actions runs this one, and is sent the edit in return. */
@@ -60,7 +62,7 @@ export function handleEdits(connection: L.Connection, workspace: Workspace, edit
   });
   connection.onExecuteCommand(async ({ command, arguments: given }) => {
     if (command !== APPLY_FIX || !editor.can.appliesEdits) return refusal('The server has no such command.');
-    const [uri, version, edits] = given as [string, number, L.TextEdit[]];
+    const [uri, version, edits] = v.parse(FIX_ARGUMENTS, given);
     const file = workspace.toEdit(uri);
     if (file?.document.version !== version) return refusal('The file has changed since the fix was offered.');
     const { applied } = await connection.workspace.applyEdit(toWorkspaceEdit(file, edits));

@@ -1,12 +1,14 @@
 /** Puts the pure functions of `features/` into the protocol's terms. */
 import * as L from 'vscode-languageserver';
+import { isPlanned } from '../analysis/analyze.ts';
 import { folds } from '../features/folding.ts';
 import { hoverAt } from '../features/hover.ts';
 import { inlayHints } from '../features/inlayHints.ts';
-import { totalsOf } from '../features/jobHover.ts';
 import { symbolAt } from '../features/names.ts';
 import { outline, type OutlineItem } from '../features/outline.ts';
 import { semanticTokens, TOKEN_MODIFIERS, TOKEN_TYPES } from '../features/semanticTokens.ts';
+import { headlineOf } from '../features/verdict.ts';
+import { isKnown } from '../job/origins.ts';
 import { toCompletions, TRIGGERS } from './completion.ts';
 import type { Editor } from './editor.ts';
 import { spanOf, type OpenFile, type Workspace } from './workspace.ts';
@@ -65,19 +67,15 @@ function toFolds({ analysis }: OpenFile, { can }: Editor): L.FoldingRange[] {
     }));
 }
 
-function toLenses(
-  { analysis: { plan, syntax, program }, document, rangeOf }: OpenFile,
-  { commands }: Editor,
-): L.CodeLens[] {
-  const anchor = program.header?.node ?? syntax.statements[0];
-  if (!plan?.summary.tasks || !anchor) return [];
+function toLenses({ analysis, document, rangeOf }: OpenFile, { commands }: Editor): L.CodeLens[] {
+  const anchor = analysis.program.header?.node ?? analysis.syntax.statements[0];
+  const headline = isPlanned(analysis) ? headlineOf(analysis) : undefined;
+  if (!headline || !anchor) return [];
   const range = rangeOf({ start: anchor.start, end: anchor.start });
   const lens = (title: string, command: string) => ({ range, command: { title, command, arguments: [document.uri] } });
-  if (!commands) return [lens(totalsOf(plan), '')];
-  return [
-    lens(totalsOf(plan), 'sluice.openGraph'),
-    ...(program.job.imported ? [] : [lens('$(play) Run', 'sluice.run')]),
-  ];
+  if (!commands) return [lens(headline.title, '')];
+  const run = isKnown(analysis.job.origins.code) ? [lens('$(play) Run', 'sluice.run')] : [];
+  return [lens(headline.title, 'sluice.openGraph'), ...run];
 }
 
 function toSemanticTokens({ analysis, document }: OpenFile, { can }: Editor): L.SemanticTokens {

@@ -10,6 +10,7 @@ const version = v.number();
 const inFile = (more: v.ObjectEntries) => v.object({ textDocument: v.object({ uri }), ...more });
 const atCursor = (more: v.ObjectEntries = {}) => inFile({ position, ...more });
 export const IN_FILE = v.object({ textDocument: v.object({ uri }) });
+export const FIX_ARGUMENTS = v.tuple([uri, version, v.array(v.object({ range, newText: v.string() }))]);
 const BY_KEY = v.object({ key: v.string() });
 
 // These are told apart by their fields, so none may have a field of another.
@@ -77,9 +78,7 @@ export const PARAMS = new Map<string, v.GenericSchema>(
     'textDocument/formatting': IN_FILE,
     'workspace/didChangeConfiguration': v.object({}),
     'workspace/didRenameFiles': v.object({ files: v.array(v.object({ oldUri: uri, newUri: uri })) }),
-    'workspace/executeCommand': v.object({
-      arguments: v.tuple([uri, version, v.array(v.object({ range, newText: v.string() }))]),
-    }),
+    'workspace/executeCommand': v.object({ arguments: FIX_ARGUMENTS }),
     [P.SNAPSHOT.method]: v.object({ uri }),
     [P.WHAT_IF_EDITS.method]: v.object({ uri, whatIf: v.object({ config: v.object({}), parallelism: v.object({}) }) }),
     [P.OPEN_JOB.method]: v.object({ job: v.union([v.strictObject({ plan: uri }), JAR, CLUSTER]) }),

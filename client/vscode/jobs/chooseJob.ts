@@ -3,16 +3,13 @@ import { TabInputCustom, TabInputText, Uri, window, workspace, type TextDocument
 import type { JobRef } from '../../../server/protocol.ts';
 import { isJar } from '../shared/files.ts';
 import { showNewJob } from '../shared/newJob.ts';
-import type { Jobs } from './jobs.ts';
+import { ASK, type Jobs } from './jobs.ts';
 
 /** A `.sluice` file, or a job that the server loads. */
 export type ChosenJob = { document: TextDocument } | { job: JobRef };
 
 /** What the walkthrough passes: its button must work while no job is open, and whatever else is. */
 const OR_NEW_JOB = 'orNewJob';
-
-/** As a target, it offers a file or a cluster whatever is open. */
-export const ASK = 'ask';
 
 /** A JSON file without any of these is some other file that happens to be open. */
 const SIGN_OF_PLAN = /"(?:nodes|plan|jid)\\?"\s*:|== Abstract Syntax Tree ==/;

@@ -1,5 +1,5 @@
 /** The extension's side of the jobs that the server loads: choosing one, and giving what only VS Code has. */
-import { EventEmitter, type CancellationToken, type ExtensionContext, type Uri } from 'vscode';
+import { commands, EventEmitter, type CancellationToken, type ExtensionContext, type Uri } from 'vscode';
 import {
   JOB_CHANGED,
   READ_CLUSTER,
@@ -16,6 +16,9 @@ import { serveEditedTexts } from './editedTexts.ts';
 import { askForProgram } from './jars.ts';
 import { WatchedJob } from './watchedJob.ts';
 
+/** As the target of "Open Graph", it offers a file or a cluster whatever is open. */
+export const ASK = 'ask';
+
 export class Jobs {
   private readonly changed = new EventEmitter<JobStatus>();
   /** By base, each address as it was typed. Its query string may be a token, so it is never stored or sent on. */
@@ -31,6 +34,7 @@ export class Jobs {
       client.onNotification(JOB_CHANGED, (status) => this.changed.fire(status)),
       client.onRequest(READ_CLUSTER, ({ job, mayAsk }, token) => asAnswer(this.readCluster(job, mayAsk, token))),
       ...serveEditedTexts(server),
+      commands.registerCommand('sluice.openGraphOf', () => commands.executeCommand('sluice.openGraph', ASK)),
       registerAction('sluice.forgetCredentials', async () => {
         this.typedAddresses.clear();
         await (await import('../clusters/access.ts')).forgetCredentials(context);

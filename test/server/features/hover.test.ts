@@ -30,6 +30,16 @@ const wordCount = (mark: string) =>
   readFixture('corpus', 'named', 'socket-word-count.sluice').replace(mark.replace('¦', ''), mark);
 
 describe('hover', () => {
+  it('shows assumed values as assumed, and stated ones plainly', () => {
+    const job = 'source ¦a (kafka) |> sink b (print)';
+    checkHover(job, 'Parallelism 1 (assumed: ');
+    checkHover('¦job "j"\nsource a (kafka) |> sink b (print)', 'Flink 2.2 (assumed)', 'of 1 slot (assumed)');
+    checkHover(`job "j" (imported: executionPlan)\n${job}`, 'with `b` (assumed)', '`default` (assumed)');
+    checkHover('job "j" (imported: restPlan)\nsource a |> ¦rebalance |> sink b', 'an edge joins is assumed');
+    const stated = `job "j" (flink: "2.2")\nconfig { parallelism.default: 1, taskmanager.numberOfTaskSlots: 1 }\n${job}`;
+    assert.doesNotMatch(allMarkdown(stated.replace('¦', '')).join(), /assumed/);
+  });
+
   it('on an operator says why it does not chain, and gives the totals', () =>
     checkHover(
       wordCount('sink o¦ut'),
