@@ -1,26 +1,38 @@
-/** What `sluice check` found in a file, for its reports. */
-import { LineIndex } from '../../grammar/lines.ts';
+/** What `sluice check` found in a source, for its reports. */
+import { caveatsOf, type Caveats } from '../../server/export/caveats.ts';
+import { diagnosticsWithNotes, type Reportable } from '../../server/export/diagnostics.ts';
 import type { Severity } from '../../server/findings/finding.ts';
-import type { TextFinding } from '../../server/sources/sluice/analyzeText.ts';
+import type { NamedAnalysis } from './sourceArguments.ts';
 
-export interface Checked {
+export interface Checked extends Reportable {
+  /** A cluster's is its address. */
   path: string;
-  text: string;
-  findings: TextFinding[];
+  isCluster?: boolean;
+  /** Only for a source without text. A file that `import` wrote says the same in its heading. */
+  caveats?: Caveats;
 }
 
 /** No rule, since it cannot be switched off and has no example, but reports describe it as one. */
 export const UNREADABLE = {
   code: 'unreadable-file',
   severity: 'error',
-  summary: 'A file cannot be read',
-  explanation: 'The file was not checked: it is missing, too large or not text, or may not be read.',
+  summary: 'A source cannot be read',
+  explanation:
+    'The source was not checked: it is missing, too large or holds no job, may not be read, or is a cluster that gave no job.',
 } as const;
 
-/** A report that left the file out would pass it as healthy. */
-export function unreadable(path: string, message: string): Checked {
-  const { code, severity } = UNREADABLE;
-  return { path, text: '', findings: [{ code, severity, message, place: { uri: path, start: 0, end: 0 } }] };
+/** Keeps no more of the analysis than the reports need, since a folder may hold thousands of files. */
+export function checked({ name: path, isCluster, analysis }: NamedAnalysis): Checked {
+  const { text, plan } = analysis;
+  const findings = analysis.findings.map(({ fixes, ...finding }) => finding);
+  return text === undefined ? { path, isCluster, findings, plan, caveats: caveatsOf(analysis) } : { path, findings, text };
+}
+
+/** A report that left the source out would pass it as healthy. */
+export function unreadable({ name: path, isCluster }: Omit<NamedAnalysis, 'analysis'>, message: string): Checked {
+  const finding = { code: UNREADABLE.code, severity: UNREADABLE.severity, message };
+  if (isCluster) return { path, isCluster, findings: [finding] };
+  return { path, text: '', findings: [{ ...finding, place: { uri: path, start: 0, end: 0 } }] };
 }
 
 export function countOf(files: Checked[], severity: Severity): number {
@@ -31,17 +43,7 @@ export function countOf(files: Checked[], severity: Severity): number {
 }
 
 export function diagnosticsOf(files: Checked[]) {
-  return files.flatMap(({ path, text, findings }) => {
-    const lines = new LineIndex(text);
-    return findings.map(({ code, severity, message, place, related = [] }) => ({
-      file: path,
-      code,
-      severity,
-      message,
-      ...lines.locate(place),
-      related: related.map((other) => ({ message: other.message, ...lines.locate(other.place) })),
-    }));
-  });
+  return files.flatMap((file) => diagnosticsWithNotes(file).map((diagnostic) => ({ file: file.path, ...diagnostic })));
 }
 
-export type Diagnostic = ReturnType<typeof diagnosticsOf>[number];
+export type FileDiagnostic = ReturnType<typeof diagnosticsOf>[number];

@@ -1,14 +1,12 @@
-/** Findings for a terminal, each with the lines it is about. */
+/** Findings for a terminal, each with the line that it is about, or else with the name of its operator and task. */
 import { codeFrameColumns } from '@babel/code-frame';
 import colors from 'picocolors';
-import { lineEnd, LineIndex } from '../../grammar/lines.ts';
-import { parse } from '../../grammar/parser.ts';
 import type { Span } from '../../grammar/syntax.ts';
-import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
-import type { Severity } from '../../server/findings/finding.ts';
+import { describeSubject } from '../../server/explain/subjects.ts';
+import { whereaboutsIn, type Reportable } from '../../server/export/diagnostics.ts';
+import type { Finding, Severity } from '../../server/findings/finding.ts';
+import { lineAround, withStars } from '../../server/sources/sluice/excerpts.ts';
 import { printable, printableLine } from '../../server/text/printable.ts';
-import { masked } from '../../server/text/secrets.ts';
-import { secretSpans } from '../../server/sources/sluice/secretsInFile.ts';
 
 const PAINT: Record<Severity, (text: string) => string> = {
   error: colors.red,
@@ -16,38 +14,9 @@ const PAINT: Record<Severity, (text: string) => string> = {
   info: colors.blue,
   hint: colors.dim,
 };
-const WIDEST = 160;
-const CONTEXT = 500;
-
-/** `text` with stars for its secrets. Everything else keeps its place. */
-function withoutSecrets(text: string): string {
-  let [shown, done] = ['', 0];
-  for (const { start, end } of secretSpans(text, parse(text)).sort((a, b) => a.start - b.start)) {
-    if (end <= done) continue;
-    const from = Math.max(start, done);
-    shown += text.slice(done, from) + text.slice(from, end).replace(/[^\r\n]/g, '*');
-    done = end;
-  }
-  return shown + text.slice(done);
-}
-
-/** Hides what only looks like a secret, as in a comment, a Java body or a line that does not parse. */
-function maskedLine(line: string): string {
-  const shown = masked(line);
-  if (shown === line) return line;
-  let [start, end] = [0, line.length];
-  while (start < end && line[start] === shown[start]) start++;
-  while (end > start && line[end - 1] === shown[end - 1 - line.length + shown.length]) end--;
-  return line.slice(0, start) + '*'.repeat(end - start) + line.slice(end);
-}
 
 function excerpt(text: string, { start, end }: Span, line: number, character: number): string {
-  const from = start - Math.min(character, WIDEST / 2);
-  const to = from + lineEnd(text.slice(from, from + WIDEST), 0);
-  // A secret is known by what stands around it, which may be out of sight.
-  const before = Math.max(start - character, from - CONTEXT);
-  const around = text.slice(before, to + lineEnd(text.slice(to, to + CONTEXT), 0));
-  const shown = maskedLine(around).slice(from - before, to - before);
+  const { shown, from, to } = lineAround(text, start, character);
   const location = { start: { line, column: start - from + 1 }, end: { line, column: Math.min(end, to) - from + 1 } };
   // The library would end the line at Unicode's own separators.
   return codeFrameColumns(printable(shown).replace(/[\u2028\u2029]/g, ' '), location, {
@@ -57,19 +26,23 @@ function excerpt(text: string, { start, end }: Span, line: number, character: nu
   } as object);
 }
 
-export function findingsText(path: string, { text, findings }: Pick<TextAnalysis, 'text' | 'findings'>): string {
-  const lines = new LineIndex(text);
+export function findingsText(path: string, analysis: Reportable): string {
+  const { text = '', findings } = analysis;
+  const whereabouts = whereaboutsIn(analysis);
+  const name = printableLine(path);
   let shown: string | undefined;
-  const placed = (span: Span, heading: string) => {
-    const { line, character } = lines.positionAt(span.start);
-    return `${colors.bold(`${printableLine(path)}:${line + 1}:${character + 1}`)} ${heading}\n${span.end ? `${excerpt((shown ??= withoutSecrets(text)), span, line + 1, character)}\n` : ''}`;
+  const placed = (located: Pick<Finding, 'subject' | 'place'>, heading: string) => {
+    const where = whereabouts(located);
+    if ('subject' in where) return `${colors.bold(name)} ${heading}\n  ${colors.dim('at')} ${describeSubject(where)}\n`;
+    const { line, column } = where;
+    const frame = located.place?.end ? `${excerpt((shown ??= withStars(text)), located.place, line, column - 1)}\n` : '';
+    return `${colors.bold(`${name}:${line}:${column}`)} ${heading}\n${frame}`;
   };
   return findings
-    .map(({ severity, code, message, place, related = [] }) => {
-      const notes = related
-        .slice(0, 3)
-        .map((note) => placed(note.place, colors.dim(`note: ${printable(note.message)}`)));
-      return `${placed(place, `${PAINT[severity](severity)} ${colors.dim(code)}: ${printable(message)}`)}${notes.join('')}\n`;
+    .map((finding) => {
+      const { severity, code, message, related = [] } = finding;
+      const notes = related.slice(0, 3).map((note) => placed(note, colors.dim(`note: ${printable(note.message)}`)));
+      return `${placed(finding, `${PAINT[severity](severity)} ${colors.dim(code)}: ${printable(message)}`)}${notes.join('')}\n`;
     })
     .join('');
 }

@@ -1,11 +1,23 @@
 /** The formats of `sluice check`. */
+import colors from 'picocolors';
+import { describeSubject } from '../../server/explain/subjects.ts';
 import { SEVERITIES } from '../../server/findings/finding.ts';
-import { count, listed } from '../../server/text/wording.ts';
-import { countOf, diagnosticsOf, type Checked } from './checked.ts';
-import { printable, printableJson } from '../../server/text/printable.ts';
+import { printable, printableJson, printableLine } from '../../server/text/printable.ts';
+import { count, listed, sentence } from '../../server/text/wording.ts';
+import { countOf, diagnosticsOf, type Checked, type FileDiagnostic } from './checked.ts';
 import { findingsText } from './findingsText.ts';
 import { fromRepository } from './repository.ts';
 import { sarifLog } from './sarif.ts';
+
+/** Sources of one format have the same gaps, so each sentence is said once, for all to which it applies. */
+function caveatsText(files: Checked[]): string {
+  const pathsOf = new Map<string, string[]>();
+  for (const { path, caveats } of files)
+    for (const said of caveats ? [...caveats.notes, ...caveats.assumed.map(({ message }) => message)] : [])
+      pathsOf.set(said, [...(pathsOf.get(said) ?? []), path]);
+  const lines = Array.from(pathsOf, ([said, paths]) => colors.dim(printableLine(`${listed(paths, 'and', 3)} note: ${said}`)));
+  return lines.length ? `${lines.join('\n')}\n\n` : '';
+}
 
 function text(files: Checked[]): string {
   const counts = SEVERITIES.flatMap((severity) => {
@@ -13,31 +25,38 @@ function text(files: Checked[]): string {
     return amount ? [count(amount, severity, severity === 'info' ? 'infos' : undefined)] : [];
   });
   const findings = files.map((file) => findingsText(file.path, file)).join('');
-  return `${findings}${listed(counts) || 'No findings'} in ${count(files.length, 'file')}.\n`;
+  const noun = files.some(({ isCluster }) => isCluster) ? 'job' : 'file';
+  return `${findings}${caveatsText(files)}${listed(counts) || 'No findings'} in ${count(files.length, noun)}.\n`;
 }
 
 function json(files: Checked[]): string {
   const summary = { files: files.length, errors: countOf(files, 'error'), warnings: countOf(files, 'warning') };
-  return `${printableJson({ summary, diagnostics: diagnosticsOf(files) })}\n`;
+  const caveats = files.flatMap(({ path, caveats }) => (caveats ? { file: path, ...caveats } : []));
+  return `${printableJson({ summary, diagnostics: diagnosticsOf(files), ...(caveats.length && { caveats }) })}\n`;
+}
+
+/** `path` is unset for a cluster, which GitHub could not open. */
+function annotation(diagnostic: FileDiagnostic, path: string | undefined): string {
+  const { file, code, severity } = diagnostic;
+  const properties: Record<string, string | number> = path === undefined ? {} : { file: path };
+  let { message } = diagnostic;
+  if ('line' in diagnostic) {
+    const { line, endLine, column, endColumn } = diagnostic;
+    // GitHub takes columns only within one line.
+    Object.assign(properties, { line, endLine }, line === endLine && { col: column, endColumn });
+  } else message = `${sentence(describeSubject(diagnostic))}${path === undefined ? ` at ${file}` : ''}: ${message}`;
+  const escape = (value: string | number, special: RegExp) =>
+    printable(String(value).replace(special, encodeURIComponent));
+  const pairs = Object.entries({ ...properties, title: code }).map(([key, value]) => `${key}=${escape(value, /[%\r\n:,]/g)}`);
+  const level = severity === 'error' || severity === 'warning' ? severity : 'notice';
+  return `::${level} ${pairs.join()}::${escape(message, /[%\r\n]/g)}\n`;
 }
 
 function github(files: Checked[]): string {
-  const escape = (value: string | number, special: RegExp) =>
-    printable(String(value).replace(special, encodeURIComponent));
-  const paths = new Map(files.map(({ path }) => [path, fromRepository(path) ?? path]));
-  return diagnosticsOf(files)
-    .map(({ file, code, severity, message, line, column, endLine, endColumn }) => {
-      // GitHub takes columns only within one line.
-      const columns = line === endLine ? { col: column, endColumn } : {};
-      const properties = Object.entries({
-        file: paths.get(file)!,
-        line,
-        endLine,
-        ...columns,
-        title: code,
-      });
-      const level = severity === 'error' || severity === 'warning' ? severity : 'notice';
-      return `::${level} ${properties.map(([key, value]) => `${key}=${escape(value, /[%\r\n:,]/g)}`).join()}::${escape(message, /[%\r\n]/g)}\n`;
+  return files
+    .flatMap((file) => {
+      const path = file.isCluster ? undefined : (fromRepository(file.path) ?? file.path);
+      return diagnosticsOf([file]).map((diagnostic) => annotation(diagnostic, path));
     })
     .join('');
 }

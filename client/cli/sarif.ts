@@ -1,10 +1,14 @@
 /** `sluice check --format sarif`: SARIF 2.1.0, with the properties that GitHub's code scanning requires. */
 import { pathToFileURL } from 'node:url';
-import type { ArtifactLocation, Log, ReportingDescriptor, Result } from 'sarif';
+import type { ArtifactLocation, Location, Log, LogicalLocation, ReportingDescriptor, Result } from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
+import { describeSubject, type NamedSubject } from '../../server/explain/subjects.ts';
+import type { Whereabouts } from '../../server/export/diagnostics.ts';
 import type { Severity } from '../../server/findings/finding.ts';
 import { ruleOf } from '../../server/rules/index.ts';
-import { UNREADABLE, type Diagnostic } from './checked.ts';
+import { sentence } from '../../server/text/wording.ts';
+import { isUrl } from '../cluster/address.ts';
+import { UNREADABLE, type FileDiagnostic } from './checked.ts';
 import { fromRepository } from './repository.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -35,32 +39,51 @@ function describe(id: string): ReportingDescriptor {
   };
 }
 
+/** A browser's URL may have characters in its path that a URI may not. */
+const uriOf = ({ href, pathname }: URL) =>
+  href.slice(0, -pathname.length) + pathname.replace(/[[\]|^]/g, encodeURIComponent);
+
 function artifactOf(file: string): ArtifactLocation {
   const encoded = (path: string) => path.split('/').map(encodeURIComponent).join('/');
+  if (isUrl(file)) return { uri: URL.canParse(file) ? uriOf(new URL(file)) : encoded(file) };
   const inner = fromRepository(file);
-  if (inner !== undefined) return { uri: encoded(inner), uriBaseId: '%SRCROOT%' };
-  // A browser's URL may have these characters in its path, but a URI may not.
-  return { uri: pathToFileURL(file).href.replace(/[[\]|^]/g, encodeURIComponent) };
+  return inner === undefined ? { uri: uriOf(pathToFileURL(file)) } : { uri: encoded(inner), uriBaseId: '%SRCROOT%' };
 }
 
-export function sarifLog(diagnostics: Diagnostic[]): Log {
+function logicalLocations(named: NamedSubject): LogicalLocation[] {
+  if (named.subject === 'job') return [{ name: 'job', kind: 'job' }];
+  if (named.subject === 'setting') return [{ name: named.setting, kind: 'setting' }];
+  const { subject, operator, task } = named;
+  return [
+    { name: operator, fullyQualifiedName: `${task}/${operator}`, kind: subject },
+    { name: task, kind: 'task' },
+  ];
+}
+
+function locationOf(artifactLocation: ArtifactLocation | undefined, where: Whereabouts): Location {
+  if ('subject' in where)
+    return {
+      physicalLocation: { artifactLocation },
+      logicalLocations: logicalLocations(where),
+      message: plain(sentence(describeSubject(where))),
+    };
+  const { line, column, endLine, endColumn } = where;
+  return { physicalLocation: { artifactLocation, region: { startLine: line, startColumn: column, endLine, endColumn } } };
+}
+
+export function sarifLog(diagnostics: FileDiagnostic[]): Log {
   const codes = [...new Set(diagnostics.map(({ code }) => code))];
   const artifacts = new Map([...new Set(diagnostics.map(({ file }) => file))].map((file) => [file, artifactOf(file)]));
   const results = diagnostics.map((diagnostic): Result => {
     const { file, code, severity, message, related } = diagnostic;
-    const located = ({ line, column, endLine, endColumn }: (typeof related)[number]) => ({
-      physicalLocation: {
-        artifactLocation: artifacts.get(file),
-        region: { startLine: line, startColumn: column, endLine, endColumn },
-      },
-    });
+    const located = (where: Whereabouts) => locationOf(artifacts.get(file), where);
     return {
       ruleId: code,
       ruleIndex: codes.indexOf(code),
       level: levelOf(severity),
       message: plain(message),
       locations: [located(diagnostic)],
-      relatedLocations: related.map((other, id) => ({ id, message: plain(other.message), ...located(other) })),
+      relatedLocations: related.map((other, id) => ({ id, ...located(other), message: plain(other.message) })),
     };
   });
   const driver = { name: 'Sluice', version: manifest.version, rules: codes.map(describe) };

@@ -1,7 +1,11 @@
 /** What a job needs of its cluster, in words. */
 import { type Cluster } from '../flink/cluster.ts';
 import type { Plan, Summary } from '../flink/plan.ts';
-import { code, count, grouped } from '../text/wording.ts';
+import { slotDemandOf } from '../flink/slotDemand.ts';
+import { code, count, grouped, listed } from '../text/wording.ts';
+import { handleOf } from './tasks.ts';
+
+const MOST_GROUPS = 8;
 
 /** "4 tasks · 6 subtasks · 2 slots · 1 region". The slots are the fewest with which the job runs. */
 export function describeTotals({ tasks, subtasks, slotsNeeded, regions }: Summary, adaptive: boolean): string {
@@ -20,22 +24,24 @@ export function describeCluster({ taskManagers = 0, slotsPerTaskManager }: Clust
 }
 
 /** The sum behind `slotsNeeded`: "4 for group `default` + 2 for group `cpu`". */
-export function explainSlotsNeeded({
-  jobGraph,
-  slotSharing,
-  streamGraph,
-  regions,
-  regionSlots,
-  summary,
-}: Plan): string {
-  const largest = streamGraph.mode === 'batch' ? regionSlots.indexOf(summary.largestRegionSlots) : undefined;
-  const needed = new Set(slotSharing.slotOf.filter((_, at) => regions.regionOf[at] === largest));
-  const terms = jobGraph.slotSharingGroups.flatMap(({ index, name }) => {
-    const { length } = slotSharing.slotsOfGroup[index]!.filter((slot) => largest === undefined || needed.has(slot));
-    return length ? [`${grouped(length)} for group ${code(name)}`] : [];
-  });
-  const sum = (terms.length > 8 ? [...terms.slice(0, 7), `those of ${grouped(terms.length - 7)} more`] : terms).join(
-    ' + ',
-  );
-  return largest === undefined ? sum : `${sum}, in its largest pipelined region`;
+export function explainSlotsNeeded(plan: Plan): string {
+  const { region, groups } = slotDemandOf(plan);
+  const terms = groups.map(({ group, slots }) => `${grouped(slots)} for group ${code(group)}`);
+  const more = terms.length - MOST_GROUPS + 1;
+  const sum = (more > 1 ? [...terms.slice(0, MOST_GROUPS - 1), `those of ${grouped(more)} more`] : terms).join(' + ');
+  return region === undefined ? sum : `${sum}, in its largest pipelined region`;
+}
+
+/** A sentence for each slot sharing group, with tasks counted from 1. Of very many groups, those with the most slots. */
+export function explainWhatSetsSlots(plan: Plan): string[] {
+  const { region, groups } = slotDemandOf(plan);
+  const shown = new Set(groups.toSorted((a, b) => b.slots - a.slots).slice(0, MOST_GROUPS));
+  return groups
+    .filter((demand) => shown.has(demand))
+    .map(({ group, slots, tasks, isJoint }) => {
+      const names = tasks.map((task) => `${task.index + 1} (${code(handleOf(task))})`);
+      const which = `${tasks.length > 1 ? 'Tasks' : 'Task'} ${listed(names, 'and', 4)}`;
+      const verb = tasks.length === 1 ? 'sets' : isJoint ? 'together set' : 'each set';
+      return `${which} ${verb} the ${count(slots, 'slot')} of group ${code(group)}${region === undefined ? '' : ` in region ${region}`}.`;
+    });
 }

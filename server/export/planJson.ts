@@ -1,12 +1,19 @@
 /** What `sluice plan --format json` prints. */
-import { LineIndex } from '../../grammar/lines.ts';
-import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { isPlanned, type Analysis } from '../analysis/analyze.ts';
+import { explainFeasibility } from '../explain/feasibility.ts';
 import { explainStall, NOT_SIMULATED_NOTE } from '../explain/schedule.ts';
-import { deploy } from '../flink/scheduler/deployment.ts';
+import { strategiesOf } from '../flink/cluster.ts';
 import { indicesByTask, sliceOf } from '../flink/executionGraph.ts';
-import type { Failover } from '../flink/scheduler/failover.ts';
+import type { Planned } from '../flink/feasibility/planned.ts';
+import { NOWHERE } from '../flink/placement.ts';
 import type { Plan } from '../flink/plan.ts';
-import { canSimulate, simulate, type Schedule } from '../flink/scheduler/schedule.ts';
+import type { Failover } from '../flink/scheduler/failover.ts';
+import type { Schedule } from '../flink/scheduler/schedule.ts';
+import { slotDemandOf } from '../flink/slotDemand.ts';
+import { readIds } from '../restore/ids.ts';
+import { assumedValuesOf, caveatsOf } from './caveats.ts';
+import { diagnosticsJson, type Reportable } from './diagnostics.ts';
+import { runOf, type PlanRequest, type Run } from './planRun.ts';
 
 export function tasksJson({ jobGraph, executionGraph, slotSharing, regions }: Plan) {
   return jobGraph.vertices.map((vertex) => ({
@@ -26,18 +33,39 @@ export function tasksJson({ jobGraph, executionGraph, slotSharing, regions }: Pl
   }));
 }
 
-export function diagnosticsJson({ text, findings }: TextAnalysis) {
-  const lines = new LineIndex(text);
-  return findings.map(({ code, severity, message, place }) => ({ code, severity, message, ...lines.locate(place) }));
+/** Each task with those of its values that Sluice had to assume, and with the ids that may differ in the real job. */
+function markedTasksJson(plan: Plan) {
+  const { known } = readIds(plan);
+  const { vertices, operatorIds } = plan.jobGraph;
+  const marks = vertices.map((task) => {
+    const assumed = assumedValuesOf(plan.job, task);
+    const unknownIds = task.operators.filter(({ index }) => !known[index]).map(({ index }) => operatorIds[index]);
+    return { ...(assumed.length && { assumed }), ...(unknownIds.length && { unknownIds }) };
+  });
+  return tasksJson(plan).map((task, index) => ({ ...task, ...marks[index] }));
+}
+
+function feasibilityJson({ plan, feasibility }: Planned) {
+  const { verdict, obstacles, unknowns } = feasibility;
+  return {
+    verdict,
+    message: explainFeasibility(plan, feasibility).text,
+    obstacles: obstacles.map(({ type, isCertain }) => ({ type, certain: isCertain })),
+    unknowns,
+  };
+}
+
+function slotsSetByJson(plan: Plan) {
+  const { region, groups } = slotDemandOf(plan);
+  return groups.map(({ group, slots, tasks }) => ({ slotSharingGroup: group, slots, tasks: tasks.map(({ id }) => id), region }));
 }
 
 function subtasksJson(plan: Plan, subtasks: number[]) {
   return Array.from(indicesByTask(plan, subtasks), ([vertex, indices]) => ({ task: vertex.id, subtasks: indices }));
 }
 
-function runJson(plan: Plan, schedule: Schedule) {
-  const streaming = plan.streamGraph.mode === 'streaming';
-  const { taskManagers, missingSlots, load, channels } = deploy(plan, streaming ? undefined : schedule);
+function scheduleJson(plan: Plan, { schedule, deployment }: Run) {
+  const { taskManagers, missingSlots, load, channels } = deployment;
   const { regions, peakSlots, totalTime, criticalPath, stall } = schedule;
   return {
     taskManagers,
@@ -52,10 +80,10 @@ function runJson(plan: Plan, schedule: Schedule) {
   };
 }
 
-function failoverJson(plan: Plan, { restarts, recomputed, time, replacement, schedule }: Failover) {
+function failoverJson(plan: Plan, { restarts, recomputed, time, replacement, totalTime, schedule }: Failover) {
   const landings = Array.from(indicesByTask(plan, restarts), ([vertex, subtasks]) => {
     const taskManagerOf = sliceOf(plan.executionGraph, schedule.taskManagerOf, vertex);
-    const taskManagers = subtasks.map((index) => (taskManagerOf[index]! < 0 ? null : taskManagerOf[index]!));
+    const taskManagers = subtasks.map((index) => (taskManagerOf[index] === NOWHERE ? null : taskManagerOf[index]));
     return { task: vertex.id, subtasks, taskManagers };
   });
   return {
@@ -67,9 +95,16 @@ function failoverJson(plan: Plan, { restarts, recomputed, time, replacement, sch
       recomputed: subtasksJson(plan, recomputed),
       landings,
       replacement: replacement ?? null,
-      totalTime: schedule.totalTime,
+      totalTime,
     },
   };
+}
+
+/** With the same fields, so that a reader of `failover` finds them. */
+function noFailoverJson(plan: Plan, notSimulated: string) {
+  const { failover: strategy, restarts: restartsEnabled } = strategiesOf(plan);
+  const nothing = { recomputed: [], landings: [], replacement: null, totalTime: null };
+  return { restarts: [], failover: { time: null, strategy, restartsEnabled, ...nothing, notSimulated } };
 }
 
 function eventsJson(plan: Plan, { events, eventsTruncated }: Schedule) {
@@ -81,27 +116,37 @@ function eventsJson(plan: Plan, { events, eventsTruncated }: Schedule) {
   };
 }
 
-export interface PlanExtras {
-  failover?: Failover;
-  /** Those of the run with the failover, if there is one. */
-  events?: boolean;
+function runJson(plan: Plan, run: Run) {
+  const { failover, noFailover, recorded } = run;
+  return {
+    ...scheduleJson(plan, run),
+    ...(failover && failoverJson(plan, failover)),
+    ...(noFailover !== undefined && noFailoverJson(plan, noFailover)),
+    ...(recorded && eventsJson(plan, recorded)),
+  };
 }
 
-export function planJson(analysis: TextAnalysis, { failover, events }: PlanExtras = {}) {
-  const { plan, valid } = analysis;
+/** Throws `BadRequest`. */
+export function planJson(analysis: Analysis & Reportable, request: PlanRequest = {}) {
   const diagnostics = diagnosticsJson(analysis);
-  if (!plan || !valid) return { diagnostics };
+  if (!isPlanned(analysis) || !analysis.complete) return { diagnostics };
+  const feasibility = feasibilityJson(analysis);
+  if (!analysis.valid) return { feasibility, diagnostics };
+  const { job, plan } = analysis;
   const { mode, adaptive } = plan.streamGraph;
-  const schedule = canSimulate(plan) ? simulate(plan, { events }) : undefined;
+  const { notes, assumed } = caveatsOf(analysis);
+  const run = runOf(analysis, request);
   return {
-    flink: plan.job.version,
+    flink: job.version,
     mode,
     ...(adaptive && { adaptive }),
+    feasibility,
+    ...(assumed.length && { assumed }),
+    ...(notes.length && { notes }),
     summary: plan.summary,
-    tasks: tasksJson(plan),
-    ...(schedule ? runJson(plan, schedule) : { notSimulated: NOT_SIMULATED_NOTE }),
-    ...(failover && failoverJson(plan, failover)),
-    ...(events && schedule && eventsJson(plan, failover?.schedule ?? schedule)),
+    slotsSetBy: slotsSetByJson(plan),
+    tasks: markedTasksJson(plan),
+    ...(run ? runJson(plan, run) : { notSimulated: NOT_SIMULATED_NOTE }),
     diagnostics,
   };
 }

@@ -10,7 +10,7 @@ import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
 import { knownSettings } from '../../../server/sources/real/settings.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import { allJava } from '../../../server/export/java/bodies.ts';
-import { diagnosticsJson } from '../../../server/export/planJson.ts';
+import { diagnosticsJson } from '../../../server/export/diagnostics.ts';
 import { isUrl } from '../../cluster/address.ts';
 import { javaFilesBelow } from '../../jvm/javaFiles.ts';
 import { analysisOptions } from '../analysisFlags.ts';

@@ -1,7 +1,7 @@
 import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
 import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
 import { isReplayable } from '../../../server/verify/replay.ts';
-import { diagnosticsJson } from '../../../server/export/planJson.ts';
+import { diagnosticsJson } from '../../../server/export/diagnostics.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { expandFolders, readText } from '../files.ts';

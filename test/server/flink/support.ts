@@ -1,4 +1,4 @@
-import { findSubtask } from '../../../client/cli/plan/failure.ts';
+import { findSubtask } from '../../../server/explain/subtaskNames.ts';
 import type { Plan } from '../../../server/flink/plan.ts';
 import { planOf } from '../../support/check.ts';
 import { readFixture } from '../../support/paths.ts';
@@ -11,8 +11,7 @@ export function observed<Row>(folder: string) {
 
 /** The number of the subtask `NAME#INDEX`. */
 export function subtaskOf(plan: Plan, written: string): number {
-  const { vertex, index } = findSubtask(plan, written);
-  return plan.executionGraph.firstSubtask[vertex.index]! + index;
+  return findSubtask(plan, written).subtask;
 }
 
 export const BATCH = { 'execution.runtime-mode': 'BATCH', 'jobmanager.scheduler': 'Default' };

@@ -1,0 +1,58 @@
+import { describeBytes, describeRanges } from '../../explain/quantities.ts';
+import { describeCluster } from '../../explain/slots.ts';
+import type { Planned } from '../../flink/feasibility/planned.ts';
+import { networkMemoryOf } from '../../flink/networkMemory.ts';
+import type { Deployment } from '../../flink/scheduler/deployment.ts';
+import { setting } from '../../job/configOptions.ts';
+import type { Job } from '../../job/job.ts';
+import { count, grouped } from '../../text/wording.ts';
+import { alike, section, shortTable, type Paint } from './layout.ts';
+
+const MOST_LISTED_SINGLY = 8;
+
+const slotsNamed = (slots: number[]) => `${slots.length > 1 ? 'slots' : 'slot'} ${describeRanges(slots)}`;
+
+function taskManagerTable(paint: Paint, { taskManagers, load }: Deployment): string[] {
+  const rows = alike(
+    taskManagers.map((taskManager, index) => ({ ...taskManager, index })),
+    ({ index, slots, subtasks, networkBuffers }) =>
+      taskManagers.length > MOST_LISTED_SINGLY || !slots.length
+        ? [subtasks, networkBuffers, load && slots.length].join()
+        : index,
+  );
+  return shortTable(paint, ['TaskManager', '>subtasks', '>network buffers', 'holds'], rows, (group) => {
+    const [{ slots, subtasks, networkBuffers }] = group;
+    const indices = group.map(({ index }) => index);
+    const each = load ? `${count(slots.length, 'slot')} each` : 'several slots in turn';
+    const held = group.length === 1 ? slotsNamed(slots) : each;
+    return [describeRanges(indices, 3), grouped(subtasks), grouped(networkBuffers), slots.length ? held : 'nothing'];
+  });
+}
+
+function networkLines(job: Job, { taskManagers, channels }: Deployment): string[] {
+  const most = taskManagers.reduce((found, { networkBuffers }) => Math.max(found, networkBuffers), 0);
+  if (!most) return [];
+  const needed = describeBytes(most * setting(job.config, 'taskmanager.memory.segment-size'));
+  const memory = networkMemoryOf(job);
+  return [
+    `Channels: ${grouped(channels.local)} local, ${grouped(channels.remote)} remote. Network memory to start: ${needed}${memory ? ` of ${describeBytes(memory.bytes)}` : ''} per TaskManager.`,
+  ];
+}
+
+export function clusterSection(paint: Paint, { job, feasibility }: Planned, deployment: Deployment): string[] {
+  const { cluster, taskManagers, missingSlots, load } = deployment;
+  const about = [
+    describeCluster({ ...cluster, taskManagers: taskManagers.length }),
+    cluster.slotsPerTaskManager === 1 ? ' slot' : ' slots',
+    feasibility.unknowns.includes('slotsPerTaskManager') ? ' (assumed)' : '',
+    cluster.taskManagers ? '' : ', as many as the job asks for',
+  ].join('');
+  const lines = taskManagerTable(paint, deployment);
+  if (missingSlots.length) lines.push(paint.red(`No room for ${slotsNamed(missingSlots)}.`));
+  if (!load) lines.push('Slots take turns; the figures are the most at any one time.');
+  else if (load.best < load.worst)
+    lines.push(
+      `This is one likely run: the busiest TaskManager gets from ${grouped(load.best)} to ${count(load.worst, 'subtask')}.`,
+    );
+  return section(paint, 'Cluster', about, [...lines, ...networkLines(job, deployment)]);
+}

@@ -1,0 +1,76 @@
+/** What `sluice plan` prints before the findings. Slots, regions, subtasks and TaskManagers count from 0, as in the JSON. */
+import { isPlanned, type Analysis } from '../../analysis/analyze.ts';
+import { explainFeasibility } from '../../explain/feasibility.ts';
+import { ADAPTIVE_NOTE } from '../../explain/parallelism.ts';
+import { NOT_SIMULATED_NOTE } from '../../explain/schedule.ts';
+import { describeTotals } from '../../explain/slots.ts';
+import type { Planned } from '../../flink/feasibility/planned.ts';
+import { caveatsOf } from '../caveats.ts';
+import { runOf, type PlanRequest, type Run } from '../planRun.ts';
+import { clusterSection } from './clusterSection.ts';
+import { failoverSection } from './failoverSection.ts';
+import { inline, section, type Paint } from './layout.ts';
+import { eventsSection, scheduleSection } from './scheduleSection.ts';
+import { slotsSection } from './slotsSection.ts';
+import { tasksSection } from './tasksSection.ts';
+
+export interface PlanTextOptions extends PlanRequest {
+  /** The job's file or address. */
+  name: string;
+  ids?: boolean;
+  paint: Paint;
+}
+
+function titleLine(paint: Paint, { job }: Planned, name: string): string {
+  return job.name ? `${paint.bold(inline(job.name))}  ${paint.dim(inline(name))}` : paint.bold(inline(name));
+}
+
+function answerLine(paint: Paint, { plan, feasibility }: Planned): string {
+  const { verdict, tone, label, text } = explainFeasibility(plan, feasibility);
+  const colour = { pass: paint.green, info: String, warning: paint.yellow, error: paint.red }[tone];
+  return colour(verdict === 'fails' || verdict === 'mayFail' ? `${label}. ${text}` : text);
+}
+
+function headLines(paint: Paint, analysis: Analysis & Planned): string[] {
+  const { job, streamGraph, summary } = analysis.plan;
+  const { notes, assumed } = caveatsOf(analysis);
+  const isVersionAssumed = assumed.some(({ about }) => about === 'version');
+  // The version and the slots are marked where they stand. An assumed parallelism affects every figure.
+  const ofParallelism = assumed.filter(({ about }) => about === 'parallelism');
+  return [
+    `Flink ${job.version}${isVersionAssumed ? ' (assumed)' : ''} · ${streamGraph.mode} · ${describeTotals(summary, streamGraph.adaptive)}`,
+    answerLine(paint, analysis),
+    ...(streamGraph.adaptive ? [ADAPTIVE_NOTE] : ofParallelism.map(({ message }) => message)),
+    ...notes.map((note) => paint.dim(inline(note))),
+  ];
+}
+
+function runSections(paint: Paint, planned: Planned, run: Run): string[] {
+  const { plan } = planned;
+  const { schedule, deployment, failover, noFailover, recorded } = run;
+  return [
+    ...clusterSection(paint, planned, deployment),
+    ...scheduleSection(paint, planned, schedule),
+    ...(failover ? failoverSection(paint, plan, failover, schedule) : []),
+    ...(noFailover ? section(paint, 'Failover', '', [noFailover]) : []),
+    ...(recorded ? eventsSection(paint, plan, recorded) : []),
+  ];
+}
+
+/** Empty for a job that could not be read in full. Throws `BadRequest`. */
+export function planText(analysis: Analysis, options: PlanTextOptions): string {
+  const { name, paint, ids = false } = options;
+  if (!isPlanned(analysis) || !analysis.complete) return '';
+  const title = titleLine(paint, analysis, name);
+  if (!analysis.valid) return `${title}\n${answerLine(paint, analysis)}\n\n`;
+  const run = runOf(analysis, options);
+  return [
+    title,
+    ...headLines(paint, analysis),
+    '',
+    ...tasksSection(paint, analysis.plan, ids),
+    ...slotsSection(paint, analysis.plan, run !== undefined),
+    ...(run ? runSections(paint, analysis, run) : [NOT_SIMULATED_NOTE, '']),
+    '',
+  ].join('\n');
+}

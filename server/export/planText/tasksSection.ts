@@ -1,0 +1,55 @@
+import { explainBreaks } from '../../explain/chains.ts';
+import type { JobEdge, JobVertex } from '../../flink/jobGraph.ts';
+import type { Plan } from '../../flink/plan.ts';
+import { readIds } from '../../restore/ids.ts';
+import { grouped } from '../../text/wording.ts';
+import { assumedValuesOf } from '../caveats.ts';
+import { columns, inline, section, type Paint } from './layout.ts';
+
+const ID_WIDTH = 32;
+
+function inputLine(plan: Plan, { source, partitioner, result, streamEdge }: JobEdge): string {
+  const isWritten = plan.jobGraph.chaining.breaks[streamEdge.index]?.includes('exchange');
+  const why = isWritten ? '' : `: ${explainBreaks(plan, streamEdge).join('; ')}`;
+  return `← ${source.index + 1} ${partitioner}${result.type === 'pipelined' ? '' : `, ${result.type}`}${why}`;
+}
+
+/** An id that Sluice would only compute from an incomplete picture of the job is not shown. */
+function idLines(known: (string | undefined)[], { operators }: JobVertex): string[] {
+  return operators.map(({ index, operator }) => `${(known[index] ?? 'id unknown').padEnd(ID_WIDTH)}  ${inline(operator.name)}`);
+}
+
+/** Tasks count from 1, as in the editor. */
+export function tasksSection(paint: Paint, plan: Plan, showsIds: boolean): string[] {
+  const { job, jobGraph } = plan;
+  const hasGroups = jobGraph.vertices.some(({ slotSharingGroup }) => slotSharingGroup.name !== 'default');
+  const rows = jobGraph.vertices.map((task) => {
+    const assumed = assumedValuesOf(job, task);
+    const bound = task.parallelismSetBy === 'adaptiveBound' ? '≤' : '';
+    const cells = [
+      String(task.index + 1),
+      `${bound}${grouped(task.parallelism)}${assumed.includes('parallelism') ? ' (assumed)' : ''}`,
+      `${grouped(task.maxParallelism)}${assumed.includes('maxParallelism') ? ' (assumed)' : ''}`,
+    ];
+    return { task, cells };
+  });
+  const { heading, line } = columns(
+    ['>#', '>parallelism', '>max', 'task'],
+    rows.map(({ cells }) => cells),
+  );
+  const ids = showsIds ? readIds(plan).known : undefined;
+  const lines = rows.flatMap(({ task, cells }) => {
+    const notes = [
+      hasGroups && `group ${inline(task.slotSharingGroup.name)}`,
+      task.parallelismSetBy === 'override' && 'parallelism overridden',
+    ].filter(Boolean);
+    const figures = line(cells);
+    const details = [...task.inputs.map((edge) => inputLine(plan, edge)), ...(ids ? idLines(ids, task) : [])];
+    return [
+      `${figures}  ${paint.cyan(inline(task.name))}${notes.length ? paint.dim(`  (${notes.join(', ')})`) : ''}`,
+      ...details.map((detail) => ' '.repeat(figures.length + 4) + paint.dim(detail)),
+    ];
+  });
+  const about = showsIds ? 'with the id of each operator; a task has the id of its first' : '';
+  return section(paint, 'Tasks', about, [paint.dim(heading), ...lines]);
+}
