@@ -1,13 +1,18 @@
 /** What `sluice check` found in a source, for its reports. */
 import { caveatsOf, type Caveats } from '../../server/export/caveats.ts';
 import { diagnosticsWithNotes, type Reportable } from '../../server/export/diagnostics.ts';
+import { verdictOf, type VerdictJson } from '../../server/export/verdict.ts';
 import type { Severity } from '../../server/findings/finding.ts';
-import type { NamedAnalysis } from './sourceArguments.ts';
+import { printableLine } from '../../server/text/printable.ts';
+import { shown } from './loadSource.ts';
+import type { Named, NamedAnalysis } from './sourceArguments.ts';
 
 export interface Checked extends Reportable {
   /** A cluster's is its address. */
   path: string;
   isCluster?: boolean;
+  /** Unset for a source that could not be read. */
+  answer?: VerdictJson;
   /** Only for a source without text. A file that `import` wrote says the same in its heading. */
   caveats?: Caveats;
 }
@@ -24,12 +29,22 @@ export const UNREADABLE = {
 /** Keeps no more of the analysis than the reports need, since a folder may hold thousands of files. */
 export function checked({ name: path, isCluster, analysis }: NamedAnalysis): Checked {
   const { text, plan } = analysis;
-  const findings = analysis.findings.map(({ fixes, ...finding }) => finding);
-  return text === undefined ? { path, isCluster, findings, plan, caveats: caveatsOf(analysis) } : { path, findings, text };
+  const common = {
+    path,
+    isCluster,
+    findings: analysis.findings.map(({ fixes, ...finding }) => finding),
+    answer: verdictOf(analysis),
+  };
+  return text === undefined ? { ...common, plan, caveats: caveatsOf(analysis) } : { ...common, text };
+}
+
+/** Explains an exit status of 1 for which there is no error to show. */
+export function reportWillNotRun(name: string, { message }: VerdictJson): void {
+  process.stderr.write(`sluice: ${printableLine(shown(name))} will not run. ${message}\n`);
 }
 
 /** A report that left the source out would pass it as healthy. */
-export function unreadable({ name: path, isCluster }: Omit<NamedAnalysis, 'analysis'>, message: string): Checked {
+export function unreadable({ name: path, isCluster }: Named, message: string): Checked {
   const finding = { code: UNREADABLE.code, severity: UNREADABLE.severity, message };
   if (isCluster) return { path, isCluster, findings: [finding] };
   return { path, text: '', findings: [{ ...finding, place: { uri: path, start: 0, end: 0 } }] };

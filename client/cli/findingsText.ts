@@ -35,7 +35,9 @@ export function findingsText(path: string, analysis: Reportable): string {
     const where = whereabouts(located);
     if ('subject' in where) return `${colors.bold(name)} ${heading}\n  ${colors.dim('at')} ${describeSubject(where)}\n`;
     const { line, column } = where;
-    const frame = located.place?.end ? `${excerpt((shown ??= withStars(text)), located.place, line, column - 1)}\n` : '';
+    const frame = located.place?.end
+      ? `${excerpt((shown ??= withStars(text)), located.place, line, column - 1)}\n`
+      : '';
     return `${colors.bold(`${name}:${line}:${column}`)} ${heading}\n${frame}`;
   };
   return findings

@@ -4,9 +4,10 @@ import type { View } from '../../media/model/view.ts';
 import { isPlanned } from '../../server/analysis/analyze.ts';
 import { planJson } from '../../server/export/planJson.ts';
 import { BadRequest, subtaskToFail, type PlanRequest } from '../../server/export/planRun.ts';
+import { verdictOf } from '../../server/export/verdict.ts';
 import { planText } from '../../server/export/planText/planText.ts';
 import { printableJson } from '../../server/text/printable.ts';
-import { UNREADABLE } from './checked.ts';
+import { reportWillNotRun, UNREADABLE } from './checked.ts';
 import { drawPlan, type DrawingOptions } from './drawings.ts';
 import { FileError } from './files.ts';
 import { findingsText } from './findingsText.ts';
@@ -19,13 +20,23 @@ export interface PlanFlags extends GivenFlags, PlanRequest {
   ids?: boolean;
 }
 
-async function draw({ name, isCluster, analysis }: NamedAnalysis, format: DrawingOptions['format'], flags: PlanFlags) {
+async function draw(
+  { name, isCluster, analysis, passes }: NamedAnalysis,
+  format: DrawingOptions['format'],
+  flags: PlanFlags,
+) {
   const errors = analysis.findings.filter(({ severity }) => severity === 'error');
   process.stderr.write(findingsText(name, { ...analysis, findings: errors }));
+  if (!passes && !errors.length) reportWillNotRun(name, verdictOf(analysis));
   if (!isPlanned(analysis) || !analysis.valid) return '';
   const failed = flags.fail === undefined ? undefined : subtaskToFail(analysis.plan, flags.fail);
   const fail = failed && { vertex: failed.vertex.index, index: failed.index };
-  const drawing = await drawPlan(analysis, { format, title: isCluster ? name : basename(name), view: flags.view, fail });
+  const drawing = await drawPlan(analysis, {
+    format,
+    title: isCluster ? name : basename(name),
+    view: flags.view,
+    fail,
+  });
   return `${drawing.trimEnd()}\n`;
 }
 
@@ -51,8 +62,7 @@ export function printPlans(operands: string[], flags: PlanFlags): Promise<void> 
   checkFlags(flags, sources.paths.length);
   return sources.forEach(
     async (source) => {
-      const { valid, findings } = source.analysis;
-      if (!valid || findings.some(({ severity }) => severity === 'error')) fail();
+      if (!source.passes || !source.analysis.valid) fail();
       const printed = await print(source, flags).catch((error: unknown) => {
         throw error instanceof BadRequest ? new UsageError(error.message) : error;
       });
@@ -63,7 +73,12 @@ export function printPlans(operands: string[], flags: PlanFlags): Promise<void> 
       const isUnread = error instanceof FileError;
       if (flags.format !== 'json' || !(isUnread || sources.paths.length > 1)) return;
       const where = isCluster ? { subject: 'job' } : { line: 1, column: 1, endLine: 1, endColumn: 1 };
-      const diagnostic = { code: isUnread ? UNREADABLE.code : 'usage', severity: 'error', message: errorText(error.message), ...where };
+      const diagnostic = {
+        code: isUnread ? UNREADABLE.code : 'usage',
+        severity: 'error',
+        message: errorText(error.message),
+        ...where,
+      };
       process.stdout.write(`${printableJson({ diagnostics: [diagnostic] })}\n`);
     },
   );

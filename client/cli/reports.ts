@@ -15,7 +15,9 @@ function caveatsText(files: Checked[]): string {
   for (const { path, caveats } of files)
     for (const said of caveats ? [...caveats.notes, ...caveats.assumed.map(({ message }) => message)] : [])
       pathsOf.set(said, [...(pathsOf.get(said) ?? []), path]);
-  const lines = Array.from(pathsOf, ([said, paths]) => colors.dim(printableLine(`${listed(paths, 'and', 3)} note: ${said}`)));
+  const lines = Array.from(pathsOf, ([said, paths]) =>
+    colors.dim(printableLine(`${listed(paths, 'and', 3)} note: ${said}`)),
+  );
   return lines.length ? `${lines.join('\n')}\n\n` : '';
 }
 
@@ -31,8 +33,8 @@ function text(files: Checked[]): string {
 
 function json(files: Checked[]): string {
   const summary = { files: files.length, errors: countOf(files, 'error'), warnings: countOf(files, 'warning') };
-  const caveats = files.flatMap(({ path, caveats }) => (caveats ? { file: path, ...caveats } : []));
-  return `${printableJson({ summary, diagnostics: diagnosticsOf(files), ...(caveats.length && { caveats }) })}\n`;
+  const jobs = files.flatMap(({ path, answer, caveats }) => (answer ? { file: path, ...answer, ...caveats } : []));
+  return `${printableJson({ summary, jobs, diagnostics: diagnosticsOf(files) })}\n`;
 }
 
 /** `path` is unset for a cluster, which GitHub could not open. */
@@ -47,7 +49,9 @@ function annotation(diagnostic: FileDiagnostic, path: string | undefined): strin
   } else message = `${sentence(describeSubject(diagnostic))}${path === undefined ? ` at ${file}` : ''}: ${message}`;
   const escape = (value: string | number, special: RegExp) =>
     printable(String(value).replace(special, encodeURIComponent));
-  const pairs = Object.entries({ ...properties, title: code }).map(([key, value]) => `${key}=${escape(value, /[%\r\n:,]/g)}`);
+  const pairs = Object.entries({ ...properties, title: code }).map(
+    ([key, value]) => `${key}=${escape(value, /[%\r\n:,]/g)}`,
+  );
   const level = severity === 'error' || severity === 'warning' ? severity : 'notice';
   return `::${level} ${pairs.join()}::${escape(message, /[%\r\n]/g)}\n`;
 }

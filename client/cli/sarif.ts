@@ -68,7 +68,9 @@ function locationOf(artifactLocation: ArtifactLocation | undefined, where: Where
       message: plain(sentence(describeSubject(where))),
     };
   const { line, column, endLine, endColumn } = where;
-  return { physicalLocation: { artifactLocation, region: { startLine: line, startColumn: column, endLine, endColumn } } };
+  return {
+    physicalLocation: { artifactLocation, region: { startLine: line, startColumn: column, endLine, endColumn } },
+  };
 }
 
 export function sarifLog(diagnostics: FileDiagnostic[]): Log {

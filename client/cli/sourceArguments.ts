@@ -1,6 +1,7 @@
 /** The arguments of `check` and `plan`: any number of sources, and after `--` those of a jar's program. */
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { passes } from '../../server/analysis/outcome.ts';
 import { analyzeLoaded, type LoadedAnalysis } from '../../server/sources/anySource.ts';
 import { isUrl } from '../cluster/address.ts';
 import { analysisOptions } from './analysisFlags.ts';
@@ -15,7 +16,10 @@ export type GivenFlags = Omit<SourceFlags, 'args'>;
 export function withSources(command: Command): Command {
   return withSourceFlags(command)
     .usage("[options] <source...> [-- <arguments of a jar's program>]")
-    .argument('<source...>', ".sluice files, folders, patterns, plans' files, jars, clusters' URLs, or - for standard input");
+    .argument(
+      '<source...>',
+      ".sluice files, folders, patterns, plans' files, jars, clusters' URLs, or - for standard input",
+    );
 }
 
 /** Commander drops the `--`. Without a jar before it, it only ends the options, as for a file whose name starts with `-`. */
@@ -27,11 +31,15 @@ function splitAtDashes(operands: string[]): { paths: string[]; args: string[] } 
   return areSources ? { paths: operands, args: [] } : { paths: before, args: after };
 }
 
-export interface NamedAnalysis {
+export interface Named {
   /** The argument, without secrets. */
   name: string;
   isCluster: boolean;
+}
+
+export interface NamedAnalysis extends Named {
   analysis: LoadedAnalysis;
+  passes: boolean;
 }
 
 export class Sources {
@@ -51,7 +59,7 @@ export class Sources {
   /** One source that cannot be read or handled does not keep the others from it. */
   async forEach(
     handle: (source: NamedAnalysis) => void | Promise<void>,
-    onError?: (source: Omit<NamedAnalysis, 'analysis'>, error: UsageError) => void,
+    onError?: (source: Named, error: UsageError) => void,
   ): Promise<void> {
     const { paths, flags, options } = this;
     const takesOnlyJob = paths.some(isUrl);
@@ -59,7 +67,8 @@ export class Sources {
       const source = { name: publicName(path), isCluster: isUrl(path) };
       try {
         const loaded = await loadSource(path, flags, { ...options, takesOnlyJob });
-        await handle({ ...source, analysis: analyzeLoaded(loaded, options) });
+        const analysis = analyzeLoaded(loaded, options);
+        await handle({ ...source, analysis, passes: passes(analysis, options) });
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
         onError?.(source, error);

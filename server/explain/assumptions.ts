@@ -1,4 +1,5 @@
 /** The values that stand in for what nothing has said of a job. */
+import { hasAssumedParallelism } from '../flink/assumedParallelism.ts';
 import type { Plan } from '../flink/plan.ts';
 import { originOfSetting } from '../job/setting.ts';
 
@@ -13,10 +14,7 @@ export function assumptionsOf({ job, jobGraph }: Plan): Assumption[] {
   const assumptions: Assumption[] = [];
   if (job.origins.version === 'assumed')
     assumptions.push({ about: 'version', sentence: `Flink ${job.version} is assumed: the job names no version.` });
-  const takesDefault = jobGraph.vertices.some(
-    ({ head, parallelismSetBy }) => head.parallelismOrigin === 'unset' && parallelismSetBy !== 'override',
-  );
-  if (takesDefault && originOfSetting(job, 'parallelism.default') === 'assumed')
+  if (jobGraph.vertices.some((task) => hasAssumedParallelism(job, task)))
     assumptions.push({
       about: 'parallelism',
       sentence: 'A parallelism of 1 is assumed: the job leaves `parallelism.default` to its cluster.',

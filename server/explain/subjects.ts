@@ -4,9 +4,15 @@ import type { StreamNode } from '../flink/streamGraph.ts';
 import type { Subject } from '../job/subject.ts';
 import { code } from '../text/wording.ts';
 
+const KINDS = {
+  operator: 'operator',
+  exchange: 'the exchange before operator',
+  sideOutput: 'a side output of operator',
+};
+
 export type NamedSubject =
-  /** An exchange goes by the operator that reads it. Names are Flink's, and tasks count from 1. */
-  | { subject: 'operator' | 'exchange'; operator: string; task: string; taskId: string; taskNumber: number }
+  /** An exchange goes by the operator that reads it, a side output by the one that writes it. Names are Flink's, and tasks count from 1. */
+  | { subject: keyof typeof KINDS; operator: string; task: string; taskId: string; taskNumber: number }
   | { subject: 'setting'; setting: string }
   | { subject: 'job' };
 
@@ -18,6 +24,11 @@ function nodesBySubject({ job, streamGraph }: Plan): Map<string, StreamNode> {
     const exchange = partition === undefined ? undefined : job.transformations[partition];
     if (exchange) nodes.set(`exchange ${exchange.call}`, target);
   }
+  const nodeAt = new Map(streamGraph.nodes.map((node) => [node.transformation, node]));
+  for (const output of job.transformations) {
+    const writer = output.type === 'sideOutput' && nodeAt.get(output.input);
+    if (writer) nodes.set(`sideOutput ${output.call}`, writer);
+  }
   return nodes;
 }
 
@@ -27,10 +38,16 @@ export function subjectNamer(plan: Plan | undefined): (subject: Subject | undefi
   return (subject) => {
     if (subject?.type === 'setting') return { subject: 'setting', setting: subject.key };
     if (!subject || subject.type === 'job') return { subject: 'job' };
-    const node = nodes?.get(subject.type === 'operator' ? operatorKey(subject) : `exchange ${subject.call}`);
+    const node = nodes?.get(subject.type === 'operator' ? operatorKey(subject) : `${subject.type} ${subject.call}`);
     const task = node && plan?.jobGraph.vertexOf[node.index];
     if (!task) return { subject: 'job' };
-    return { subject: subject.type, operator: node.operator.name, task: task.name, taskId: task.id, taskNumber: task.index + 1 };
+    return {
+      subject: subject.type,
+      operator: node.operator.name,
+      task: task.name,
+      taskId: task.id,
+      taskNumber: task.index + 1,
+    };
   };
 }
 
@@ -38,6 +55,5 @@ export function subjectNamer(plan: Plan | undefined): (subject: Subject | undefi
 export function describeSubject(named: NamedSubject): string {
   if (named.subject === 'job') return 'the job';
   if (named.subject === 'setting') return `the setting ${code(named.setting)}`;
-  const what = named.subject === 'exchange' ? 'the exchange before operator' : 'operator';
-  return `${what} ${code(named.operator)} in task ${named.taskNumber}, ${code(named.task)}`;
+  return `${KINDS[named.subject]} ${code(named.operator)} in task ${named.taskNumber}, ${code(named.task)}`;
 }

@@ -39,7 +39,9 @@ export function findSubtask(plan: Plan, written: string): NamedSubtask {
   }
   if (tasks.length > 1) {
     const ids = tasks.map(({ id }) => id);
-    throw new NoSuchSubtask(`${tasks.length} tasks have that name; name the step, or use an id: ${listed(ids, 'or', 4)}`);
+    throw new NoSuchSubtask(
+      `${tasks.length} tasks have that name; name the step, or use an id: ${listed(ids, 'or', 4)}`,
+    );
   }
   const index = Number(digits);
   if (index >= vertex.parallelism)

@@ -1,6 +1,5 @@
 /** What `sluice plan --format json` prints. */
 import { isPlanned, type Analysis } from '../analysis/analyze.ts';
-import { explainFeasibility } from '../explain/feasibility.ts';
 import { explainStall, NOT_SIMULATED_NOTE } from '../explain/schedule.ts';
 import { strategiesOf } from '../flink/cluster.ts';
 import { indicesByTask, sliceOf } from '../flink/executionGraph.ts';
@@ -14,6 +13,7 @@ import { readIds } from '../restore/ids.ts';
 import { assumedValuesOf, caveatsOf } from './caveats.ts';
 import { diagnosticsJson, type Reportable } from './diagnostics.ts';
 import { runOf, type PlanRequest, type Run } from './planRun.ts';
+import { verdictOf } from './verdict.ts';
 
 export function tasksJson({ jobGraph, executionGraph, slotSharing, regions }: Plan) {
   return jobGraph.vertices.map((vertex) => ({
@@ -45,11 +45,10 @@ function markedTasksJson(plan: Plan) {
   return tasksJson(plan).map((task, index) => ({ ...task, ...marks[index] }));
 }
 
-function feasibilityJson({ plan, feasibility }: Planned) {
-  const { verdict, obstacles, unknowns } = feasibility;
+function feasibilityJson(analysis: Analysis & Planned) {
+  const { obstacles, unknowns } = analysis.feasibility;
   return {
-    verdict,
-    message: explainFeasibility(plan, feasibility).text,
+    ...verdictOf(analysis),
     obstacles: obstacles.map(({ type, isCertain }) => ({ type, certain: isCertain })),
     unknowns,
   };
@@ -57,7 +56,12 @@ function feasibilityJson({ plan, feasibility }: Planned) {
 
 function slotsSetByJson(plan: Plan) {
   const { region, groups } = slotDemandOf(plan);
-  return groups.map(({ group, slots, tasks }) => ({ slotSharingGroup: group, slots, tasks: tasks.map(({ id }) => id), region }));
+  return groups.map(({ group, slots, tasks }) => ({
+    slotSharingGroup: group,
+    slots,
+    tasks: tasks.map(({ id }) => id),
+    region,
+  }));
 }
 
 function subtasksJson(plan: Plan, subtasks: number[]) {

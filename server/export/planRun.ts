@@ -62,5 +62,11 @@ export function runOf({ plan, feasibility }: Planned, request: PlanRequest): Run
   const noFailover = failure && whyNoFailover(plan, feasibility, failure, schedule);
   const failover = failure && !noFailover ? failOver(plan, failure, { events }) : undefined;
   const deployment = deploy(plan, plan.streamGraph.mode === 'batch' ? schedule : undefined);
-  return { schedule, deployment, failover, noFailover, recorded: events ? (failover?.schedule ?? schedule) : undefined };
+  return {
+    schedule,
+    deployment,
+    failover,
+    noFailover,
+    recorded: events ? (failover?.schedule ?? schedule) : undefined,
+  };
 }

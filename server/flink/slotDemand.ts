@@ -23,7 +23,9 @@ export function slotDemandOf(plan: Plan): SlotDemand {
   const region = streamGraph.mode === 'batch' ? regionSlots.indexOf(summary.largestRegionSlots) : undefined;
   const slotsOf = (task: JobVertex) => {
     const regionOf = sliceOf(executionGraph, regions.regionOf, task);
-    return sliceOf(executionGraph, slotSharing.slotOf, task).filter((_, at) => region === undefined || regionOf[at] === region);
+    return sliceOf(executionGraph, slotSharing.slotOf, task).filter(
+      (_, at) => region === undefined || regionOf[at] === region,
+    );
   };
   const groups = jobGraph.slotSharingGroups.flatMap(({ name, vertices }) => {
     const demands = vertices.map((task) => ({ task, used: slotsOf(task) })).filter(({ used }) => used.length);

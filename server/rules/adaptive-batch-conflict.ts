@@ -7,11 +7,11 @@ import { grouped, nameOf } from '../text/wording.ts';
 
 export const adaptiveBatchConflict: Rule = {
   code: 'adaptive-batch-conflict',
-  severity: 'error',
+  severity: 'warning',
   summary: 'The adaptive batch scheduler will fail a job that Flink accepts for submission.',
   explanation: `The adaptive batch scheduler is the default for batch jobs, and also takes the place of \`Adaptive\` for them. It runs no streaming job, no pipelined exchange and
 no task above its max parallelism, but says so only once the job is on the cluster. For the first two, set
-\`jobmanager.scheduler: Default\`.`,
+\`jobmanager.scheduler: Default\`. It is a warning because Flink accepts the job, but \`check\` and \`plan\` exit with 1.`,
   example: `config { execution.runtime-mode: BATCH }
 
 source orders (sequence)

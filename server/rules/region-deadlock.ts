@@ -5,11 +5,12 @@ import { nameOf, sentence } from '../text/wording.ts';
 
 export const regionDeadlock: Rule = {
   code: 'region-deadlock',
-  severity: 'error',
+  severity: 'warning',
   summary: 'Regions of a batch job wait for each other, so the job hangs.',
   explanation: `A region starts when all its blocking inputs are finished. If one of them is computed from the region's own
 output, it never starts. Flink accepts such a job, which then stays RUNNING with its subtasks in CREATED. Make the
-pipelined exchange that closes the circle blocking, or all exchanges on the circle pipelined.`,
+pipelined exchange that closes the circle blocking, or all exchanges on the circle pipelined.
+It is a warning because Flink accepts the job, but \`check\` and \`plan\` exit with 1.`,
   example: `config {
   execution.runtime-mode: BATCH
   jobmanager.scheduler: Default

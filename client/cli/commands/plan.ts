@@ -18,7 +18,10 @@ export function addPlan(program: Command): void {
     )
     .addOption(new Option('--view <view>', 'what html, svg or mermaid draws (default: tasks)').choices(VIEWS))
     .option('--ids', "list each operator's id")
-    .option('--fail <name#index>', "show what restarts when this subtask fails: an operator's name, and an index from 0")
+    .option(
+      '--fail <name#index>',
+      "show what restarts when this subtask fails: an operator's name, and an index from 0",
+    )
     .addOption(
       new Option('--fail-task-manager <index>', 'show what restarts when this TaskManager is lost, from 0')
         .argParser(index)

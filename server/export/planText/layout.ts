@@ -29,7 +29,11 @@ export function columns(headings: string[], rows: string[][]) {
     const width = [titles, ...rows].reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0);
     return (cell = '') => (heading.startsWith('>') ? cell.padStart(width) : cell.padEnd(width));
   });
-  const line = (row: string[]) => pads.map((pad, at) => pad(row[at])).join('  ').trimEnd();
+  const line = (row: string[]) =>
+    pads
+      .map((pad, at) => pad(row[at]))
+      .join('  ')
+      .trimEnd();
   return { heading: line(titles), line };
 }
 

@@ -46,7 +46,8 @@ function regionTable(paint: Paint, plan: Plan, regions: RegionRun[]): string[] {
 export function scheduleSection(paint: Paint, { plan, feasibility }: Planned, schedule: Schedule): string[] {
   const { regions, totalTime, peakSlots, criticalPath, stall } = schedule;
   // The simulation knows only slots. A timeline would make a job that fails for another reason look as if it ran.
-  if (feasibility.verdict === 'fails' && !stall) return section(paint, 'Schedule', 'None, as the job will not run.', []);
+  if (feasibility.verdict === 'fails' && !stall)
+    return section(paint, 'Schedule', 'None, as the job will not run.', []);
   const lines = regionTable(paint, plan, regions);
   if (criticalPath.length > 1) {
     const path =

@@ -16,7 +16,9 @@ function inputLine(plan: Plan, { source, partitioner, result, streamEdge }: JobE
 
 /** An id that Sluice would only compute from an incomplete picture of the job is not shown. */
 function idLines(known: (string | undefined)[], { operators }: JobVertex): string[] {
-  return operators.map(({ index, operator }) => `${(known[index] ?? 'id unknown').padEnd(ID_WIDTH)}  ${inline(operator.name)}`);
+  return operators.map(
+    ({ index, operator }) => `${(known[index] ?? 'id unknown').padEnd(ID_WIDTH)}  ${inline(operator.name)}`,
+  );
 }
 
 /** Tasks count from 1, as in the editor. */

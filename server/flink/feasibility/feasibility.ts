@@ -48,7 +48,8 @@ function unknownsOf({ job, jobGraph }: Plan, lacksSimulation: boolean): Unknown[
   const applies: Record<Unknown, boolean> = {
     taskManagers: taskManagers === undefined,
     slotsPerTaskManager: hidesCluster && originOfSetting(job, 'taskmanager.numberOfTaskSlots') === 'assumed',
-    parallelism: hidesCluster && jobGraph.vertices.some((task) => !task.parallelismSetBy && hasAssumedParallelism(job, task)),
+    parallelism:
+      hidesCluster && jobGraph.vertices.some((task) => !task.parallelismSetBy && hasAssumedParallelism(job, task)),
     slotSharingGroups: !isKnown(origins.slotSharingGroups),
     schedule: lacksSimulation,
   };

@@ -5,6 +5,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { createFile, replaceFile } from '../../../client/safeWrite.ts';
 import { sluice, sluiceInShell } from '../../support/cli.ts';
+import { startMockCluster } from '../../support/mockCluster.ts';
 import { tempFolder } from '../../support/paths.ts';
 
 const HEALTHY = 'source a (uid: "a") |> sink b (print)\n';
@@ -199,8 +200,10 @@ describe('messages', () => {
   it('repeat no secret of an unknown flag', () =>
     assert.match(sluice(['import', 'app.jar', '--password=hunter2']).stderr, /unknown option '--password=\*{6}/));
 
-  it("repeat no URL's password", () => {
-    const url = 'http://me:hunter2@127.0.0.1/?token=hunter2';
+  it("repeat no URL's password", async () => {
+    const stopped = await startMockCluster([]);
+    stopped.stop();
+    const url = `${stopped.url.replace('//', '//me:hunter2@')}/?token=hunter2`;
     for (const args of [
       [url],
       ['check', `--onn=${url}`],

@@ -34,6 +34,7 @@ describe('sluice plan', () => {
       stderr: '',
       stdout: `Clicks  stream.sluice
 Flink 2.2 · streaming · 2 tasks · 4 subtasks · 2 slots · 2 regions
+Fits 2 TaskManagers with 2 slots each, with 2 slots to spare.
 
 Tasks
   #  parallelism  max  task
@@ -42,6 +43,7 @@ Tasks
                          ← 1 FORWARD: \`parse\` has \`chaining: head\`
 
 Slots  2 needed: 2 for group \`default\`
+  Tasks 1 (\`clicks\`) and 2 (\`parse\`) each set the 2 slots of group \`default\`.
   slot  subtasks
   0     clicks#0 and parse#0
   1     clicks#1 and parse#1
