@@ -4,8 +4,27 @@ import type { Change } from '../job/change.ts';
 import type { CallKey, Job } from '../job/job.ts';
 import type { Subject } from '../job/subject.ts';
 
+/** Edits whose effect no `Change` describes, so that only reading the source again can try them. */
+export interface Rewrite {
+  edits: SourceEdit[];
+  read(): Source;
+}
+
+/** What is wrong with a source itself. */
+export interface SourceFinding extends Omit<Finding, 'fixes'> {
+  /** The best first. Called only when someone asks. */
+  rewrites?: () => (Rewrite & { title: string })[];
+}
+
 export type Written =
-  | { type: 'edits'; edits: SourceEdit[] }
+  | {
+      type: 'edits';
+      edits: SourceEdit[];
+      /** How they are written, where that is worth saying, such as "by changing the constant wide". */
+      how?: string;
+      /** Another way to write the changes, which changes more than was asked. */
+      wider?: Rewrite & { how: string };
+    }
   /** What to do by hand, where the source has no text that Sluice could edit. */
   | { type: 'advice'; advice: string }
   | { type: 'refusal'; reason: string };
@@ -30,7 +49,7 @@ export interface Source {
   /** Why it was too large to read. */
   readonly overLimit?: string;
   /** What is wrong with the source itself. There is no `context` for a job that could not be planned. */
-  findings(context: RuleContext | undefined): Finding[];
+  findings(context: RuleContext | undefined): SourceFinding[];
   locate(subject: Subject): Place | undefined;
   /** Unset where the source has no text. */
   callSites?(): CallSite[];

@@ -15,9 +15,7 @@ export function codeActions({ text, syntax, findings }: TextAnalysis, span: Span
   const here = findings
     .filter((finding) => finding.place.start <= span.end && span.start <= finding.place.end)
     .slice(0, MOST_FINDINGS);
-  const fixes = here.flatMap((finding) =>
-    (finding.fixes?.() ?? []).map((fix, index) => ({ ...fix, finding, preferred: !index })),
-  );
+  const fixes = here.flatMap((finding) => (finding.fixes?.() ?? []).map((fix) => ({ ...fix, finding })));
   const silencing = here
     .filter(canSilence)
     .flatMap((finding) => silencingFixes(text, syntax, finding).map((fix) => ({ ...fix, finding, preferred: false })));

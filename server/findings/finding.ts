@@ -36,10 +36,16 @@ export interface Report {
   fixes?: () => Proposal[];
 }
 
-/** A proposal as the job's source writes it. */
+/** A fix that was tried and removes its finding. */
 export interface OfferedFix {
+  /** It ends with whatever else the fix brings, and with what it does to savepoints. */
   title: string;
+  /** Empty where the source has no text. */
   edits: SourceEdit[];
+  /** Where the source has no text: what to do by hand. */
+  advice?: string;
+  /** It is the finding's first fix that brings nothing else and keeps savepoints usable, so it may be applied unseen. */
+  preferred: boolean;
 }
 
 /** A report as users get it. */
@@ -52,7 +58,7 @@ export interface Finding {
   /** Unset where the source has no text. */
   place?: Place;
   related?: { message: string; subject?: Subject; place?: Place }[];
-  /** Called only when someone asks. */
+  /** Tries each fix, which costs an analysis apiece. */
   fixes?: () => OfferedFix[];
   /** Part of the job is missing from the analysis because of it. */
   stopsCompiling?: boolean;

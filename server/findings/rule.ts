@@ -29,3 +29,8 @@ export interface Rule {
 export function rejectionsOf<Type extends Rejection['type']>({ rejections }: Planned, type: Type) {
   return rejections.filter((rejection): rejection is Rejection & { type: Type } => rejection.type === type);
 }
+
+/** The message of the `internal-error` that stands in for a check that threw. */
+export function couldNotCheck(code: string, error: unknown): string {
+  return `Sluice could not check this job for \`${code}\`: ${String(error)}. Its other findings stand.`;
+}

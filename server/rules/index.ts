@@ -1,7 +1,9 @@
+import type { TextRule } from '../sources/sluice/textRule.ts';
+import { adaptiveBatchConflict } from './adaptive-batch-conflict.ts';
 import { bodyChangesJob } from './body-changes-job.ts';
 import { chainBrokenByParallelism } from './chain-broken-by-parallelism.ts';
 import { chainBroken } from './chain-broken.ts';
-import { clusterRules } from './clusterRules.ts';
+import { chainedOnlyAt1 } from './chained-only-at-1.ts';
 import { coLocationConflict } from './co-location-conflict.ts';
 import { compilerRules } from './compilerRules.ts';
 import { customPartitionerUnaligned } from './custom-partitioner-unaligned.ts';
@@ -14,18 +16,30 @@ import { idleSourceSubtasks } from './idle-source-subtasks.ts';
 import { ignoredSetting } from './ignored-setting.ts';
 import { invalidCheckpointing } from './invalid-checkpointing.ts';
 import { keyGroupSkew } from './key-group-skew.ts';
+import { maxParallelismPinned } from './max-parallelism-pinned.ts';
+import { missingUid } from './missing-uid.ts';
 import { modelDiffers } from './model-differs.ts';
 import { neverCommits } from './never-commits.ts';
 import { noOperators } from './no-operators.ts';
 import { noWatermarks } from './no-watermarks.ts';
+import { notEnoughNetworkBuffers } from './not-enough-network-buffers.ts';
+import { notEnoughSlots } from './not-enough-slots.ts';
 import { overriddenExchange } from './overridden-exchange.ts';
+import { overridesNeedJobGraph } from './overrides-need-job-graph.ts';
 import { parallelismAboveMax } from './parallelism-above-max.ts';
-import { restoreRules } from './restoreRules.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import { regionDeadlock } from './region-deadlock.ts';
+import { restoreFails } from './restore-fails.ts';
+import { restoreUnknown } from './restore-unknown.ts';
 import { singleFailoverRegion } from './single-failover-region.ts';
+import { stateLost } from './state-lost.ts';
 import { uidRequired } from './uid-required.ts';
 import { unboundedSourceInBatch } from './unbounded-source-in-batch.ts';
+import { unevenTaskManagers } from './uneven-task-managers.ts';
+import { unusedSlots } from './unused-slots.ts';
 import { unusedStream } from './unused-stream.ts';
+
+/** These compare the job with its baseline. */
+export const BASELINE_RULES = [restoreFails, stateLost, restoreUnknown];
 
 /** By the manual's sections. */
 export const RULE_GROUPS: Record<string, TextRule[]> = {
@@ -33,8 +47,16 @@ export const RULE_GROUPS: Record<string, TextRule[]> = {
   'Uneven load': [keyGroupSkew, fewKeys, idleSourceSubtasks],
   'Results that never come': [noWatermarks, neverCommits],
   'What Flink ignores': [unusedStream, overriddenExchange, emptySideOutput, ignoredSetting],
-  'The cluster': clusterRules,
-  Savepoints: restoreRules,
+  'The cluster': [
+    notEnoughSlots,
+    unusedSlots,
+    unevenTaskManagers,
+    notEnoughNetworkBuffers,
+    regionDeadlock,
+    adaptiveBatchConflict,
+    overridesNeedJobGraph,
+  ],
+  Savepoints: [missingUid, maxParallelismPinned, chainedOnlyAt1, ...BASELINE_RULES],
   'What Flink rejects': [
     forwardParallelismMismatch,
     parallelismAboveMax,

@@ -1,5 +1,5 @@
 /** A fix that would write a literal over a constant's use can change the constant instead. */
-import type { Edit, Fix, SourceFile, Span } from '../../../grammar/syntax.ts';
+import type { Edit, SourceFile, Span } from '../../../grammar/syntax.ts';
 import { nodesOf } from '../../../grammar/walk.ts';
 import type { Definition, Program } from './compile/program.ts';
 import { wordIn } from './compile/values.ts';
@@ -63,18 +63,24 @@ export function throughConstants(syntax: SourceFile, program: Program, edits: Ed
   };
 }
 
-/** The fix as it is offered. `mends` tells whether the wider change still removes the finding and adds no error. */
-export function keepingConstants(
+export interface Way {
+  edits: Edit[];
+  /** Words for the fix's title, where a constant is involved. */
+  how?: string;
+}
+
+/** `exact` has the effect of `edits`. `wider` changes a constant that is also used elsewhere. */
+export function waysToWrite(
   syntax: SourceFile,
   program: Program,
-  fix: Fix,
-  mends: (edits: Edit[]) => boolean,
-): Fix[] {
-  const through = throughConstants(syntax, program, fix.edits);
-  if (!through) return [fix];
-  const { edits, names, reachesFurther } = through;
-  const constants = `the constant${names.length > 1 ? 's' : ''} ${listed(names)}`;
-  if (!reachesFurther) return [{ title: `${fix.title}, by changing ${constants}`, edits }];
-  const literal = { ...fix, title: `${fix.title}, in place of ${constants}` };
-  return mends(edits) ? [{ title: `${fix.title}, by changing ${constants} for all uses`, edits }, literal] : [literal];
+  edits: Edit[],
+): { exact: Way; wider?: Required<Way> } {
+  const through = throughConstants(syntax, program, edits);
+  if (!through) return { exact: { edits } };
+  const constants = `the constant${through.names.length > 1 ? 's' : ''} ${listed(through.names)}`;
+  if (!through.reachesFurther) return { exact: { edits: through.edits, how: `by changing ${constants}` } };
+  return {
+    exact: { edits, how: `in place of ${constants}` },
+    wider: { edits: through.edits, how: `by changing ${constants} for all uses` },
+  };
 }

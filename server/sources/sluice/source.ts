@@ -1,8 +1,8 @@
 import { parse } from '../../../grammar/parser.ts';
-import type { Edit, SourceFile, Span } from '../../../grammar/syntax.ts';
-import type { CallSite, Source, Written } from '../../analysis/source.ts';
+import type { Edit, Fix, SourceFile, Span } from '../../../grammar/syntax.ts';
+import type { CallSite, Rewrite, Source, SourceFinding, Written } from '../../analysis/source.ts';
 import type { Finding, Place, SourceEdit } from '../../findings/finding.ts';
-import type { RuleContext } from '../../findings/rule.ts';
+import { couldNotCheck, type RuleContext } from '../../findings/rule.ts';
 import type { Change } from '../../job/change.ts';
 import type { Job } from '../../job/job.ts';
 import type { Surroundings } from '../../job/settings.ts';
@@ -12,7 +12,8 @@ import { grouped } from '../../text/wording.ts';
 import { compile } from './compile/compile.ts';
 import { elementFinder, placeOf, type Program } from './compile/program.ts';
 import type { TextReport } from './compile/textReport.ts';
-import { throughConstants } from './constantFixes.ts';
+import { waysToWrite } from './constantFixes.ts';
+import { applyEdits, keepsComments } from './edits.ts';
 import { spanOfSubject } from './locate.ts';
 import { withoutMistypedSecret } from './mistypedSecrets.ts';
 import { silencer, type Silencer } from './suppressions.ts';
@@ -38,14 +39,14 @@ export class SluiceSource implements Source {
   readonly job: Job;
   readonly complete: boolean;
   readonly overLimit?: string;
-  private readonly problems: Finding[];
+  private readonly problems: SourceFinding[];
   private readonly silencer: Silencer;
   private readonly stepAt: ReturnType<typeof elementFinder>;
 
   constructor(
     readonly text: string,
     readonly uri = '',
-    surroundings: Surroundings = {},
+    private readonly surroundings: Surroundings = {},
   ) {
     if (text.length > MAX_TEXT_LENGTH)
       this.overLimit = `This file has more than ${grouped(MAX_TEXT_LENGTH)} characters, which is Sluice's limit.`;
@@ -61,15 +62,13 @@ export class SluiceSource implements Source {
     this.silencer = silencer(text, this.syntax, CODES, (offset) => this.stepAt(offset)?.start ?? offset);
   }
 
-  findings(context: RuleContext | undefined): Finding[] {
+  findings(context: RuleContext | undefined): SourceFinding[] {
     const slips = this.silencer.problems.map((problem) => this.findingOf(problem.code, problem));
     if (!context) return [...this.problems, ...slips];
     const { text, syntax, program } = this;
     const baseline = context.baseline && 'program' in context.baseline ? (context.baseline as PlannedText) : undefined;
     const withText: TextContext = { ...context, text, syntax, program, baseline };
-    const checked = [...TEXT_CHECKS, ...UNMOVED].flatMap(({ code, check }) =>
-      Array.from(check(withText), (report) => this.findingOf(code, report)),
-    );
+    const checked = [...TEXT_CHECKS, ...UNMOVED].flatMap((check) => this.run(check, withText));
     return [...this.problems, ...slips, ...checked.filter((finding) => !this.isInBrokenStep(finding))];
   }
 
@@ -89,9 +88,14 @@ export class SluiceSource implements Source {
 
   write(changes: readonly Change[]): Written {
     try {
-      const edits = writeChanges(this, changes);
-      const through = throughConstants(this.syntax, this.program, edits);
-      return { type: 'edits', edits: this.placed(through && !through.reachesFurther ? through.edits : edits) };
+      const { exact, wider } = waysToWrite(this.syntax, this.program, writeChanges(this, changes));
+      const { edits, how } = exact;
+      return {
+        type: 'edits',
+        edits: this.placed(edits),
+        how,
+        wider: wider && { ...wider, ...this.rewrite(wider.edits) },
+      };
     } catch (error) {
       if (error instanceof CannotWrite) return { type: 'refusal', reason: error.message };
       throw error;
@@ -102,7 +106,30 @@ export class SluiceSource implements Source {
     return (finding.subject !== undefined && this.isInBrokenStep(finding)) || this.silencer.isSilenced(finding);
   }
 
-  placed(edits: Edit[]): SourceEdit[] {
+  private run({ code, check }: TextCheck, context: TextContext): SourceFinding[] {
+    try {
+      return Array.from(check(context), (report) => this.findingOf(code, report));
+    } catch (error) {
+      const span = spanOfSubject(this.syntax, this.program, { type: 'job' }) ?? TOP;
+      return [this.findingOf('internal-error', { message: couldNotCheck(code, error), span })];
+    }
+  }
+
+  private rewrite(edits: Edit[]): Rewrite {
+    const read = () => new SluiceSource(applyEdits(this.text, edits), this.uri, this.surroundings);
+    return { edits: this.placed(edits), read };
+  }
+
+  private rewritesOf({ title, edits }: Fix): (Rewrite & { title: string })[] {
+    if (!edits.length || !keepsComments(this.syntax, edits)) return [];
+    const { exact, wider } = waysToWrite(this.syntax, this.program, edits);
+    return (wider ? [wider, exact] : [exact]).map((way) => ({
+      ...this.rewrite(way.edits),
+      title: way.how ? `${title}, ${way.how}` : title,
+    }));
+  }
+
+  private placed(edits: Edit[]): SourceEdit[] {
     return edits.map((edit) => ({ ...this.placeOf(edit), text: edit.text }));
   }
 
@@ -115,14 +142,14 @@ export class SluiceSource implements Source {
     return { uri: this.uri, start, end };
   }
 
-  private findingOf(code: string, { message, span, severity, related, fixes }: TextReport): Finding {
+  private findingOf(code: string, { message, span, severity, related, fixes }: TextReport): SourceFinding {
     return {
       code,
       severity: severity ?? ruleOf(code)?.severity ?? 'warning',
       message,
       place: this.placeOf(span),
       related: related?.map((other) => ({ message: other.message, place: this.placeOf(other.span) })),
-      fixes: fixes && (() => fixes().map(({ title, edits }) => ({ title, edits: this.placed(edits) }))),
+      rewrites: fixes && (() => fixes().flatMap((fix) => this.rewritesOf(fix))),
     };
   }
 }

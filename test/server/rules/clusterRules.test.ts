@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { applyEdits } from '../../../server/sources/sluice/edits.ts';
 import { simulate } from '../../../server/flink/scheduler/schedule.ts';
-import { clusterRules } from '../../../server/rules/clusterRules.ts';
+import { RULE_GROUPS } from '../../../server/rules/index.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 import { randomJob } from '../../support/randomJobs.ts';
 import { RUNS, SEED } from '../../support/texts.ts';
@@ -197,12 +197,12 @@ describe("the cluster's fixes", () =>
     const memory = config('taskmanager.memory.network.min: 1m', 'taskmanager.memory.network.max: 2m');
     const property = fc.property(fc.nat(), (seed) => {
       const text = memory + randomJob(seed, { cluster: true, size: 4 });
-      const { findings, valid } = analyzeText(text, { rules: clusterRules });
+      const { findings, valid } = analyzeText(text, { rules: RULE_GROUPS['The cluster'] });
       fc.pre(valid);
       for (const { code, fixes } of findings) {
         assert.notEqual(code, 'internal-error');
         for (const { title, edits } of fixes?.() ?? []) {
-          const after = analyzeText(applyEdits(text, edits), { rules: clusterRules });
+          const after = analyzeText(applyEdits(text, edits), { rules: RULE_GROUPS['The cluster'] });
           const isLeft = after.findings.some((finding) => finding.code === code);
           assert.ok(after.valid && !isLeft, `${title}\n${after.text}`);
         }
