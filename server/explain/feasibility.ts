@@ -5,6 +5,7 @@ import type { Obstacle } from '../flink/feasibility/obstacles.ts';
 import type { Plan } from '../flink/plan.ts';
 import { count, grouped, listed, nameOf } from '../text/wording.ts';
 import { explainRejection } from './rejections.ts';
+import { explainRefusedStorage } from './settings.ts';
 
 export interface Answer {
   verdict: Verdict;
@@ -43,6 +44,8 @@ function explainObstacle(plan: Plan, obstacle: Obstacle, size: string): string {
   switch (obstacle.type) {
     case 'rejected':
       return `Flink rejects this job: ${explainRejection(obstacle.rejection)}.`;
+    case 'checkpointStorage':
+      return explainRefusedStorage(plan.job, obstacle);
     case 'streamingOnAdaptiveBatch':
       return 'The adaptive batch scheduler cannot run a streaming job.';
     case 'pipelinedOnAdaptiveBatch':

@@ -3,6 +3,7 @@ import type { Proposal } from '../findings/finding.ts';
 import type { Planned } from '../findings/rule.ts';
 import type { Change } from '../job/change.ts';
 import type { ConfigKey } from '../job/configOptions.ts';
+import type { SetKey } from '../job/setting.ts';
 import { aboutOperator, type Subject } from '../job/subject.ts';
 
 /** The first of `facts` that the job itself states, else its first operator. */
@@ -25,6 +26,11 @@ export function setTaskManagers({ job }: Planned, count: number): Proposal {
 
 export function setKey(key: string, value: string | number | null): Change {
   return { type: 'setting', key, value: value === null ? null : String(value) };
+}
+
+/** No fix for a setting from outside the job, which a change to the job does not reach. */
+export function removeSetting(setting: SetKey | undefined): Proposal[] {
+  return setting?.origin === 'job' ? [{ title: `Remove ${setting.key}`, changes: [setKey(setting.key, null)] }] : [];
 }
 
 export function setKeys(title: string, values: Partial<Record<ConfigKey, string | number>>): Proposal {

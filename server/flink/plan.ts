@@ -2,11 +2,11 @@
 import { buildExecutionGraph, type ExecutionGraph } from './executionGraph.ts';
 import { Groups } from './groups.ts';
 import type { Job } from '../job/job.ts';
-import type { JobGraph } from './jobGraph.ts';
+import type { JobGraph, JobVertex } from './jobGraph.ts';
 import { settleJobGraph, type Difference } from './observedGraph.ts';
 import { computeRegions, type PipelinedRegions } from './regions.ts';
 import { shareSlots, type SlotSharing } from './slotSharing.ts';
-import { buildStreamGraph, type StreamGraph } from './streamGraph.ts';
+import { buildStreamGraph, type StreamGraph, type StreamNode } from './streamGraph.ts';
 
 export interface Summary {
   operators: number;
@@ -37,6 +37,12 @@ export interface Plan {
   regionSlots: Int32Array;
   summary: Summary;
 }
+
+/** The task that runs an operator. */
+export const taskOf = ({ jobGraph }: Plan, { index }: StreamNode): JobVertex => jobGraph.vertexOf[index]!;
+
+/** How many subtasks run an operator. An override changes the task's parallelism, not the operator's. */
+export const subtasksOf = (plan: Plan, node: StreamNode) => taskOf(plan, node).parallelism;
 
 function countRegionSlots({ count, regionOf }: PipelinedRegions, { count: slots, slotOf }: SlotSharing): Int32Array {
   if (count === 1) return Int32Array.of(slots);

@@ -1,8 +1,9 @@
 import { changesOf, type Change, type ChangeOf } from './change.ts';
-import { addExchange, removeExchange, replaceExchange } from './exchangeChanges.ts';
+import { addExchange, removeExchange, removeExchangeMode, replaceExchange } from './exchangeChanges.ts';
 import type { CallKey, Job, Operator } from './job.ts';
-import { settingsAfter } from './settingChanges.ts';
+import { renamedSettings, settingsAfter } from './settingChanges.ts';
 import { configure } from './settings.ts';
+import { withTimeChange } from './timeChanges.ts';
 
 function withValues(operator: Operator, { role = 'writer', set }: ChangeOf<'operator'>): Operator {
   const values = Object.entries(set).map(([key, value]) => [key, value ?? undefined]);
@@ -44,6 +45,15 @@ function applyChange(job: Job, change: Exclude<Change, { type: 'operator' }>): J
       return { ...job, transformations: replaceExchange(job.transformations, change) };
     case 'setting':
       return { ...job, ...configure(settingsAfter(job, [change]), job.version).configuration };
+    case 'renameSetting':
+      return { ...job, ...configure(renamedSettings(job.settings, change), job.version).configuration };
+    case 'removeExchangeMode':
+      return { ...job, transformations: removeExchangeMode(job.transformations, change) };
+    case 'idleness':
+    case 'watermarks':
+    case 'processingTime':
+    case 'partitions':
+      return withTimeChange(job, change);
     case 'taskManagers':
       return withTaskManagers(job, change);
   }
@@ -55,6 +65,8 @@ export function applyChanges(job: Job, changes: readonly Change[]): Job {
   const others = changes.filter((change) => change.type !== 'operator');
   const changed = withAllValues(others.reduce(applyChange, job), changesOf(changes, 'operator'));
   // Flink's graph is of the operators as they were. It knows by itself which settings make it stale.
-  const keepsOperators = changes.every(({ type }) => type === 'setting' || type === 'taskManagers');
+  const keepsOperators = changes.every(
+    ({ type }) => type === 'setting' || type === 'renameSetting' || type === 'taskManagers',
+  );
   return { ...changed, observed: keepsOperators ? job.observed : undefined, isAsReported: undefined };
 }

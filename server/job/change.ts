@@ -1,5 +1,6 @@
 /** What a quick fix or a what-if does to a job. `applyChanges` tries it, and the job's source writes it. */
 import type { CallKey, Operator, OperatorValues, Partitioner } from './job.ts';
+import type { TimeChange } from './timeChanges.ts';
 
 /** `null` takes a value away. It stands for `undefined`, which would be lost on the way to another process. */
 export type NewValues = {
@@ -13,11 +14,16 @@ export type Change =
   | { type: 'addExchange'; call: CallKey; input: number; partitioner: Partitioner }
   | { type: 'replaceExchange'; call: CallKey; partitioner: Partitioner }
   | { type: 'removeExchange'; call: CallKey }
+  /** The exchange stays, but no longer asks to be pipelined or blocking. */
+  | { type: 'removeExchangeMode'; call: CallKey }
+  | TimeChange
   /**
    * A key of Flink's configuration. A value goes to whoever sets the key in force, and replaces its other spellings
    * there. `null` takes away just that spelling, from the job's own settings.
    */
   | { type: 'setting'; key: string; value: string | null }
+  /** One of the job's own settings keeps its value under another key. */
+  | { type: 'renameSetting'; key: string; to: string }
   | { type: 'taskManagers'; count: number | null };
 
 export type ChangeOf<Type extends Change['type']> = Extract<Change, { type: Type }>;

@@ -11,9 +11,13 @@ export const SPELLINGS = (Object.entries(CONFIG_OPTIONS) as [ConfigKey, ConfigOp
 
 export const isReadBy = (version: FlinkVersion, { versions }: ConfigOption) => versions?.includes(version) ?? true;
 
+/** The option of the model that `version` reads under the name `key`. */
+export const optionSpelt = (key: string, version: FlinkVersion) =>
+  SPELLINGS.find(({ spelling, option }) => spelling === key && isReadBy(version, option));
+
 /** The names under which `version` reads the same option as `key`, the one that wins first. */
 export function spellingsOf(key: string, version: FlinkVersion): string[] {
-  const match = SPELLINGS.find(({ spelling, option }) => spelling === key && isReadBy(version, option));
+  const match = optionSpelt(key, version);
   return match ? [match.key, ...(match.option.deprecated ?? [])] : [key];
 }
 
@@ -54,9 +58,9 @@ export const OTHER_CONFIG_KEYS: Record<string, string> = {
 
 /** Markdown. */
 export function describeConfigKey(written: string, version: FlinkVersion): string {
-  const matches = SPELLINGS.filter(({ spelling }) => spelling === written);
-  const match = matches.find(({ option }) => isReadBy(version, option));
-  if (!match && matches.length) return `Flink ${version} does not read this key.`;
+  const match = optionSpelt(written, version);
+  if (!match && SPELLINGS.some(({ spelling }) => spelling === written))
+    return `Flink ${version} does not read this key.`;
   if (!match) {
     const doc = Object.hasOwn(OTHER_CONFIG_KEYS, written) ? `${OTHER_CONFIG_KEYS[written]} ` : '';
     return `${doc}Sluice does not analyse it, and passes it on to Flink.`;

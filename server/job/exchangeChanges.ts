@@ -73,3 +73,9 @@ export function removeExchange(all: Transformation[], { call }: ChangeOf<'remove
     places.push(t.call === call && t.type === 'partition' ? placeOf(t.input) : kept.push(rewired(t, placeOf)) - 1);
   return rekeyed(kept);
 }
+
+export function removeExchangeMode(all: Transformation[], { call }: ChangeOf<'removeExchangeMode'>): Transformation[] {
+  return all.map((t) =>
+    t.call === call && t.type === 'partition' && !t.generated ? { ...t, exchange: undefined } : t,
+  );
+}

@@ -119,6 +119,8 @@ export type Transformation = Operator | Partition | Union | SideOutput;
 export interface Job extends Configuration {
   name?: string;
   version: FlinkVersion;
+  /** Sluice does not know the job's release, and `version` is the nearest that it does. */
+  versionStandsIn?: boolean;
   /** The release that the job is for, such as `1.17`, where `version` is the nearest that Sluice models. Unset: not seen. */
   release?: string;
   /** Flink's JobID of the run that it was read from. */

@@ -6,6 +6,7 @@ import { givenTo, isBroadcastState, isKeyBy, isWindowJoin } from './exchangeChan
 import type { CallKey, Job, Operator, Transformation } from './job.ts';
 import { settingsAfter } from './settingChanges.ts';
 import { configure } from './settings.ts';
+import { isTimeChange, whyNoTimeChange } from './timeChanges.ts';
 
 const MOST_KEY_GROUPS = 32768;
 
@@ -63,7 +64,7 @@ function misuseOfKeys({ transformations: all }: Job) {
 }
 
 function ofExchangesTogether(job: Job, changes: readonly Change[]): string | undefined {
-  const ofExchanges = changes.filter(({ type }) => type.endsWith('Exchange'));
+  const ofExchanges = changes.filter(({ type }) => type.includes('Exchange'));
   if (!ofExchanges.length) return undefined;
   const existing = [...changesOf(changes, 'replaceExchange'), ...changesOf(changes, 'removeExchange')];
   if (new Set(existing.map(({ call }) => call)).size < existing.length)
@@ -95,6 +96,7 @@ export function whyRefused(job: Job, changes: readonly Change[]): string | undef
     const made = byCall.get(change.call);
     if (!made) return `The job no longer has that ${job.words.step}.`;
     if (change.type === 'operator') return ofValues(made, change);
+    if (isTimeChange(change)) return whyNoTimeChange(made, change);
     if (change.type === 'addExchange') return ofNewExchange(job, made, change);
     return change.type === 'removeExchange' || change.type === 'replaceExchange' ? ofOldExchange(job, made) : undefined;
   };

@@ -1,3 +1,4 @@
+import { code } from '../text/wording.ts';
 import type { ConfigKey, FlinkConfig } from './configOptions.ts';
 import { isKnown, type Origin, type Origins } from './origins.ts';
 
@@ -8,6 +9,16 @@ export interface Setting {
   value: string | string[];
   origin: Extract<Origin, 'job' | 'override' | 'cluster'>;
 }
+
+/** A setting without its value, and so without any secret. */
+export type SetKey = Pick<Setting, 'key' | 'origin'>;
+
+export const withoutValue = ({ key, origin }: Setting): SetKey => ({ key, origin });
+
+const PLACES = { job: '', override: ', set outside the file', cluster: " in the cluster's configuration" };
+
+/** The key for a message, with where it is set unless the job itself sets it. */
+export const describeKey = ({ key, origin }: SetKey) => code(key) + PLACES[origin];
 
 export interface Configuration {
   /** Everything that was set, in order, whether it counts or not. */

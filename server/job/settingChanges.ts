@@ -53,3 +53,9 @@ export function settingsAfter(job: Settings, changes: readonly ChangeOf<'setting
     return [...settings.filter((setting) => !removed.includes(setting)), ...(added ? [added] : [])];
   }, job.settings);
 }
+
+export function renamedSettings(settings: Setting[], { key, to }: ChangeOf<'renameSetting'>): Setting[] {
+  return settings.map((setting) =>
+    setting.origin === 'job' && setting.key === key ? { ...setting, key: to } : setting,
+  );
+}

@@ -1,8 +1,9 @@
 /** What a finding is about. It holds no index and no offset, so it names the same thing after an edit elsewhere. */
 import type { CallKey, Operator, OperatorValues, Partition } from './job.ts';
+import type { SetKey } from './setting.ts';
 
 /** The part of a call that is meant, where it is not the whole. */
-export type Aspect = keyof OperatorValues | 'exchange';
+export type Aspect = keyof OperatorValues | 'exchange' | 'partitions' | 'watermarks' | 'transactionTimeout';
 
 export type ExchangeAspect = 'partitioner' | 'keys' | 'cardinality';
 
@@ -10,13 +11,17 @@ export type Subject =
   | { type: 'operator'; call: CallKey; role: Operator['role']; aspect?: Aspect }
   | { type: 'exchange'; call: CallKey; aspect?: Aspect | ExchangeAspect }
   | { type: 'sideOutput'; call: CallKey }
-  /** `key` is spelt as it was set. Without `part`, the key with its value. */
-  | { type: 'setting'; key: string; part?: 'key' | 'value' }
+  /** `key` is spelt as it was set. Without `part`, the key with its value. Without `origin`, the job's own. */
+  | { type: 'setting'; key: string; part?: 'key' | 'value'; origin?: SetKey['origin'] }
   /** `end` is the last thing that the program does. */
   | { type: 'job'; aspect?: 'version' | 'taskManagers' | 'end' };
 
 export function aboutOperator({ call, role }: Operator, aspect?: Aspect): Subject {
   return { type: 'operator', call, role, aspect };
+}
+
+export function aboutSetting({ key, origin }: SetKey, part?: 'key' | 'value'): Subject {
+  return { type: 'setting', key, part, origin };
 }
 
 export function aboutExchange({ call }: Pick<Partition, 'call'>, aspect?: Aspect | ExchangeAspect): Subject {

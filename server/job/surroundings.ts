@@ -47,5 +47,6 @@ export function inSurroundings(stated: Stated, surroundings: Surroundings) {
   // The default version is what a job with its code in view would be built for, but only a guess for one seen in Flink.
   const isUnseen = stated.release === undefined && !isKnown(origins.code);
   const release = isUnseen ? undefined : releaseFor(stated.release ?? version, version);
-  return { facts: { version, release, taskManagers, origins, ...configuration }, faults, unsupported };
+  const versionStandsIn = unsupported !== undefined;
+  return { facts: { version, versionStandsIn, release, taskManagers, origins, ...configuration }, faults, unsupported };
 }

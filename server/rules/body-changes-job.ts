@@ -1,73 +1,6 @@
-import { STEPS, type OptionName } from '../../grammar/catalogue.ts';
-import type { Span } from '../../grammar/syntax.ts';
-import type { StepCall } from '../sources/sluice/compile/program.ts';
-import { setOptions } from '../sources/sluice/edits.ts';
-import type { TextReport } from '../sources/sluice/compile/textReport.ts';
-import { isChain, stepBody, type Body } from '../export/java/bodies.ts';
-import { masked } from '../text/javaText.ts';
-import { code } from '../text/wording.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import type { Rule } from '../findings/rule.ts';
 
-/** The option that says the same as each setter, and its value if the setter takes none. */
-const SETTERS = new Map<string, [OptionName, string?]>([
-  ['setParallelism', ['parallelism']],
-  ['setMaxParallelism', ['maxParallelism']],
-  ['uid', ['uid']],
-  ['setUidHash', ['uidHash']],
-  ['slotSharingGroup', ['slotSharingGroup']],
-  ['startNewChain', ['chaining', 'head']],
-  ['disableChaining', ['chaining', 'never']],
-]);
-const EXCHANGES = /^(?:keyBy|forward|rebalance|rescale|shuffle|broadcast|global|partitionCustom|union|getSideOutput)$/;
-const OPERATORS =
-  /^(?:map|flatMap|filter|process|transform|project|reduce|aggregate|apply|with|sum|min|max|minBy|maxBy|assignTimestampsAndWatermarks|print|printToErr|sinkTo|addSink|addSource|from[A-Z]\w*|socketTextStream)$/;
-const LITERAL = /^(?:\d+|"[^"\\]*")$/;
-
-interface Link extends Span {
-  method: string;
-  argument: string;
-}
-
-/** The calls of the chain itself, without those in their arguments. */
-function linksOf({ code: java, offset }: Body): Link[] {
-  const links: Link[] = [];
-  let depth = 0;
-  let open: { method: string; start: number; inside: number } | undefined;
-  for (const { 0: found, 1: method, index } of masked(java).matchAll(/\.\s*(?:<[^()]*>\s*)?(\w+)\s*\(|[()]/g)) {
-    if (found !== ')') {
-      if (depth++ === 0 && method) open = { method, start: index, inside: index + found.length };
-    } else if (--depth === 0 && open) {
-      const argument = java.slice(open.inside, index).trim();
-      links.push({ method: open.method, argument, start: offset + open.start, end: offset + index + 1 });
-      open = undefined;
-    }
-  }
-  return links;
-}
-
-function* reportsOn(text: string, step: StepCall, body: Body): Generator<TextReport> {
-  const isExchange = STEPS[step.kind].category === 'exchange';
-  let operators = isExchange ? 1 : 0;
-  for (const { method, argument, start, end } of linksOf(body)) {
-    const span = { start, end };
-    const [option, value = LITERAL.test(argument) ? argument : undefined] = SETTERS.get(method) ?? [];
-    // The step's own options are applied after its body, so one that is written there wins.
-    if (option && step.options[option] === undefined) {
-      const edits = () => [{ ...span, text: '' }, ...setOptions(text, step.node, { [option]: value! })];
-      yield {
-        message: `Sluice does not read ${code(method)} in a body, so what it shows of this job may be wrong. Write it as the option ${code(option)}.`,
-        span,
-        fixes: () => (value && !isExchange ? [{ title: `Write ${option}: ${value}`, edits: edits() }] : []),
-      };
-    } else if (OPERATORS.test(method) ? operators++ : !isExchange && EXCHANGES.test(method))
-      yield {
-        message: `${code(method)} adds to the job what Sluice does not see, so its tasks and ids may differ from those shown. Write it as a step of its own.`,
-        span,
-      };
-  }
-}
-
-export const bodyChangesJob: TextRule = {
+export const bodyChangesJob: Rule = {
   code: 'body-changes-job',
   severity: 'warning',
   summary: 'A body changes the job in a way that the analysis does not see.',
@@ -76,13 +9,4 @@ more, or sets a parallelism, a uid, a group or chaining itself, Flink plans anot
   example: `source orders (kafka, uid: "orders")
   |> map parse \`.map(String::trim).setParallelism(8)\`
   |> sink out (discard)`,
-
-  *checkText({ text, program }) {
-    for (const call of program.calls) {
-      // A sink's block is there to describe the operators that its body makes.
-      if (call.type !== 'step' || !call.node.java || call.node.block) continue;
-      const body = stepBody(call);
-      if (body && isChain(body)) yield* reportsOn(text, call, body);
-    }
-  },
 };

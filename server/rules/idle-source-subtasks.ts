@@ -1,160 +1,68 @@
-import type { Fix } from '../../grammar/syntax.ts';
-import { stepOf } from '../sources/sluice/compile/program.ts';
-import { setOptions } from '../sources/sluice/edits.ts';
-import type { TextReport } from '../sources/sluice/compile/textReport.ts';
-import type { JobVertex } from '../flink/jobGraph.ts';
-import { partitionsByReader } from '../flink/kafka.ts';
+import { explainIdleReaders, explainUnevenReaders, explainUnknownReaders } from '../explain/sourceReaders.ts';
+import type { Report } from '../findings/finding.ts';
+import type { Planned, Rule } from '../findings/rule.ts';
+import { dropIdleReaders, evenOutReaders, splitByTopic } from '../fixes/sourceReaders.ts';
+import { addIdleness } from '../fixes/time.ts';
+import { subtasksOf, taskOf, type Plan } from '../flink/plan.ts';
+import { idleReaders, idleReadersFinish, readersOf, sharesOf, type Readers } from '../flink/sourceReaders.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { code, count, grouped, listed, nameOf, sentence } from '../text/wording.ts';
-import { addIdleness } from './eventTime.ts';
-import { findChangelogs, writeExchange } from '../fixes/exchangesInText.ts';
-import { nearestParallelisms, rescaleTask } from '../fixes/parallelismInText.ts';
-import { idleReaders, idleReadersFinish, readersOf, type Readers } from './readers.ts';
-import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
-import { Stalls } from './stalls.ts';
-import { fedAt, fedAtMost, type Fed } from './starvation.ts';
-import { ends } from './stepFacts.ts';
+import { Stalls } from '../flink/watermarks/stalls.ts';
+import { aboutOperator } from '../job/subject.ts';
 
 /** Past this many partitions a reader, one more makes under 10% of difference. */
 const NOTICEABLE = 10;
 
-/** The highest parallelism that Flink allows. */
-const MOST_SUBTASKS = 32768;
+type Found = Omit<Report, 'subject'>;
 
-/** How far below the present parallelism a fix looks for one that leaves no subtask idle. */
-const MOST_TRIES = 64;
-
-type Found = Omit<TextReport, 'span'>;
-
-function capAlone(context: PlannedText, { head, parallelismSetBy }: JobVertex, partitions: number): Fix[] {
-  const { text, program } = context;
-  const [edge, ...others] = head.outEdges;
-  if (!edge || others.length || parallelismSetBy || edge.partition !== undefined || edge.target.inEdges.length > 1)
-    return [];
-  if (edge.partitioner !== 'FORWARD' || edge.target.parallelismOrigin === 'input') return [];
-  const rebalance = !findChangelogs(context).has(head) && writeExchange(context, edge, 'rebalance');
-  if (!rebalance) return [];
-  const edits = [
-    ...setOptions(text, stepOf(program, head.transformation).node, { parallelism: partitions }),
-    ...rebalance,
-  ];
-  return [{ title: `Set the parallelism of ${head.operator.handle} to ${partitions}, then rebalance`, edits }];
+/** Leaves out a source whose parallelism the scheduler decides as the job runs. */
+function readersBySource(plan: Plan): Map<StreamNode, Readers> {
+  const bySource = new Map<StreamNode, Readers>();
+  for (const node of plan.streamGraph.nodes) {
+    const { parallelism, parallelismSetBy } = taskOf(plan, node);
+    const readers = parallelismSetBy !== 'adaptiveBound' && readersOf(node.operator, parallelism);
+    if (readers) bySource.set(node, readers);
+  }
+  return bySource;
 }
 
-/** A parallelism at which every subtask has a partition. */
-function capOf(readers: Readers, parallelism: number): number | undefined {
-  if (readers.type !== 'byTopic') return readers.type === 'even' ? readers.partitions : undefined;
-  const widest = [...readers.topics.values()].reduce((a, b) => Math.max(a, b));
-  const highest = Math.min(parallelism - 1, readers.partitions);
-  for (let other = highest; other > Math.max(widest, highest - MOST_TRIES); other--)
-    if (!partitionsByReader(readers.topics, other).includes(0)) return other;
-  return widest;
-}
-
-function fedOf({ head, parallelism }: JobVertex, readers: Readers): Fed {
-  const idle = idleReaders(readers, parallelism);
-  if (!idle) return 'all';
-  const counts = 'counts' in readers ? readers.counts : undefined;
-  return counts ? fedAt([...counts.keys()].filter((reader) => counts[reader])) : fedAtMost(head, parallelism - idle);
-}
-
-const hasPartitions = ({ head, parallelism }: JobVertex, { partitions }: Readers) =>
-  `${sentence(nameOf(head.operator))} has ${count(partitions, 'partition')} for ${grouped(parallelism)} subtasks`;
-
-const DEALT = 'each topic is dealt out from a subtask that its name decides';
-
-function splitByTopic({ text, program }: PlannedText, { head }: JobVertex, readers: Readers): Fix[] {
-  if (readers.type !== 'total' || !readers.topics || readers.partitions % readers.topics.length) return [];
-  const each = readers.partitions / readers.topics.length;
-  const partitions = `(${readers.topics.map((topic) => `"${topic}": ${each}`).join(', ')})`;
-  const edits = setOptions(text, stepOf(program, head.transformation).node, { partitions });
-  return [{ title: `Write that each topic has ${count(each, 'partition')}`, edits }];
-}
-
-function ofIdle(context: PlannedText, vertex: JobVertex, readers: Readers, stalls: Stalls): Found {
-  const { program, plan } = context;
-  const { head, parallelism } = vertex;
-  const step = stepOf(program, head.transformation);
-  const ending = ends(program.job, step);
-  // A bounded reader without work finishes, and is then not waited for.
-  const stall =
-    plan.streamGraph.mode === 'streaming' && !(ending ?? head.operator.bounded) ? stalls.of(head) : undefined;
-  const idle = `${readers.type === 'total' ? 'at least ' : ''}${grouped(idleReaders(readers, parallelism))}`;
-  const lower = {
-    even: `Cap the parallelism at ${grouped(readers.partitions)}`,
-    byTopic: 'Lower the parallelism',
-    total: 'Write `partitions` by topic to find a parallelism that fits',
-    otherTopics: '',
-  }[readers.type];
-  const cost = !stall
-    ? `They and what is chained to them do no work. ${lower}.`
-    : stall.doubt
-      ? `They may hold back the event-time window ${nameOf(stall.window.operator)}: ${stall.doubt}. ${lower}.`
-      : `They emit no watermarks, which stalls the event-time window ${nameOf(stall.window.operator)}: it never fires. ${lower}, or give ${nameOf(stall.clock.operator)} an \`idleness\`.`;
+function ofIdle(context: Planned, source: StreamNode, readers: Readers, stalls: Stalls): Found {
+  const { job, plan } = context;
+  const stall = stalls.of(source);
+  // Idleness is no relief where the subtasks finish.
+  const isHarmless = !stall && stalls.hasIdleness(source) && !idleReadersFinish(job, source.operator);
   return {
-    // Idleness is no relief where the subtasks finish.
-    severity: !stall && stalls.hasIdleness(head) && !idleReadersFinish(program.job, step) ? 'info' : undefined,
-    message: `${hasPartitions(vertex, readers)}, ${readers.type === 'even' ? '' : `and ${DEALT}, `}which leaves ${idle} with nothing to read. ${cost}`,
+    severity: isHarmless ? 'info' : undefined,
+    message: explainIdleReaders(job, source.operator, readers, subtasksOf(plan, source), stall),
     related:
-      stall && !stall.doubt ? [{ span: spanOf(program, stall.window), message: 'this window never fires' }] : undefined,
-    fixes() {
-      const cap = capOf(readers, parallelism);
-      const idleness = stall && addIdleness(context, stalls.clocksOf(head));
-      return [
-        ...(cap ? [...capAlone(context, vertex, cap), ...rescaleTask(context, vertex, [cap])] : []),
-        ...(idleness?.length ? [{ title: 'Add idleness: 1m', edits: idleness }] : []),
-        ...splitByTopic(context, vertex, readers),
-      ];
-    },
+      stall && !stall.doubt
+        ? [{ subject: aboutOperator(stall.window.operator), message: 'this window never fires' }]
+        : undefined,
+    fixes: () => [
+      ...dropIdleReaders(context, source, readers),
+      ...(stall ? addIdleness(stalls.clocksOf(source)) : []),
+      ...splitByTopic(source, readers),
+    ],
   };
 }
 
-function ofUneven(
-  context: PlannedText,
-  vertex: JobVertex,
-  readers: Readers & { type: 'even' | 'byTopic' },
-): Found | undefined {
-  const { parallelism } = vertex;
-  const { partitions } = readers;
-  const share = partitions / parallelism;
-  const least = readers.counts?.reduce((a, b) => Math.min(a, b)) ?? Math.floor(share);
-  const most = readers.counts?.reduce((a, b) => Math.max(a, b)) ?? Math.ceil(share);
-  if ((most - least) * NOTICEABLE < least) return undefined;
-  const isEven = (other: number) =>
-    partitions % other === 0 &&
-    (readers.type === 'even' || partitionsByReader(readers.topics, other).every((own) => own === partitions / other));
-  const [why, advice] =
-    readers.type === 'even' ? ['', grouped(partitions)] : [`and ${DEALT}, `, "each topic's partitions"];
-  return {
-    severity: 'info',
-    message: `${hasPartitions(vertex, readers)}, ${why}so some read ${grouped(most)} and others ${grouped(least)}, and the former fall behind first. Use a parallelism that divides ${advice}.`,
-    fixes: () =>
-      rescaleTask(context, vertex, nearestParallelisms(parallelism, Math.min(partitions, MOST_SUBTASKS), isEven)),
-  };
+/** For a source of which no subtask is known to be idle. */
+function ofBusy(context: Planned, source: StreamNode, readers: Readers): Found | undefined {
+  const subtasks = subtasksOf(context.plan, source);
+  if (readers.type === 'even' || readers.type === 'byTopic') {
+    const { least, most } = sharesOf(readers, subtasks);
+    if ((most - least) * NOTICEABLE < least) return undefined;
+    const message = explainUnevenReaders(source.operator, readers, subtasks);
+    return { severity: 'info', message, fixes: () => evenOutReaders(context, source, readers) };
+  }
+  if (readers.type === 'total') {
+    const someTopicReachesAll = readers.topics && readers.partitions > readers.topics.length * (subtasks - 1);
+    if (subtasks === 1 || someTopicReachesAll) return undefined;
+  }
+  const message = explainUnknownReaders(source.operator, readers, subtasks);
+  return { severity: 'info', message, fixes: () => splitByTopic(source, readers) };
 }
 
-function ofTotal(context: PlannedText, vertex: JobVertex, readers: Readers & { type: 'total' }): Found | undefined {
-  const { parallelism } = vertex;
-  // Then some topic has a partition for every subtask.
-  if (parallelism === 1 || (readers.topics && readers.partitions > readers.topics.length * (parallelism - 1)))
-    return undefined;
-  return {
-    severity: 'info',
-    message: `${hasPartitions(vertex, readers)}, but ${DEALT}, so one number does not tell whether every subtask has something to read. Write \`partitions\` by topic, as in \`(orders: 4, payments: 2)\`.`,
-    fixes: () => splitByTopic(context, vertex, readers),
-  };
-}
-
-function ofBusy(context: PlannedText, vertex: JobVertex, readers: Readers): Found | undefined {
-  if (readers.type === 'total') return ofTotal(context, vertex, readers);
-  if (readers.type !== 'otherTopics') return ofUneven(context, vertex, readers);
-  return {
-    severity: 'info',
-    message: `${sentence(nameOf(vertex.head.operator))} reads ${listed(readers.topics.map(code))}, but \`partitions\` has another list of topics, so Sluice cannot tell whether every subtask has something to read.`,
-  };
-}
-
-export const idleSourceSubtasks: TextRule = {
+export const idleSourceSubtasks: Rule = {
   code: 'idle-source-subtasks',
   severity: 'warning',
   summary: 'A source has subtasks without a partition, or an uneven share of them.',
@@ -180,20 +88,15 @@ source orders (kafka, partitions: 4)
   |> window total (tumbling, size: 1m)
   |> sink out (discard)`,
 
-  *checkText(context) {
-    const { program, plan } = context;
-    const sources = new Map<StreamNode, [JobVertex, Readers]>();
-    for (const vertex of plan.jobGraph.vertices) {
-      const readers = readersOf(stepOf(program, vertex.head.transformation), vertex.parallelism);
-      if (readers && vertex.parallelismSetBy !== 'adaptiveBound') sources.set(vertex.head, [vertex, readers]);
-    }
-    const fedIn = (source: StreamNode) => (sources.has(source) ? fedOf(...sources.get(source)!) : 'all');
+  *check(context) {
+    const { plan } = context;
+    const bySource = readersBySource(plan);
     let stalls: Stalls | undefined;
-    for (const [head, [vertex, readers]] of sources) {
-      const found = idleReaders(readers, vertex.parallelism)
-        ? ofIdle(context, vertex, readers, (stalls ??= new Stalls(context, fedIn)))
-        : ofBusy(context, vertex, readers);
-      if (found) yield { ...found, span: spanOf(program, head, 'partitions') };
+    for (const [source, readers] of bySource) {
+      const found = idleReaders(readers, subtasksOf(plan, source))
+        ? ofIdle(context, source, readers, (stalls ??= new Stalls(plan, bySource)))
+        : ofBusy(context, source, readers);
+      if (found) yield { ...found, subject: aboutOperator(source.operator, 'partitions') };
     }
   },
 };

@@ -2,6 +2,7 @@
 import { isKnown } from '../../job/origins.ts';
 import { originOfSetting } from '../../job/setting.ts';
 import { hasAssumedParallelism } from '../assumedParallelism.ts';
+import { refusedStorage } from '../checkpointing.ts';
 import { clusterOf, strategiesOf } from '../cluster.ts';
 import { bufferShortage, needsSimulation, schedulerObstacles, slotShortage, type Obstacle } from './obstacles.ts';
 import type { Plan } from '../plan.ts';
@@ -70,6 +71,7 @@ export function feasibilityOf(plan: Plan, options: FeasibilityOptions = {}): Fea
   const simulates = complete && !rejections.length && !isTooLarge;
   const obstacles: Obstacle[] = [
     ...rejections.map((rejection) => ({ type: 'rejected' as const, rejection, isCertain: true })),
+    ...Array.from(refusedStorage(plan), (refused) => ({ type: 'checkpointStorage' as const, ...refused })),
     ...schedulerObstacles(plan, rejections),
     ...[scalesDown ? undefined : slotShortage(plan, simulates), bufferShortage(plan)].filter(
       (found) => found !== undefined,

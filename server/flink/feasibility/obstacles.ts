@@ -2,6 +2,7 @@
 import type { Job } from '../../job/job.ts';
 import { isKnown } from '../../job/origins.ts';
 import { bufferCeiling, bufferNeed } from './bufferNeed.ts';
+import type { RefusedStorage } from '../checkpointing.ts';
 import { clusterOf, runsAdaptiveBatch, strategiesOf } from '../cluster.ts';
 import type { JobEdge, JobVertex } from '../jobGraph.ts';
 import { networkMemoryOf, type NetworkMemory } from '../networkMemory.ts';
@@ -15,6 +16,7 @@ export type Obstacle = {
   isCertain: boolean;
 } & (
   | { type: 'rejected'; rejection: Rejection }
+  | ({ type: 'checkpointStorage' } & RefusedStorage)
   | { type: 'streamingOnAdaptiveBatch' }
   | { type: 'pipelinedOnAdaptiveBatch'; edge: JobEdge }
   | { type: 'aboveMaxOnAdaptiveBatch'; vertex: JobVertex }

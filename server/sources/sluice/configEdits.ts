@@ -44,6 +44,16 @@ export function setConfig(text: string, syntax: S.SourceFile, values: Record<str
   ];
 }
 
+/** In nested YAML only the last part of a key is written at its entry, so one that changes before that part is moved. */
+export function renameConfigEntry(text: string, syntax: S.SourceFile, entry: S.ConfigEntry, to: string): S.Edit[] {
+  const { key, keySpan, valueSpan } = entry;
+  const written = text.slice(keySpan.start, keySpan.end).replace(/["']/g, '');
+  const outer = key.slice(0, key.length - written.length);
+  if (to.startsWith(outer)) return [{ ...keySpan, text: to.slice(outer.length) }];
+  const value = text.slice(valueSpan.start, valueSpan.end);
+  return [...removeConfigEntry(text, syntax, entry), ...setConfig(text, syntax, { [to]: value })];
+}
+
 const OPENS_MAP = /^[^:]+:$/;
 
 /** The keys of a block that hold nothing but `removed`. */

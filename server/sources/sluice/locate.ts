@@ -1,5 +1,6 @@
 /** Where a subject stands in a file. */
 import type { ConfigEntry, SourceFile, Span } from '../../../grammar/syntax.ts';
+import { TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
 import type { Operator } from '../../job/job.ts';
 import type { Aspect, Subject } from '../../job/subject.ts';
 import { optionNode, placeOf, type Program } from './compile/program.ts';
@@ -27,7 +28,7 @@ export function spanOfSubject(syntax: SourceFile, program: Program, subject: Sub
   }
   if (subject.type === 'setting') {
     const entry = entryOf(configEntriesOf(syntax), subject.key);
-    if (!entry) return undefined;
+    if (!entry || (subject.origin ?? 'job') !== 'job') return undefined;
     const { keySpan, valueSpan } = entry;
     return { key: keySpan, value: valueSpan, both: { start: keySpan.start, end: valueSpan.end } }[
       subject.part ?? 'both'
@@ -37,6 +38,8 @@ export function spanOfSubject(syntax: SourceFile, program: Program, subject: Sub
   if (call?.type !== 'step' || subject.type === 'sideOutput' || !subject.aspect) return call && placeOf(call);
   const { aspect } = subject;
   if (aspect === 'partitioner') return call.node.kind;
+  if (aspect === 'transactionTimeout')
+    return call.node.options?.named.findLast(({ key }) => key.text === TRANSACTION_TIMEOUT) ?? placeOf(call);
   // A list of keys can fill many lines, so only the option's name is marked.
   if (aspect === 'keys' || aspect === 'cardinality') return optionNode(call.node, aspect)?.key ?? placeOf(call);
   return optionNode(call.node, optionFor(aspect, 'role' in subject ? subject.role : undefined)) ?? placeOf(call);

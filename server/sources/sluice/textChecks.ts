@@ -1,4 +1,5 @@
 /** Findings about a file's text that need its plan. Each has its entry for the manual in server/rules/. */
+import { bodyChanges } from './checks/bodyChanges.ts';
 import { unusedStreams } from './checks/unusedStreams.ts';
 import type { TextReport } from './compile/textReport.ts';
 import type { TextContext } from './textRule.ts';
@@ -8,4 +9,7 @@ export interface TextCheck {
   check: (context: TextContext) => Iterable<TextReport>;
 }
 
-export const TEXT_CHECKS: TextCheck[] = [{ code: 'unused-stream', check: unusedStreams }];
+export const TEXT_CHECKS: TextCheck[] = [
+  { code: 'unused-stream', check: unusedStreams },
+  { code: 'body-changes-job', check: bodyChanges },
+];

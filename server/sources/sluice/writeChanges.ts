@@ -7,10 +7,11 @@ import { changesOf, type Change, type ChangeOf } from '../../job/change.ts';
 import type { OperatorValues } from '../../job/job.ts';
 import { whyRefused } from '../../job/refusals.ts';
 import type { Setting } from '../../job/setting.ts';
-import { settingsAfter } from '../../job/settingChanges.ts';
+import { renamedSettings, settingsAfter } from '../../job/settingChanges.ts';
+import { isTimeChange } from '../../job/timeChanges.ts';
 import { code, grouped } from '../../text/wording.ts';
 import { membersOf, type Program, type StepCall } from './compile/program.ts';
-import { asYaml, removeConfigEntry, setConfig } from './configEdits.ts';
+import { asYaml, removeConfigEntry, renameConfigEntry, setConfig } from './configEdits.ts';
 import {
   applyEdits,
   changeOptions,
@@ -21,6 +22,7 @@ import {
   setJobOptions,
 } from './edits.ts';
 import { configEntriesOf, optionFor } from './locate.ts';
+import { belongsInProgram, importStrategy, optionStating, whyNotStated } from './timeEdits.ts';
 
 export interface CompiledText {
   text: string;
@@ -40,20 +42,33 @@ function stepNamed({ program }: CompiledText, key: string): StepCall {
   return call;
 }
 
-/** The changes to one step are written together, since each may have to open or close its brackets. */
-function writeValues(file: CompiledText, changes: ChangeOf<'operator'>[]): Edit[] {
-  const byStep = new Map<StepCall, Record<string, string | null>>();
-  for (const { call, role, set } of changes) {
-    const step = stepNamed(file, call);
-    const values = { ...byStep.get(step) };
-    for (const aspect of Object.keys(set) as (keyof OperatorValues)[]) {
-      const value = set[aspect] ?? null;
-      values[optionFor(aspect, role)] =
-        value === null ? null : CHOICES.has(aspect) ? `${value}` : JSON.stringify(value);
-    }
-    byStep.set(step, values);
+/** Each value as text. `null` removes the option. */
+type NewOptions = Record<string, string | null>;
+
+function optionsSetting({ role, set }: ChangeOf<'operator'>): NewOptions {
+  const options: NewOptions = {};
+  for (const aspect of Object.keys(set) as (keyof OperatorValues)[]) {
+    const value = set[aspect] ?? null;
+    options[optionFor(aspect, role)] = value === null ? null : CHOICES.has(aspect) ? `${value}` : JSON.stringify(value);
   }
-  return [...byStep].flatMap(([step, values]) => changeOptions(file.text, step.node, values));
+  return options;
+}
+
+/** The changes to one step are written together, since each may have to open or close its brackets. */
+function writeOptions(file: CompiledText, changes: readonly Change[]): Edit[] {
+  const byStep = new Map<StepCall, NewOptions>();
+  const state = (step: StepCall, options: NewOptions) => byStep.set(step, { ...byStep.get(step), ...options });
+  for (const change of changes) {
+    if (change.type === 'operator') state(stepNamed(file, change.call), optionsSetting(change));
+    else if (change.type === 'removeExchangeMode') state(stepNamed(file, change.call), { exchange: null });
+    else if (isTimeChange(change)) {
+      const step = stepNamed(file, change.call);
+      const refusal = whyNotStated(file.syntax, step, change);
+      if (refusal !== undefined) throw new CannotWrite(refusal);
+      state(step, optionStating(change));
+    }
+  }
+  return [...byStep].flatMap(([step, options]) => changeOptions(file.text, step.node, options));
 }
 
 const listOf = (settings: Pick<Setting, 'key' | 'value'>[]) =>
@@ -62,8 +77,21 @@ const listOf = (settings: Pick<Setting, 'key' | 'value'>[]) =>
     .sort()
     .join();
 
-function writeSettings({ text, syntax, program: { job } }: CompiledText, changes: ChangeOf<'setting'>[]): Edit[] {
+/** YAML has forms, such as an anchor that two keys share, in which one edit changes more than it is meant to. */
+function leavingOnly({ text, syntax }: CompiledText, edits: Edit[], settings: Setting[]): Edit[] {
+  const edited = parse(applyEdits(text, edits));
+  const isAsMeant = listOf(configEntriesOf(edited)) === listOf(settings.filter(({ origin }) => origin === 'job'));
+  if (!isAsMeant || edited.problems.length > syntax.problems.length)
+    throw new CannotWrite(
+      "Sluice cannot change this key in the file's `config` without touching others. Edit it by hand.",
+    );
+  return edits;
+}
+
+function writeSettings(file: CompiledText, changes: ChangeOf<'setting'>[]): Edit[] {
   if (!changes.length) return [];
+  const { text, syntax } = file;
+  const { job } = file.program;
   const after = settingsAfter(job, changes);
   const added = after.filter((setting) => !job.settings.includes(setting));
   const outside = added.find(({ origin }) => origin !== 'job');
@@ -84,14 +112,14 @@ function writeSettings({ text, syntax, program: { job } }: CompiledText, changes
       ...entries.filter((entry) => !staying.has(entry.key) && !rewritten.includes(entry)),
     ),
   ];
-  // YAML has forms, such as an anchor that two keys share, in which one edit changes more than it is meant to.
-  const edited = parse(applyEdits(text, edits));
-  const isAsMeant = listOf(configEntriesOf(edited)) === listOf(after.filter(({ origin }) => origin === 'job'));
-  if (!isAsMeant || edited.problems.length > syntax.problems.length)
-    throw new CannotWrite(
-      "Sluice cannot change this key in the file's `config` without touching others. Edit it by hand.",
-    );
-  return edits;
+  return leavingOnly(file, edits, after);
+}
+
+function writeRenaming(file: CompiledText, change: ChangeOf<'renameSetting'>): Edit[] {
+  const { text, syntax, program } = file;
+  const entries = configEntriesOf(syntax).filter(({ key }) => key === change.key);
+  const edits = entries.flatMap((entry) => renameConfigEntry(text, syntax, entry, change.to));
+  return leavingOnly(file, edits, renamedSettings(program.job.settings, change));
 }
 
 function writeExchange(file: CompiledText, { call, input: number, partitioner }: ChangeOf<'addExchange'>): Edit[] {
@@ -144,12 +172,16 @@ const overlap = (edits: Edit[]) =>
 export function writeChanges(file: CompiledText, changes: readonly Change[]): Edit[] {
   const refusal = whyRefused(file.program.job, changes);
   if (refusal !== undefined) throw new CannotWrite(refusal);
+  if (file.program.header?.options.imported && changes.some(belongsInProgram))
+    throw new CannotWrite('This file only describes a real job. Change its program, and import it again.');
   const edits = [
     ...changesOf(changes, 'taskManagers')
       .slice(-1)
       .flatMap((change) => writeTaskManagers(file, change)),
     ...writeSettings(file, changesOf(changes, 'setting')),
-    ...writeValues(file, changesOf(changes, 'operator')),
+    ...changesOf(changes, 'renameSetting').flatMap((change) => writeRenaming(file, change)),
+    ...(changesOf(changes, 'watermarks').length ? importStrategy(file.text, file.syntax) : []),
+    ...writeOptions(file, changes),
     ...changesOf(changes, 'addExchange').flatMap((change) => writeExchange(file, change)),
     ...changesOf(changes, 'removeExchange').flatMap((change) => writeRemoval(file, change)),
     ...changesOf(changes, 'replaceExchange').flatMap((change) => writeReplacement(file, change)),

@@ -1,0 +1,45 @@
+/** Why an event-time window does not fire, and what to do about it. */
+import type { Doubt, Stall } from '../flink/watermarks/stalls.ts';
+import { WATERMARK_INTERVAL, type TimeFault } from '../flink/watermarks/timeFaults.ts';
+import type { Job } from '../job/job.ts';
+import { isKnown } from '../job/origins.ts';
+import { code, nameOf } from '../text/wording.ts';
+
+const anIdleness = ({ words: { idleness } }: Job) => `${/^[aeiou]/.test(idleness) ? 'an' : 'a'} ${code(idleness)}`;
+
+/** It follows "that depends on whether". */
+function explainDoubt({ origins }: Job, doubt: Doubt): string {
+  const unseen = `which ${isKnown(origins.code) ? 'its Java' : 'the import'} does not show`;
+  switch (doubt.about) {
+    case 'idleness':
+      return `${nameOf(doubt.node.operator)} has idleness, ${unseen}`;
+    case 'unseenWatermarks':
+      return `${code(doubt.handle)} makes watermarks of its own, ${unseen}`;
+    case 'idleSubtasksFinishing':
+      return `the idle subtasks of ${nameOf(doubt.node.operator)} finish`;
+    case 'recordsReachingAll':
+      return `records keep reaching every subtask of ${nameOf(doubt.node.operator)}`;
+  }
+}
+
+/** What a source's idle subtasks cost. `remedy` is a sentence, without its full stop, on how to have none. */
+export function explainStall(job: Job, stall: Stall | undefined, remedy: string): string {
+  if (!stall) return `They and what is chained to them do no work. ${remedy}.`;
+  const window = `the event-time window ${nameOf(stall.window.operator)}`;
+  return stall.doubt
+    ? `They may hold back ${window}: that depends on whether ${explainDoubt(job, stall.doubt)}. ${remedy}.`
+    : `They emit no watermarks, which stalls ${window}: it never fires. ${remedy}, or give ${nameOf(stall.clock.operator)} ${anIdleness(job)}.`;
+}
+
+export function explainTimeFault(job: Job, fault: TimeFault): string {
+  const window = nameOf(fault.window.operator);
+  if (fault.type === 'noTimestamps')
+    return `The job fails when a record of ${nameOf(fault.source.operator)} reaches the event-time window ${window}, as it has no timestamp. Assign timestamps and watermarks with \`withTimestampAssigner\`, or use processing time.`;
+  const clock = nameOf(fault.silence.clock.operator);
+  const cause = {
+    noStrategy: `${clock} emits no watermarks. Give it a \`WatermarkStrategy\` that does, or use processing time`,
+    noInterval: `${clock} emits its watermarks every \`${WATERMARK_INTERVAL}\`, and 0 switches that off`,
+    starved: `some subtasks of ${clock} get no records, and so emit no watermarks. Move it before the exchange, or give it ${anIdleness(job)}`,
+  }[fault.silence.why];
+  return `The event-time window ${window} never fires, and its state only grows: ${cause}.`;
+}

@@ -1,0 +1,60 @@
+/** The keys that Flink does not read: slips, keys of other versions, and those that another setting beats. */
+import { CHECKPOINTING, checkpointKeys } from '../../job/checkpointKeys.ts';
+import { isClusterKey } from '../../job/clusterKeys.ts';
+import { keyMeant, optionSpelt, OTHER_CONFIG_KEYS, SPELLINGS } from '../../job/configKeys.ts';
+import type { Job } from '../../job/job.ts';
+import { isKnown } from '../../job/origins.ts';
+import { settingInForce, type Setting } from '../../job/setting.ts';
+import { SUPPORTED_VERSIONS } from '../../job/versions.ts';
+import { closest } from '../../text/wording.ts';
+import type { IgnoredSetting } from './ignoredSetting.ts';
+import { PARALLELISM_OVERRIDES } from './overrides.ts';
+
+const differ = (one: Setting, other: Setting) => String(one.value) !== String(other.value);
+
+/** Sluice has every key under `execution.checkpointing`, so it can tell any other one there for a slip. */
+function ofCheckpointKey({ version, versionStandsIn }: Job, setting: Setting): IgnoredSetting | undefined {
+  const { key } = setting;
+  const keys = checkpointKeys(version);
+  // The release that the user has may have more keys than the one that stands in for it.
+  if (keys.has(key) || versionStandsIn) return undefined;
+  if (SUPPORTED_VERSIONS.some((other) => checkpointKeys(other).has(key))) return { setting, why: 'otherVersion' };
+  const name = key.slice(CHECKPOINTING.length);
+  if (/^enabled?$/.test(name)) return { setting, why: 'noCheckpointSwitch' };
+  const names = [...keys].map((other) => other.slice(CHECKPOINTING.length));
+  const nearest = closest(name, names);
+  return { setting, why: 'unknownKey', meant: nearest ? CHECKPOINTING + nearest : keyMeant(key, version) };
+}
+
+function ofKey(job: Job, setting: Setting): IgnoredSetting | undefined {
+  const { key } = setting;
+  const read = optionSpelt(key, job.version);
+  if (read) {
+    const winner = job.configSources[read.key];
+    // An override is meant to win, and so is a job over its cluster's defaults.
+    if (!winner || winner.origin === 'override' || setting.origin === 'cluster') return undefined;
+    return winner.key !== key && differ(winner, setting) ? { setting, why: 'newerName', by: winner } : undefined;
+  }
+  if (SPELLINGS.some(({ spelling }) => spelling === key)) return { setting, why: 'otherVersion' };
+  if (key.startsWith(CHECKPOINTING)) return ofCheckpointKey(job, setting);
+  if (Object.hasOwn(OTHER_CONFIG_KEYS, key) || key.startsWith(`${PARALLELISM_OVERRIDES}.`)) return undefined;
+  const meant = keyMeant(key, job.version);
+  return meant === undefined ? undefined : { setting, why: 'unknownKey', meant };
+}
+
+/** The job's values of keys that only a cluster reads, where the cluster's configuration has another. */
+function* overruledByCluster(job: Job): Generator<IgnoredSetting> {
+  if (!isKnown(job.origins.clusterSettings)) return;
+  const own = new Map(job.settings.flatMap((setting) => (setting.origin === 'job' ? [[setting.key, setting]] : [])));
+  for (const [key, setting] of own) {
+    const inForce = settingInForce(job, key);
+    if (!isClusterKey(key) || inForce?.origin === 'job') continue;
+    const read = optionSpelt(key, job.version);
+    const winner = read ? job.configSources[read.key] : inForce;
+    if (winner?.origin === 'cluster' && differ(winner, setting)) yield { setting, why: 'readByClusterOnly' };
+  }
+}
+
+export function ignoredKeys(job: Job): IgnoredSetting[] {
+  return [...job.settingsInForce.flatMap((setting) => ofKey(job, setting) ?? []), ...overruledByCluster(job)];
+}
