@@ -7,6 +7,7 @@ import { planJob, type Plan } from '../flink/plan.ts';
 import { findRejections } from '../flink/rejections.ts';
 import { applyChanges } from '../job/applyChanges.ts';
 import type { Change } from '../job/change.ts';
+import { verdictsOf, type Verdicts } from '../restore/verdicts/verdicts.ts';
 import type { Source, SourceFinding } from './source.ts';
 
 export interface ExamineOptions {
@@ -70,10 +71,20 @@ function planWithinLimits(source: Source): { plan: Plan } | { failure: RawFindin
   }
 }
 
-function contextOf({ job, complete }: Source, plan: Plan, { baseline, mostSimulated }: ExamineOptions): RuleContext {
+function contextOf(source: Source, plan: Plan, { baseline, mostSimulated }: ExamineOptions): RuleContext {
+  const { job, complete } = source;
   const rejections = findRejections(plan);
   const feasibility = feasibilityOf(plan, { complete, rejections, mostSimulated });
-  return { job, plan, rejections, feasibility, complete, baseline };
+  const planned = { job, plan, rejections, feasibility, complete };
+  const isComparable = baseline?.complete && complete && plan.streamGraph.nodes.length > 0;
+  let verdicts: Verdicts | undefined;
+  return {
+    ...planned,
+    baseline,
+    restoreVerdicts: () => (isComparable ? (verdicts ??= verdictsOf(baseline, planned)) : undefined),
+    isSilenced: ({ code, severity }, subject) =>
+      source.silences({ code, severity, message: '', subject, place: source.locate(subject) }),
+  };
 }
 
 export function examine(source: Source, options: ExamineOptions): Examination {

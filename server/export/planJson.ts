@@ -9,7 +9,7 @@ import type { Plan } from '../flink/plan.ts';
 import type { Failover } from '../flink/scheduler/failover.ts';
 import type { Schedule } from '../flink/scheduler/schedule.ts';
 import { slotDemandOf } from '../flink/slotDemand.ts';
-import { readIds } from '../restore/ids.ts';
+import { readIds } from '../restore/reading/ids.ts';
 import { assumedValuesOf, caveatsOf } from './caveats.ts';
 import { diagnosticsJson, type Reportable } from './diagnostics.ts';
 import { runOf, type PlanRequest, type Run } from './planRun.ts';
@@ -39,7 +39,7 @@ function markedTasksJson(plan: Plan) {
   const { vertices, operatorIds } = plan.jobGraph;
   const marks = vertices.map((task) => {
     const assumed = assumedValuesOf(plan.job, task);
-    const unknownIds = task.operators.filter(({ index }) => !known[index]).map(({ index }) => operatorIds[index]);
+    const unknownIds = task.operators.filter((node) => !known(node)).map(({ index }) => operatorIds[index]);
     return { ...(assumed.length && { assumed }), ...(unknownIds.length && { unknownIds }) };
   });
   return tasksJson(plan).map((task, index) => ({ ...task, ...marks[index] }));

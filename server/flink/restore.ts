@@ -9,31 +9,30 @@ import { defaultMaxParallelism } from './vertexParallelism.ts';
 
 /** A savepoint has one for every operator, stateless ones too. */
 export interface Entry {
-  /** In the job that wrote it. */
-  node: StreamNode;
   id: string;
-  /** That of its task. */
+  /** That of the operator's task. */
   maxParallelism: number;
 }
 
-export interface Assignment {
-  /** By node of the new job: the entry that it is given. */
-  entryOf: (Entry | undefined)[];
-  /** Who has the entry's id as its own or as its `uidHash`. With nobody, state in it stops the restore. */
-  claimants: Map<Entry, StreamNode[]>;
+export interface Assignment<E extends Entry> {
+  /** The entry that an operator of the new job is given. */
+  entryOf: (node: StreamNode) => E | undefined;
+  /** Who has the entry's id as its own or as its `uidHash`. If nobody has, state in the entry stops the restore. */
+  claimantsOf: (entry: E) => StreamNode[];
 }
 
-/** `ids` are by node. */
-export function assignEntries(entries: Entry[], { streamGraph: { nodes } }: Plan, ids: string[]): Assignment {
-  const byId = new Map<string | undefined, Entry>(entries.map((entry) => [entry.id, entry]));
-  const claimants = new Map(entries.map((entry) => [entry, [] as StreamNode[]]));
-  const entryOf = nodes.map((node) => {
-    const [preferred, own] = [byId.get(node.operator.uidHash), byId.get(ids[node.index])];
-    if (preferred) claimants.get(preferred)!.push(node);
-    if (own && own !== preferred) claimants.get(own)!.push(node);
+type IdOf = (node: StreamNode) => string;
+
+export function assignEntries<E extends Entry>(entries: E[], { streamGraph }: Plan, idOf: IdOf): Assignment<E> {
+  const byId = new Map<string | undefined, E>(entries.map((entry) => [entry.id, entry]));
+  const claimants = new Map<E, StreamNode[]>();
+  const given = streamGraph.nodes.map((node) => {
+    const [preferred, own] = [byId.get(node.operator.uidHash), byId.get(idOf(node))];
+    for (const entry of new Set([preferred, own]))
+      if (entry && !claimants.get(entry)?.push(node)) claimants.set(entry, [node]);
     return preferred ?? own;
   });
-  return { entryOf, claimants };
+  return { entryOf: ({ index }) => given[index], claimantsOf: (entry) => claimants.get(entry) ?? [] };
 }
 
 /** A source's enumerator looks for its state under the source's own id, never under its `uidHash`. */
@@ -53,25 +52,29 @@ function bucketOf(id: string, size: number): number {
   return (hash ^ (hash >>> 16)) & (buckets - 1);
 }
 
-/** As `JobVertex.getOperatorIDs` has them: each after the operators chained behind it. */
-function tailFirst({ operators }: JobVertex): StreamNode[] {
+/** As `JobVertex.getOperatorIDs` has them: each after the operators chained behind it, and without chained sources. */
+function tailFirst({ operators, chainedSources }: JobVertex): StreamNode[] {
   const sorted: StreamNode[] = [];
-  const open: StreamNode[] = [];
+  // The way from the head to the latest operator.
+  const path: StreamNode[] = [];
   for (const node of operators) {
-    while (open.length && open.at(-1) !== node.inEdges[0]!.source) sorted.push(open.pop()!);
-    open.push(node);
+    if (chainedSources.includes(node)) continue;
+    const producer = node.inEdges[0]?.source;
+    sorted.push(...path.splice(path.findLastIndex((each) => each === producer) + 1).reverse());
+    path.push(node);
   }
-  return sorted.concat(open.reverse());
+  return sorted.concat(path.reverse());
 }
 
 /** What an operator brings to its task: its entry's max parallelism, or without an entry the task's own. */
-export function maxParallelismBroughtBy(node: StreamNode, vertex: JobVertex, { entryOf }: Assignment): number {
-  const own = isMaxParallelismSet(vertex) ? vertex.maxParallelism : defaultMaxParallelism(vertex.parallelism);
-  return entryOf[node.index]?.maxParallelism ?? own;
+export function maxParallelismBroughtBy(entry: Entry | undefined, vertex: JobVertex): number {
+  if (entry) return entry.maxParallelism;
+  return isMaxParallelismSet(vertex) ? vertex.maxParallelism : defaultMaxParallelism(vertex.parallelism);
 }
 
 /** A task takes on the max parallelism of each of its operators in turn, in the order of a hash map. The last stays. */
-export function lastToSetMaxParallelism(vertex: JobVertex, ids: string[]): StreamNode {
-  const bucket = (node: StreamNode) => bucketOf(ids[node.index]!, vertex.operators.length);
-  return tailFirst(vertex).reduce((last, node) => (bucket(node) >= bucket(last) ? node : last));
+export function lastToSetMaxParallelism(vertex: JobVertex, idOf: IdOf): StreamNode {
+  const operators = tailFirst(vertex);
+  const bucket = (node: StreamNode) => bucketOf(idOf(node), operators.length);
+  return operators.reduce((last, node) => (bucket(node) >= bucket(last) ? node : last));
 }

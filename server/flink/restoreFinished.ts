@@ -11,49 +11,50 @@ export interface Ending {
   task: JobVertex;
   /** One of the sources before it, all of which end. */
   source: StreamNode;
-  /** Its entries then hold no state. */
-  wholly: boolean;
-  /** Some subtasks had finished and others not. */
+  /** The job does not show whether that source ends. */
+  isEndUnknown: boolean;
+  /** Some of its subtasks can have finished while others ran. */
   partly: boolean;
   /** Another source may run on for long after it has finished. */
   isOutlived: boolean;
 }
 
-/** By task. Unset for one that reads from a source without an end. */
-export function findEndings({ jobGraph }: Plan, ends: (source: StreamNode) => boolean): (Ending | undefined)[] {
+/** Has the tasks that can finish before their job does. Each of them reads only from sources that end. */
+export function findEndings(
+  { jobGraph }: Plan,
+  ends: (source: StreamNode) => boolean | 'unknown',
+): Map<JobVertex, Ending> {
   const { vertices } = jobGraph;
   const lastTasks = vertices.filter(({ results }) => !results.length);
-  // Sources come first among the tasks. Each has one bit.
-  const allSources = (1n << BigInt(vertices.filter(({ inputs }) => !inputs.length).length)) - 1n;
-  const sourcesOf: bigint[] = [];
-  const endings: (Ending | undefined)[] = [];
+  const sourcesIn = ({ head, chainedSources }: JobVertex) => (head.inEdges.length ? chainedSources : [head]);
+  // A set of tasks with sources is held as one bit for each, at the task's index.
+  const bitOf = (task: JobVertex) => (sourcesIn(task).length ? 1n << BigInt(task.index) : 0n);
+  const allSources = vertices.reduce((all, task) => all | bitOf(task), 0n);
+  const finite = new Map<JobVertex, { source: StreamNode; upstream: bigint }>();
+  const endings = new Map<JobVertex, Ending>();
   for (const task of vertices) {
-    const { index, inputs, head, parallelism } = task;
-    const before = inputs.map(({ source }) => endings[source.index]);
-    if (inputs.length ? before.includes(undefined) : !ends(head)) continue;
-    sourcesOf[index] = inputs.length
-      ? inputs.reduce((all, { source }) => all | sourcesOf[source.index]!, 0n)
-      : 1n << BigInt(index);
-    endings[index] = {
-      task,
-      source: before[0]?.source ?? head,
-      // The job ends with its only last task.
-      wholly: lastTasks.length > 1 || lastTasks[0] !== task,
-      partly: parallelism > 1,
-      isOutlived: sourcesOf[index] !== allSources,
-    };
+    const before = task.inputs.flatMap(({ source }) => finite.get(source) ?? []);
+    const source = before[0]?.source ?? sourcesIn(task)[0];
+    if (!source || before.length < task.inputs.length || !sourcesIn(task).every(ends)) continue;
+    const upstream = before.reduce((all, each) => all | each.upstream, bitOf(task));
+    finite.set(task, { source, upstream });
+    // The job ends with its only last task, so no savepoint can show that task as finished.
+    const wholly = lastTasks.length > 1 || lastTasks[0] !== task;
+    const partly = task.parallelism > 1;
+    const [isEndUnknown, isOutlived] = [ends(source) === 'unknown', upstream !== allSources];
+    if (wholly || partly) endings.set(task, { task, source, isEndUnknown, partly, isOutlived });
   }
-  return endings.map((ending) => (ending?.wholly || ending?.partly ? ending : undefined));
+  return endings;
 }
 
-/** What follows for `earlier` once a subtask of `later` has finished. Both are tasks of the old job. */
+/** How far `earlier` must have finished once a subtask of `later` has. Both are tasks of the old job. */
 function impliedFor(earlier: JobVertex, later: JobVertex): 'nothing' | 'partly' | 'wholly' {
-  // By task on the way upstream: whether it must have finished wholly, as all before an all-to-all edge must.
+  // For each task upstream of `later`: whether it must have finished wholly, as every task before an all-to-all edge must.
   const reached = new Map([[later, false]]);
   const open = [later];
   for (let task; (task = open.pop()) && !reached.get(earlier);)
     for (const { source, pointwise } of task.inputs) {
-      const isWhole = reached.get(task)! || !pointwise;
+      const isWhole = reached.get(task) === true || !pointwise;
       if (source.index < earlier.index || reached.get(source) || reached.get(source) === isWhole) continue;
       reached.set(source, isWhole);
       open.push(source);
@@ -71,14 +72,14 @@ export interface FinishedConflict {
   other: StreamNode;
 }
 
-/** `endingOf` tells, for an operator of the new job, of the old task whose entry it is given. */
+/** For a task of the new job. `endingOf` gives the ending of the old task whose entry an operator is given. */
 export function findFinishedConflict(
   { operators, head, inputs }: JobVertex,
   endingOf: (node: StreamNode) => Ending | undefined,
 ): FinishedConflict | undefined {
   const ended = operators.find(endingOf);
-  if (!ended) return undefined;
-  const ending = endingOf(ended)!;
+  const ending = ended && endingOf(ended);
+  if (!ended || !ending) return undefined;
   const other = operators.find((node) => endingOf(node) !== ending);
   if (other) return { type: 'mixed', ending, ended, other };
   const former = new Map(ending.task.inputs.map((edge) => [edge.source, edge.pointwise]));

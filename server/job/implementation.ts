@@ -11,6 +11,10 @@ export const PARAMETERS = [
 
 export type Parameter = (typeof PARAMETERS)[number];
 
+const NAMES: ReadonlySet<string> = new Set(PARAMETERS);
+
+export const isParameter = (name: string): name is Parameter => NAMES.has(name);
+
 export interface Argument {
   /** Durations are in milliseconds. For `returns` and `watermarks` it is Java. */
   value: string | number;
@@ -54,6 +58,14 @@ export interface ExchangeImplementation {
   broadcastState?: string;
 }
 
+/** For a file that `import` wrote: what helps to tell an edited copy of it from the import of another job. */
+export interface ImportedFile {
+  /** They hold what each operator of a SQL query does. */
+  comments: string[];
+  /** It has something that `import` would not have written so. An edit that only replaces a value leaves no such mark. */
+  isEditedByHand: boolean;
+}
+
 /** What all of a job's Java shares. */
 export interface JobImplementation {
   /** As they follow `import`: `java.util.*`, `static java.lang.Math.max`. */
@@ -62,6 +74,5 @@ export interface JobImplementation {
   constants: [name: string, value: string][];
   /** Maven coordinates. */
   dependencies: string[];
-  /** The comments of a file that `import` wrote, which hold what each operator of a SQL query does. */
-  remarks: string[];
+  importedFile?: ImportedFile;
 }

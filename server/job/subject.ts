@@ -1,9 +1,10 @@
 /** What a finding is about. It holds no index and no offset, so it names the same thing after an edit elsewhere. */
+import type { Parameter } from './implementation.ts';
 import type { CallKey, Operator, OperatorValues, Partition } from './job.ts';
 import type { SetKey } from './setting.ts';
 
 /** The part of a call that is meant, where it is not the whole. */
-export type Aspect = keyof OperatorValues | 'exchange' | 'partitions' | 'watermarks' | 'transactionTimeout';
+export type Aspect = keyof OperatorValues | Parameter | 'exchange' | 'partitions' | 'transactionTimeout';
 
 export type ExchangeAspect = 'partitioner' | 'keys' | 'cardinality';
 

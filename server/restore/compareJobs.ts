@@ -1,28 +1,28 @@
-/** The one way in for the restore check: two versions of a job, to a report. */
+/** Two versions of a job, to a report of what changed and whether a savepoint restores. */
+import type { Planned } from '../flink/feasibility/planned.ts';
 import { isMaxParallelismSet } from '../flink/restore.ts';
 import type { OperatorChange, RestoreReport, Verdict } from '../flink/restoreReport.ts';
-import type { Planned } from '../flink/feasibility/planned.ts';
-import { count, listed, nameOf } from '../text/wording.ts';
-import { operatorChanges, taskChanges } from './changes.ts';
-import { vertexIn } from './counterparts.ts';
-import type { Trial } from './judgement.ts';
-import { verdictsOf, type CompareOptions, type Row, type Verdicts } from './verdicts.ts';
 import { isKnown } from '../job/origins.ts';
-import { showsUids, showsUnsetMaxParallelism } from './sight.ts';
-
-const operatorOf = ({ node, before }: Row) => (node ?? before)!.operator;
+import { count, listed } from '../text/wording.ts';
+import { operatorChanges, taskChanges } from './edits/differences.ts';
+import type { CompareOptions } from './edits/pairing.ts';
+import { named, taskOf } from './reading/operators.ts';
+import { showsUids, showsUnsetMaxParallelism } from './reading/sight.ts';
+import { isFailure } from './savepoint/judgement.ts';
+import type { Trial } from './verdicts/trial.ts';
+import { latestOf, verdictsOf, type Row, type Verdicts } from './verdicts/verdicts.ts';
 
 function describe(trial: Trial, row: Row): OperatorChange {
   const { before, node, verdict, cause, wayOut } = row;
-  const { handle, role } = operatorOf(row);
+  const { handle, role } = latestOf(row).operator;
   const changes = before && node ? operatorChanges(trial, before, node) : [];
   return {
     name: role === 'committer' ? `${handle} (committer)` : role === 'tagger' ? `${handle} (map)` : handle,
     node: node?.index,
     status: !before ? 'added' : !node ? 'removed' : changes.length ? 'changed' : 'same',
     changes,
-    oldId: before && trial.old.ids.known[before.index],
-    newId: node && trial.newIds[node.index],
+    oldId: before && trial.old.ids.known(before),
+    newId: node && trial.newIdOf(node),
     verdict,
     cause,
     wayOut,
@@ -33,7 +33,7 @@ function conclude({ trial, rows, obstacle }: Verdicts): Pick<RestoreReport, 'res
   const having = (verdict: Verdict) => rows.filter((row) => row.verdict === verdict);
   const names = (verdict: Verdict) =>
     listed(
-      having(verdict).map((row) => nameOf(operatorOf(row))),
+      having(verdict).map((row) => named(latestOf(row))),
       'and',
       4,
     );
@@ -57,21 +57,22 @@ function conclude({ trial, rows, obstacle }: Verdicts): Pick<RestoreReport, 'res
   };
 }
 
-/** The new job sets a max parallelism that Flink may once have derived, where the old job left it to Flink. */
-function restsOnDerivedMax({ old, next, entryOf }: Trial): boolean {
+/**
+ * The new job sets a max parallelism where the old one let Flink derive it. The value is one that Flink could have
+ * derived for a wider ancestor of the old job, so the savepoint may record it after all.
+ */
+function restsOnDerivedMax({ next, attempt }: Trial): boolean {
   return next.nodes.some((node) => {
-    const [entry, vertex] = [entryOf[node.index], vertexIn(next, node)];
-    const canBeDerived = vertex.maxParallelism >= 128 && Number.isInteger(Math.log2(vertex.maxParallelism));
-    const wasDerived = entry && vertexIn(old, entry.node).maxParallelismOrigin === 'derived';
-    return wasDerived && isMaxParallelismSet(vertex) && canBeDerived;
+    const task = taskOf(next, node);
+    const canBeDerived = task.maxParallelism >= 128 && Number.isInteger(Math.log2(task.maxParallelism));
+    return attempt.entryOf(node)?.derivedFrom !== undefined && isMaxParallelismSet(task) && canBeDerived;
   });
 }
 
-/** Each only where it bears on this answer. */
+/** The assumptions that bear on this answer. */
 function notesOn({ trial, rows }: Verdicts): string[] {
   const { old, next, isSameProgram, otherRelease } = trial;
-  const [was, is] = [old.plan.job, next.plan.job];
-  const isBad = ({ verdict }: Row) => verdict === 'restore-fails' || verdict === 'state-lost';
+  const [was, is] = [old.job, next.job];
   return [
     showsUnsetMaxParallelism(was) &&
       restsOnDerivedMax(trial) &&
@@ -83,20 +84,23 @@ function notesOn({ trial, rows }: Verdicts): string[] {
       'A plan does not show `setUidHash`, by which the new job may find state under an old id.',
     [was, is].some(({ origins }) => !isKnown(origins.slotSharingGroups)) &&
       'A plan does not show slot sharing groups, so the real job may need more slots.',
-    // Otherwise the headline says it.
-    rows.some(isBad) && otherRelease,
+    // Without a failure, the headline says it.
+    rows.some(({ verdict }) => isFailure(verdict)) && otherRelease,
   ].filter((note) => typeof note === 'string');
 }
 
-/** Both must have compiled. */
-export function compareJobs(old: Planned, next: Planned, options?: CompareOptions): RestoreReport {
-  const verdicts = verdictsOf(old, next, options);
+export function reportOf(verdicts: Verdicts): RestoreReport {
   const { trial, rows, obstacle } = verdicts;
   return {
     ...conclude(verdicts),
     notes: obstacle ? [] : notesOn(verdicts),
-    summary: { old: old.plan.summary, new: next.plan.summary },
+    summary: { old: trial.old.plan.summary, new: trial.next.plan.summary },
     operators: rows.map((row) => describe(trial, row)),
     tasks: taskChanges(trial),
   };
+}
+
+/** Both jobs must be complete. */
+export function compareJobs(old: Planned, next: Planned, options?: CompareOptions): RestoreReport {
+  return reportOf(verdictsOf(old, next, options));
 }

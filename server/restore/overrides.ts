@@ -1,13 +1,12 @@
-/** The line of configuration that gives a real job a file's parallelism, without a change to its code. */
-import type { Plan } from '../flink/plan.ts';
-import type { StreamNode } from '../flink/streamGraph.ts';
-import { VERSIONS } from '../job/versions.ts';
+/** The line of configuration that gives a real job another parallelism, without a change to its code. */
 import type { Planned } from '../flink/feasibility/planned.ts';
-import { grouped, listed, sentence } from '../text/wording.ts';
-import { named } from './counterparts.ts';
-import { verdictsOf, type CompareOptions } from './verdicts.ts';
+import type { StreamNode } from '../flink/streamGraph.ts';
 import { isKnown } from '../job/origins.ts';
-import { showsUids, showsUnsetMaxParallelism } from './sight.ts';
+import { VERSIONS } from '../job/versions.ts';
+import { grouped, listed, sentence } from '../text/wording.ts';
+import { pairOperators, unpaired, type CompareOptions } from './edits/pairing.ts';
+import { named, taskOf } from './reading/operators.ts';
+import { showsUids, showsUnsetMaxParallelism } from './reading/sight.ts';
 
 const OVERRIDES_KEY = 'pipeline.jobvertex-parallelism-overrides';
 
@@ -17,24 +16,24 @@ export type ParallelismOverrides = { line: string; notes: string[] } | { reason:
 /** A task of the real job. */
 interface RealTask {
   id: string | undefined;
-  /** Its operators in the file. */
-  nodes: StreamNode[];
+  /** Its operators in the edited job. */
+  nodes: [StreamNode, ...StreamNode[]];
   /** Unset where there is nothing to compare with. */
   parallelism?: number;
   maxParallelism?: number;
 }
 
-const runsAt = ({ jobGraph }: Plan, node: StreamNode) => jobGraph.vertexOf[node.index]!.parallelism;
+const runsAt = (edited: Planned, node: StreamNode) => taskOf(edited, node).parallelism;
 
-function whyNot(plan: Plan, { id, nodes, maxParallelism = Infinity }: RealTask): string | undefined {
-  const head = nodes[0]!;
-  const wanted = runsAt(plan, head);
-  const other = nodes.find((node) => runsAt(plan, node) !== wanted);
+function whyNot(edited: Planned, { id, nodes, maxParallelism = Infinity }: RealTask): string | undefined {
+  const [head] = nodes;
+  const wanted = runsAt(edited, head);
+  const other = nodes.find((node) => runsAt(edited, node) !== wanted);
   const fixed = nodes.find(({ operator }) => operator.nonParallel);
   if (id === undefined)
     return 'An execution plan has no task ids, and the line goes by them. Import the job from its cluster.';
   if (other)
-    return `${sentence(named(head))} has parallelism ${grouped(wanted)} and ${named(other)} has ${grouped(runsAt(plan, other))}, but in the real job they are one task, which the line cannot split. Give ${listed(nodes.map(named))} one parallelism, or change the code.`;
+    return `${sentence(named(head))} has parallelism ${grouped(wanted)} and ${named(other)} has ${grouped(runsAt(edited, other))}, but in the real job they are one task, which the line cannot split. Give ${listed(nodes.map(named))} one parallelism, or change the code.`;
   if (fixed && wanted > 1) return `${sentence(named(fixed))} cannot run in parallel.`;
   return wanted > maxParallelism
     ? `The task of ${named(head)} has max parallelism ${grouped(maxParallelism)} in the real job, and the line cannot raise that.`
@@ -44,21 +43,24 @@ function whyNot(plan: Plan, { id, nodes, maxParallelism = Infinity }: RealTask):
 const IGNORED_IN_2 =
   'Flink 2.0 to 2.2 ignore this key for a job that is submitted as a stream graph, as a jar is (FLINK-38770). There, change the code.';
 
-function lineFor({ plan }: Planned, tasks: RealTask[], notes: string[]): ParallelismOverrides | undefined {
-  const isChanged = ({ nodes, parallelism }: RealTask) => nodes.some((node) => runsAt(plan, node) !== parallelism);
+/** Unset if no task has another parallelism. */
+function lineFor(edited: Planned, tasks: RealTask[], notes: string[]): ParallelismOverrides | undefined {
+  const { job } = edited;
+  const isChanged = ({ nodes, parallelism }: RealTask) => nodes.some((node) => runsAt(edited, node) !== parallelism);
   if (!tasks.some(isChanged)) return undefined;
-  if (/^1\.(?:\d|1[0-6])(?!\d)/.test(plan.job.release ?? ''))
+  if (/^1\.(?:\d|1[0-6])$/.test(job.release ?? ''))
     return { reason: `Flink has \`${OVERRIDES_KEY}\` only since 1.17.` };
-  const included = tasks.filter((task) => isChanged(task) || plan.job.config[OVERRIDES_KEY]?.[task.id ?? '']);
-  const reason = included.map((task) => whyNot(plan, task)).find(Boolean);
+  // The line replaces the key's value, so it repeats the overrides that the job already has.
+  const included = tasks.filter((task) => isChanged(task) || job.config[OVERRIDES_KEY]?.[task.id ?? '']);
+  const reason = included.map((task) => whyNot(edited, task)).find(Boolean);
   if (reason) return { reason };
 
   const isUnseen =
-    !showsUnsetMaxParallelism(plan.job) && included.some(({ maxParallelism }) => maxParallelism === undefined);
+    !showsUnsetMaxParallelism(job) && included.some(({ maxParallelism }) => maxParallelism === undefined);
   return {
-    line: `${OVERRIDES_KEY}: ${included.map(({ id, nodes }) => `${id}:${runsAt(plan, nodes[0]!)}`).join()}`,
+    line: `${OVERRIDES_KEY}: ${included.map(({ id, nodes: [head] }) => `${id}:${runsAt(edited, head)}`).join()}`,
     notes: [
-      ...(VERSIONS[plan.job.version].submitsStreamGraph ? [IGNORED_IN_2] : []),
+      ...(VERSIONS[job.version].submitsStreamGraph ? [IGNORED_IN_2] : []),
       ...notes,
       ...(isUnseen ? ['The import does not show max parallelism, which no task may exceed.'] : []),
     ],
@@ -69,22 +71,24 @@ const KEEPS_IDS = 'It takes effect when the job is next submitted, and keeps its
 
 /** For the tasks whose parallelism differs between the two. Unset if there are none. */
 export function overridesBetween(
-  old: Planned,
-  next: Planned,
-  options?: CompareOptions,
+  real: Planned,
+  edited: Planned,
+  options: CompareOptions = {},
 ): ParallelismOverrides | undefined {
-  const { trial } = verdictsOf(old, next, options);
+  const { old, next } = pairOperators(real, edited, options);
   const tasks = old.plan.jobGraph.vertices.flatMap((vertex): RealTask | [] => {
     const { head, parallelism, maxParallelism, maxParallelismOrigin } = vertex;
-    const nodes = vertex.operators.flatMap(({ index }) => trial.nextOf[index] ?? []);
+    const [first, ...rest] = vertex.operators.flatMap((node) => old.counterparts.get(node) ?? []);
     const isSeen = maxParallelismOrigin !== 'derived' || showsUnsetMaxParallelism(old.job);
-    const id = !isKnown(old.job.origins.ids) ? undefined : trial.old.ids.known[head.index];
-    return nodes.length ? { id, nodes, parallelism, maxParallelism: isSeen ? maxParallelism : undefined } : [];
+    const id = isKnown(old.job.origins.ids) ? old.ids.known(head) : undefined;
+    return first
+      ? { id, nodes: [first, ...rest], parallelism, maxParallelism: isSeen ? maxParallelism : undefined }
+      : [];
   });
-  const isReshaped = trial.oldOf.includes(undefined) || trial.nextOf.includes(undefined);
+  const isReshaped = unpaired(old).length > 0 || unpaired(next).length > 0;
   const stretchesForward = old.plan.jobGraph.edges.some(({ partitioner, source, target }) => {
-    const [from, to] = [source, target].map(({ head }) => trial.nextOf[head.index]);
-    return partitioner === 'FORWARD' && from && to && runsAt(next.plan, from) !== runsAt(next.plan, to);
+    const [from, to] = [source, target].map(({ head }) => old.counterparts.get(head));
+    return partitioner === 'FORWARD' && from && to && runsAt(next, from) !== runsAt(next, to);
   });
   return lineFor(next, tasks, [
     KEEPS_IDS,
@@ -94,21 +98,27 @@ export function overridesBetween(
   ]);
 }
 
-/** For every task of an imported job, when there is no earlier version to compare with. */
-export function overridesOfImport(planned: Planned): ParallelismOverrides {
-  const { job, streamGraph } = planned.plan;
+/**
+ * For every task of a job that was read from a cluster, when there is no earlier version to compare with. In such a job
+ * exactly the operators that headed a task have an `id`, so the real tasks can be found again after any edit.
+ */
+export function overridesOfImport(edited: Planned): ParallelismOverrides {
+  const { job, plan } = edited;
   if (!isKnown(job.origins.ids) || showsUids(job))
     return {
       reason:
         "The line goes by the real job's task ids. Import the job from its cluster, or choose it as the baseline.",
     };
-  const tasks: RealTask[] = [];
-  const taskOf: (RealTask | undefined)[] = [];
-  for (const node of streamGraph.nodes) {
-    const { id, observedMaxParallelism } = node.operator;
-    if (id) tasks.push({ id, nodes: [], maxParallelism: observedMaxParallelism ?? node.maxParallelism });
-    taskOf.push(id ? tasks.at(-1) : taskOf[node.inEdges[0]?.source.index ?? -1]);
-    taskOf.at(-1)?.nodes.push(node);
+  const realTaskOf = new Map<StreamNode | undefined, RealTask>();
+  for (const node of plan.streamGraph.nodes) {
+    const { id, observedMaxParallelism = node.maxParallelism } = node.operator;
+    const task = realTaskOf.get(node.inEdges[0]?.source);
+    if (id) realTaskOf.set(node, { id, nodes: [node], maxParallelism: observedMaxParallelism });
+    else if (task) {
+      task.nodes.push(node);
+      realTaskOf.set(node, task);
+    }
   }
-  return lineFor(planned, tasks, [KEEPS_IDS]) ?? { reason: 'No step has an `id`, and the line goes by them.' };
+  const tasks = [...new Set(realTaskOf.values())];
+  return lineFor(edited, tasks, [KEEPS_IDS]) ?? { reason: 'No step has an `id`, and the line goes by them.' };
 }

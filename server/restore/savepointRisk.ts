@@ -1,8 +1,9 @@
 /** What a proposed change to a job would do to its savepoint. */
 import type { Planned } from '../flink/feasibility/planned.ts';
 import type { Verdict } from '../flink/restoreReport.ts';
-import { hasRealIds } from './sameJob.ts';
-import { verdictsOf, type Row } from './verdicts.ts';
+import { hasRealIds } from './edits/kinship.ts';
+import { isFailure } from './savepoint/judgement.ts';
+import { verdictsOf, type Row } from './verdicts/verdicts.ts';
 
 export type SavepointRisk = 'fails' | 'loses-state' | 'unknown';
 
@@ -40,7 +41,7 @@ export function savepointRisk(before: Planned, after: Planned, baseline?: Planne
   const earlier = new Map(without.rows.map((row) => [keyOf(row), row.verdict]));
   const isWorse = (row: Row) => {
     const was = earlier.get(keyOf(row));
-    return row.verdict !== was && !(row.verdict === 'unknown' && (was === 'restore-fails' || was === 'state-lost'));
+    return row.verdict !== was && !(row.verdict === 'unknown' && isFailure(was));
   };
   const brought = new Set(rows.filter(isWorse).map(({ verdict }) => verdict));
   return RISKS.find(([verdict]) => brought.has(verdict))?.[1];

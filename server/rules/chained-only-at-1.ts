@@ -1,19 +1,20 @@
+import type { Rule } from '../findings/rule.ts';
+import { setValues } from '../fixes/operators.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
-import { isFromSql } from '../restore/sight.ts';
+import { aboutOperator } from '../job/subject.ts';
+import { isFromSql } from '../restore/reading/sight.ts';
 import { grouped, nameOf, sentence } from '../text/wording.ts';
-import { chainingFix } from './max-parallelism-pinned.ts';
-import { spanOf, type TextRule } from '../sources/sluice/textRule.ts';
 
-/** It takes the job's parallelism, and so leaves a chain with an operator that cannot. */
+/** Its parallelism is the job's default, so it grows when the job is scaled up. */
 function widensWithJob(from: StreamNode): boolean {
   let node = from;
-  while (node.parallelismOrigin === 'input') node = node.inEdges[0]!.source;
+  while (node.parallelismOrigin === 'input' && node.inEdges[0]) node = node.inEdges[0].source;
   return (
     node.operator.maxParallelism !== 1 && (node.parallelismOrigin === 'config' || node.parallelismOrigin === 'unset')
   );
 }
 
-export const chainedOnlyAt1: TextRule = {
+export const chainedOnlyAt1: Rule = {
   code: 'chained-only-at-1',
   severity: 'warning',
   summary: 'A stateful operator that cannot run in parallel is chained only because the job runs at parallelism 1.',
@@ -23,33 +24,28 @@ mismatch. No \`uid\` or \`uidHash\` helps then. Take it out of the chain before 
   example: `source orders (kafka, uid: "orders")
   |> operator commit (nonParallel: true, stateful: true, uid: "commit")`,
 
-  *checkText(context) {
-    const { program, plan } = context;
+  *check({ job, plan }) {
     if (plan.streamGraph.mode !== 'streaming') return;
     for (const { head, operators, maxParallelism, parallelism } of plan.jobGraph.vertices) {
       if (maxParallelism === 1 || parallelism > 1) continue;
       const inTask = new Set(operators);
       for (const node of operators) {
         const { operator, inEdges, outEdges } = node;
-        // A jar shows that an operator cannot run in parallel by this alone. Without state, a new uid would free it.
-        if (
-          node === head ||
-          operator.maxParallelism !== 1 ||
-          !operator.stateful ||
-          isFromSql(context.job, node.operator)
-        )
+        // A jar shows that an operator cannot run in parallel only by its max parallelism of 1.
+        // An operator without state is left out, since a new uid would free it at any time.
+        if (node === head || operator.maxParallelism !== 1 || !operator.stateful || isFromSql(job, node.operator))
           continue;
-        const producer = inEdges[0]!.source;
-        if (!widensWithJob(producer)) continue;
-        // What is chained behind it would inherit its max parallelism of 1.
+        const producer = inEdges[0]?.source;
+        if (!producer || !widensWithJob(producer)) continue;
+        // As the head of a chain, it would pass its max parallelism of 1 on to whatever is chained behind it.
         const chaining = outEdges.some(({ target }) => inTask.has(target) && widensWithJob(target)) ? 'never' : 'head';
-        const call = chaining === 'never' ? '`.disableChaining()`' : '`.startNewChain()`';
+        const how = job.words.program[chaining === 'never' ? 'disableChaining' : 'startNewChain'];
         const [name, state] = [nameOf(operator), operator.stateful === true ? 'its state' : 'any state of it'];
         yield {
-          message: `${sentence(name)} cannot run in parallel, but at parallelism 1 it is chained to ${nameOf(producer.operator)}, so a savepoint records max parallelism ${grouped(maxParallelism)} for ${state}. At a higher parallelism it is a task of its own with max parallelism 1, and Flink refuses that savepoint. Unchain it with ${plan.job.imported ? call : `\`chaining: ${chaining}\``} before the job first runs.`,
-          span: spanOf(program, node),
-          related: [{ span: spanOf(program, head), message: `${nameOf(head.operator)} heads the chain` }],
-          fixes: () => chainingFix(context, node, chaining, `Unchain ${operator.handle}`),
+          message: `${sentence(name)} cannot run in parallel, but at parallelism 1 it is chained to ${nameOf(producer.operator)}, so a savepoint records max parallelism ${grouped(maxParallelism)} for ${state}. At a higher parallelism it is a task of its own with max parallelism 1, and Flink refuses that savepoint. Unchain it with ${how} before the job first runs.`,
+          subject: aboutOperator(operator),
+          related: [{ subject: aboutOperator(head.operator), message: `${nameOf(head.operator)} heads the chain` }],
+          fixes: () => [{ title: `Unchain ${operator.handle}`, changes: [setValues(operator, { chaining })] }],
         };
       }
     }

@@ -1,31 +1,24 @@
-import type { Fix } from '../../grammar/syntax.ts';
+import type { Rule } from '../findings/rule.ts';
+import { setValues } from '../fixes/operators.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
+import { isKnown } from '../job/origins.ts';
+import { aboutOperator } from '../job/subject.ts';
 import { listed, nameOf, sentence } from '../text/wording.ts';
-import { setOnOperators } from './restoreFindings.ts';
-import { spanOf, type PlannedText, type TextRule } from '../sources/sluice/textRule.ts';
 
-/** The stateful operators of a chain, by the one after which a new chain would free them. */
-function pinnedIn(operators: StreamNode[]): Map<StreamNode, StreamNode[]> {
-  const cutOf = new Map<StreamNode, StreamNode>();
-  const pinned = new Map<StreamNode, StreamNode[]>();
+/** Groups the stateful operators of a chain by the operator at which a new chain would free them. */
+function pinnedIn(operators: StreamNode[]): Map<StreamNode, [StreamNode, ...StreamNode[]]> {
+  const cutOf = new Map<StreamNode | undefined, StreamNode>();
+  const pinned = new Map<StreamNode, [StreamNode, ...StreamNode[]]>();
   for (const node of operators) {
-    if (node.operator.nonParallel) continue;
-    const cut = cutOf.get(node.inEdges[0]!.source) ?? node;
+    if (node.operator.nonParallel || node.operator.role === 'source') continue;
+    const cut = cutOf.get(node.inEdges[0]?.source) ?? node;
     cutOf.set(node, cut);
-    if (node.operator.stateful !== true) continue;
-    if (pinned.has(cut)) pinned.get(cut)!.push(node);
-    else pinned.set(cut, [node]);
+    if (node.operator.stateful === true && !pinned.get(cut)?.push(node)) pinned.set(cut, [node]);
   }
   return pinned;
 }
 
-export function chainingFix(planned: PlannedText, node: StreamNode, chaining: 'head' | 'never', title: string): Fix[] {
-  const changesIds = planned.plan.streamGraph.nodes.some(({ operator }) => operator.stateful && !operator.uid);
-  const edits = setOnOperators(planned, [{ node, option: 'chaining', value: chaining }]);
-  return edits.length ? [{ title: `${title}${changesIds ? ' (changes generated ids)' : ''}`, edits }] : [];
-}
-
-export const maxParallelismPinned: TextRule = {
+export const maxParallelismPinned: Rule = {
   code: 'max-parallelism-pinned',
   severity: 'warning',
   summary: 'Stateful operators inherit a max parallelism of 1 from the head of their chain.',
@@ -36,9 +29,8 @@ their state. Start a new chain before the job first runs: afterwards the savepoi
   |> windowAll hourly (tumbling, size: 1h, uid: "hourly")
   |> sink archive (file, uid: "archive")`,
 
-  *checkText(context) {
-    const { program, plan } = context;
-    if (plan.streamGraph.mode !== 'streaming' || plan.job.imported === 'executionPlan') return;
+  *check({ job, plan }) {
+    if (plan.streamGraph.mode !== 'streaming' || !isKnown(job.origins.chaining)) return;
     for (const { head, operators } of plan.jobGraph.vertices) {
       if (!head.operator.nonParallel || head.operator.role === 'source') continue;
       for (const [cut, nodes] of pinnedIn(operators)) {
@@ -46,9 +38,20 @@ their state. Start a new chain before the job first runs: afterwards the savepoi
         const [is, its] = names.length > 1 ? ['are', 'their'] : ['is', 'its'];
         yield {
           message: `${sentence(listed(names))} ${is} chained behind ${nameOf(head.operator)}, which cannot run in parallel, so a savepoint records max parallelism 1 and ${its} state can never be rescaled. Start a new chain at ${nameOf(cut.operator)}.`,
-          span: spanOf(program, nodes[0]!),
-          related: [{ span: spanOf(program, head), message: `${nameOf(head.operator)} fixes max parallelism at 1` }],
-          fixes: () => chainingFix(context, cut, 'head', `Start a new chain at ${cut.operator.handle}`),
+          subject: aboutOperator(nodes[0].operator),
+          related: [
+            { subject: aboutOperator(head.operator), message: `${nameOf(head.operator)} fixes max parallelism at 1` },
+          ],
+          // Nothing can be set on the maps that Flink puts before a window join.
+          fixes: () =>
+            cut.operator.role === 'tagger'
+              ? []
+              : [
+                  {
+                    title: `Start a new chain at ${cut.operator.handle}`,
+                    changes: [setValues(cut.operator, { chaining: 'head' })],
+                  },
+                ],
         };
       }
     }

@@ -1,7 +1,8 @@
-import { restoreFindings } from './restoreFindings.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import type { Rule } from '../findings/rule.ts';
+import { withRestoreFixes } from '../fixes/restore.ts';
+import { restoreProblems } from '../restore/problems.ts';
 
-export const restoreFails: TextRule = {
+export const restoreFails: Rule = {
   code: 'restore-fails',
   severity: 'warning',
   summary: "The job would not start from the baseline's savepoint.",
@@ -19,5 +20,5 @@ baseline is the file's last git commit, or one that you choose: see [Savepoints]
   |> reduce total
   |> sink out (discard)`,
 
-  checkText: (context) => restoreFindings(context, 'restore-fails'),
+  check: ({ restoreVerdicts }) => restoreProblems(restoreVerdicts(), 'restore-fails').map(withRestoreFixes),
 };

@@ -1,7 +1,10 @@
-import { restoreFindings } from './restoreFindings.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import type { Rule } from '../findings/rule.ts';
+import { withRestoreFixes } from '../fixes/restore.ts';
+import { isKnown } from '../job/origins.ts';
+import { aboutOperator, type Subject } from '../job/subject.ts';
+import { restoreProblems } from '../restore/problems.ts';
 
-export const restoreUnknown: TextRule = {
+export const restoreUnknown: Rule = {
   code: 'restore-unknown',
   severity: 'info',
   summary: "It cannot be told whether an edit keeps the baseline's state.",
@@ -17,5 +20,17 @@ whether old state still fits an operator whose key, kind, code or connector sett
   |> process dedupe
   |> sink out (discard)`,
 
-  checkText: (context) => restoreFindings(context, 'unknown'),
+  *check({ job, plan, baseline, restoreVerdicts }) {
+    const verdicts = restoreVerdicts();
+    if (!verdicts || verdicts.obstacle) return;
+    const { otherRelease } = verdicts.trial;
+    // A release that one of the jobs hides is no edit.
+    if (otherRelease && job.release && baseline?.job.release) {
+      const [first] = plan.streamGraph.nodes;
+      const subject: Subject =
+        isKnown(job.origins.version) || !first ? { type: 'job', aspect: 'version' } : aboutOperator(first.operator);
+      yield { message: `${otherRelease} Try the restore first.`, subject };
+    }
+    yield* restoreProblems(verdicts, 'unknown').map(withRestoreFixes);
+  },
 };

@@ -1,7 +1,8 @@
-import { restoreFindings } from './restoreFindings.ts';
-import type { TextRule } from '../sources/sluice/textRule.ts';
+import type { Rule } from '../findings/rule.ts';
+import { withRestoreFixes } from '../fixes/restore.ts';
+import { restoreProblems } from '../restore/problems.ts';
 
-export const stateLost: TextRule = {
+export const stateLost: Rule = {
   code: 'state-lost',
   severity: 'warning',
   summary: "The job would start from the baseline's savepoint, but without some of its state.",
@@ -19,5 +20,5 @@ source orders (kafka, uid: "orders")
   |> reduce total (uid: "total-v2")
   |> sink out (discard)`,
 
-  checkText: (context) => restoreFindings(context, 'state-lost'),
+  check: ({ restoreVerdicts }) => restoreProblems(restoreVerdicts(), 'state-lost').map(withRestoreFixes),
 };

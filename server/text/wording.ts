@@ -24,7 +24,7 @@ export function code(text: string): string {
   return `\`${plain.length > 80 ? `${[...plain.slice(0, 160)].slice(0, 79).join('')}…` : plain || '""'}\``;
 }
 
-export function nameOf({ handle, role }: Operator): string {
+export function nameOf({ handle, role }: Pick<Operator, 'handle' | 'role'>): string {
   if (role === 'committer') return `the committer of ${code(handle)}`;
   return role === 'tagger' ? `the map before ${code(handle)}` : code(handle);
 }

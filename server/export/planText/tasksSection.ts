@@ -1,7 +1,7 @@
 import { explainBreaks } from '../../explain/chains.ts';
 import type { JobEdge, JobVertex } from '../../flink/jobGraph.ts';
 import type { Plan } from '../../flink/plan.ts';
-import { readIds } from '../../restore/ids.ts';
+import { readIds, type Ids } from '../../restore/reading/ids.ts';
 import { grouped } from '../../text/wording.ts';
 import { assumedValuesOf } from '../caveats.ts';
 import { columns, inline, section, type Paint } from './layout.ts';
@@ -15,10 +15,8 @@ function inputLine(plan: Plan, { source, partitioner, result, streamEdge }: JobE
 }
 
 /** An id that Sluice would only compute from an incomplete picture of the job is not shown. */
-function idLines(known: (string | undefined)[], { operators }: JobVertex): string[] {
-  return operators.map(
-    ({ index, operator }) => `${(known[index] ?? 'id unknown').padEnd(ID_WIDTH)}  ${inline(operator.name)}`,
-  );
+function idLines(known: Ids['known'], { operators }: JobVertex): string[] {
+  return operators.map((node) => `${(known(node) ?? 'id unknown').padEnd(ID_WIDTH)}  ${inline(node.operator.name)}`);
 }
 
 /** Tasks count from 1, as in the editor. */

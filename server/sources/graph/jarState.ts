@@ -2,7 +2,7 @@
 import murmur from 'murmurhash3js-revisited';
 import type { Kind } from '../../../grammar/catalogue.ts';
 import { isSensitiveKey, masked } from '../../text/secrets.ts';
-import type { Subject } from '../../restore/stateForm.ts';
+import type { Subject } from '../../restore/edits/stateForm.ts';
 import type { StateReport, Value } from './jarReport.ts';
 
 interface Seen {

@@ -3,7 +3,7 @@ import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { isPlanned } from '../../../server/analysis/analyze.ts';
 import type { RestoreReport } from '../../../server/flink/restoreReport.ts';
 import { compareJobs } from '../../../server/restore/compareJobs.ts';
-import type { CompareOptions } from '../../../server/restore/verdicts.ts';
+import type { CompareOptions } from '../../../server/restore/edits/pairing.ts';
 
 export function planned(text: string) {
   const analysis = analyzeText(text, { rules: [] });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { compareStateForms } from '../../../server/restore/stateForm.ts';
+import { compareStateForms } from '../../../server/restore/edits/stateForm.ts';
 
 const verdict = (old: string[], next: string[]) => compareStateForms(old, next).type;
 const reducing = (type: string, key = 'Long') => ['operator: Reduce', `key: ${key}`, `state reduced: ${type}`];

@@ -48,7 +48,7 @@ describe('missing-uid', () => {
   it('adds distinct uids, also where there may be state, and says that ids change', () =>
     checkFix(
       'missing-uid',
-      /changes the ids/,
+      /^Add uids \(existing savepoints will not restore\)$/,
       job,
       'source a (kafka, uid: "a") |> process p (uid: "p") |> keyBy |> reduce (uid: "reduce") |> keyBy |> reduce (uid: "reduce-2") |> map m |> sink out (file, uid: "out")',
     ));

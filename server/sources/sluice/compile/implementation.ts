@@ -1,7 +1,7 @@
 /** Puts a file's Java, connector settings and keys on its job. It only refers to them, so it costs a keystroke little. */
 import type * as S from '../../../../grammar/syntax.ts';
 import {
-  PARAMETERS,
+  isParameter,
   type Argument,
   type ExchangeImplementation,
   type JobImplementation,
@@ -10,11 +10,8 @@ import {
   type Parameter,
 } from '../../../job/implementation.ts';
 import { resolved } from './constants.ts';
+import { readImportedFile } from './importedFile.ts';
 import { inputsOf, optionNode, type Program, type StepCall } from './program.ts';
-
-const IS_PARAMETER: ReadonlySet<string> = new Set(PARAMETERS);
-
-const isParameter = (option: string): option is Parameter => IS_PARAMETER.has(option);
 
 function argumentsOf(text: string, program: Program, { options, node }: StepCall) {
   let found: Partial<Record<Parameter, Argument>> | undefined;
@@ -64,11 +61,11 @@ function asJava(text: string, value: S.Value): string {
   return value.type === 'java' ? value.code : text.slice(value.start, value.end);
 }
 
-function ofJob(text: string, { statements, comments }: S.SourceFile, program: Program): JobImplementation {
+function ofJob(text: string, syntax: S.SourceFile, program: Program): JobImplementation {
   const { dependencies = [], imported } = program.header?.options ?? {};
-  const remarks = imported ? comments.map((comment) => comment.text) : [];
-  const implementation: JobImplementation = { imports: [], constants: [], dependencies, remarks };
-  for (const statement of statements) {
+  const importedFile = imported && readImportedFile(syntax, program.calls);
+  const implementation: JobImplementation = { imports: [], constants: [], dependencies, importedFile };
+  for (const statement of syntax.statements) {
     if (statement.type === 'import') implementation.imports.push(statement.target);
     if (statement.type !== 'const' || !statement.name) continue;
     const value = resolved(program, statement.value);

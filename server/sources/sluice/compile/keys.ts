@@ -1,17 +1,8 @@
 /** What a file says about the keys that reach an operator. */
 import { hashKey } from '../../../flink/keyGroups.ts';
-import type { StreamEdge } from '../../../flink/streamGraph.ts';
 import type { Key } from '../../../job/job.ts';
 import { masked } from '../../../text/secrets.ts';
-import { inputsOf, stepOf, type Program, type StepCall } from './program.ts';
-
-/** TRANSITION: use `keysOf`. The `keyBy` steps behind an edge. A window join keys again by those of its inputs. */
-export function keyBysOf(program: Program, edge: StreamEdge): StepCall[] {
-  if (edge.partitioner !== 'HASH') return [];
-  const step = stepOf(program, edge.partition!);
-  if (step.kind === 'keyBy') return [step];
-  return step.kind === 'window' ? inputsOf(step).flatMap((input) => input.keyed?.by ?? []) : [];
-}
+import { inputsOf, type StepCall } from './program.ts';
 
 function keyOf({ key: call, options: { keys = [], keyType, cardinality } }: StepCall): Key {
   const isInt = (key: string | bigint) => typeof key === 'bigint' && BigInt.asIntN(32, key) === key;

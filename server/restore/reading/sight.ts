@@ -1,7 +1,7 @@
 /** What a job's source shows of the things that a restore depends on. */
-import { sqlNumber } from '../flink/sqlOperators.ts';
-import type { Job, Operator } from '../job/job.ts';
-import { isKnown, type Fact } from '../job/origins.ts';
+import { sqlNumber } from '../../flink/sqlOperators.ts';
+import type { Job, Operator } from '../../job/job.ts';
+import { isKnown, type Fact } from '../../job/origins.ts';
 
 /** The job's functions are there to be read. Otherwise the job was observed in Flink, after its code had run. */
 export const showsCode = ({ origins }: Job) => isKnown(origins.code);

@@ -2,7 +2,7 @@
  * Whether an operator can use its old state, told from what two real jobs show of it. That is its `observedState`: a
  * list of `subject: value`, which `jarState.ts` writes.
  */
-import { code, listed } from '../text/wording.ts';
+import { code, listed } from '../../text/wording.ts';
 import { typeChange } from './stateTypes.ts';
 
 export type StateFormChange =
@@ -29,7 +29,7 @@ const DOUBTS = {
   transactions: (was, is) =>
     was && is ? 'It names its transactions in another way' : 'Its delivery guarantee changed to or from exactly once',
   brokers: (was = '', is = '') =>
-    // A broker belongs to one cluster.
+    // A broker belongs to one cluster, so one broker in common means the same cluster.
     itemsOf(was).some((broker) => itemsOf(is).includes(broker))
       ? undefined
       : `Its state belongs to the brokers ${code(was)}, and it now uses ${code(is)}`,
@@ -51,7 +51,7 @@ export type Subject = keyof typeof DOUBTS | 'unread' | 'key' | 'declares' | `sta
 type Facts = Map<string, string>;
 
 const factsOf = (list: readonly string[]): Facts =>
-  new Map(list.map((fact) => [fact.split(': ', 1)[0]!, fact.slice(fact.indexOf(': ') + 2)]));
+  new Map(list.map((fact) => [fact.replace(/: .*/s, ''), fact.slice(fact.indexOf(': ') + 2)]));
 
 const isState = (subject: string) => subject.startsWith('state ');
 
@@ -76,7 +76,7 @@ function* ofNames(was: Facts, is: Facts): Generator<StateFormChange> {
   ];
   const [old, next] = [new Set(namesIn(was)), new Set(namesIn(is))];
   const gone = [...old].filter((name) => !next.has(name)).map(stateName);
-  // Code whose states are not all named may still register them.
+  // Where the names of the states that its code declares could not all be read, the missing ones may be among them.
   if (gone.length && (is.has('declares') || !is.has('values')))
     yield { type: 'lost', why: `It no longer declares the state ${listed(gone)}` };
 }
@@ -84,7 +84,7 @@ function* ofNames(was: Facts, is: Facts): Generator<StateFormChange> {
 function* ofTheRest(was: Facts, is: Facts): Generator<StateFormChange> {
   const unread = was.get('unread') ?? is.get('unread');
   if (unread) yield { type: 'unknown', why: `Sluice could not read its objects (${unread})` };
-  // Code that registered no state may register any now.
+  // The old operator's code registered no state, so nothing that its new code registers can clash with the savepoint.
   const wasWithoutCode = was.has('operator') && !was.has('values');
   for (const [subject, wording] of Object.entries<Wording>(DOUBTS)) {
     if (wasWithoutCode && ['ttl', 'classes', 'code', 'values'].includes(subject)) continue;

@@ -2,11 +2,11 @@
  * Whether Flink reads state of one type as another. Types are as a jar's import writes them: `Long`, `List(String)`,
  * `com.acme.Total(count Long)` for a POJO, and `Kryo:com.acme.Event#1a2b3c4d` for a serializer known only by a digest.
  */
-import { code } from '../text/wording.ts';
+import { code } from '../../text/wording.ts';
 
 export interface TypeChange {
   type: 'refused' | 'unknown';
-  /** Follows the name of what has the type. */
+  /** The rest of a sentence that starts "The type of its key". */
   how: string;
 }
 
@@ -26,14 +26,16 @@ function parse(text: string): StateType {
   for (const { 0: mark, index } of text.matchAll(/[(),]/g)) {
     depth += mark === '(' ? 1 : mark === ')' ? -1 : 0;
     if (depth !== (mark === ',' ? 1 : 0)) continue;
-    const [, field, type] = /^ ?(?:([^ (]+) )?(.*)$/s.exec(text.slice(start, index))!;
-    parts.set(field ?? parts.size, type!);
+    // A POJO's field is `name Type`. Any other part is just a type, which has no space before its first bracket.
+    const part = text.slice(start, index).replace(/^ /, '');
+    const field = /^[^ (]+(?= )/.exec(part)?.[0];
+    parts.set(field ?? parts.size, field ? part.slice(field.length + 1) : part);
     start = index + 1;
   }
   return { name: text.slice(0, open), isOpaque: false, parts };
 }
 
-/** Import writes no deeper ones, since it digests a type that is longer. */
+/** A jar's reader replaces a longer type with a digest, so one can only have been written by hand. It limits the recursion. */
 const LONGEST = 1000;
 
 /** Unset if the state is read as it is or is migrated. A key is never migrated. */
@@ -55,18 +57,20 @@ export function typeChange(old: string, next: string, isKey: boolean, path = '')
       ? path
       : `${path && `${path}.`}${typeof part === 'number' ? `f${part}` : part}`;
   const changes = [...was.parts].flatMap(([part, type]): TypeChange[] => {
-    const change = is.parts.has(part) ? typeChange(type, is.parts.get(part)!, isKey, inner(part)) : undefined;
+    const newType = is.parts.get(part);
+    const change = newType === undefined ? undefined : typeChange(type, newType, isKey, inner(part));
     // RocksDB does not migrate the keys of a map.
-    if (!change && is.name === 'Map' && part === 0 && type !== is.parts.get(0))
+    if (!change && is.name === 'Map' && part === 0 && type !== newType)
       return [{ type: 'unknown', how: `changed${where} in the keys of a map` }];
     return change ? [change] : [];
   });
   const [gone] = [...was.parts.keys()].filter((part) => !is.parts.has(part));
   const [added] = [...is.parts.keys()].filter((part) => !was.parts.has(part));
-  if (isKey && (gone ?? added) !== undefined)
+  const differing = gone ?? added;
+  if (isKey && differing !== undefined)
     changes.push({
       type: 'refused',
-      how: `${gone === undefined ? 'gained' : 'lost'} the field ${code(inner(gone ?? added!))}`,
+      how: `${gone === undefined ? 'gained' : 'lost'} the field ${code(inner(differing))}`,
     });
   else if (gone !== undefined && added !== undefined)
     changes.push({

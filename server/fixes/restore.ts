@@ -1,0 +1,54 @@
+/** Ways to make a baseline's savepoint restore again. */
+import type { Proposal, Report } from '../findings/finding.ts';
+import { editedKey, type RestoreProblem } from '../restore/problems.ts';
+import { IGNORE_UNCLAIMED } from '../restore/reading/advice.ts';
+import { taskOf } from '../restore/reading/operators.ts';
+import type { Remedy } from '../restore/savepoint/judgement.ts';
+import { setValues } from './operators.ts';
+import { setKey } from './settings.ts';
+
+function titleOf({ aspect, value }: Remedy): string {
+  if (aspect === 'uidHash') return 'Keep the old ids (uidHash)';
+  return aspect === 'uid' ? `Go back to uid: ${JSON.stringify(value)}` : `Set ${aspect} to ${value}`;
+}
+
+/** Offered only where every affected operator has a remedy. */
+function applyRemedies({ trial, rows }: RestoreProblem): Proposal | undefined {
+  const remedies = rows.flatMap(({ remedy }) => remedy ?? []);
+  const [first] = remedies;
+  if (!first || remedies.length < rows.length) return undefined;
+  const title = titleOf(first);
+  const key = editedKey(trial, first);
+  if (key !== undefined && remedies.every(({ aspect, value }) => aspect === first.aspect && value === first.value))
+    return { title, changes: [setKey(key, first.value)] };
+  // Every operator of a task gives the same remedy for it.
+  const distinct = new Map(remedies.map((remedy) => [`${remedy.node.index} ${remedy.aspect}`, remedy]));
+  const changes = [...distinct.values()].flatMap(({ node, aspect, value }) =>
+    // A new parallelism for one operator alone would split its task.
+    (aspect === 'parallelism' ? taskOf(trial.next, node).operators : [node])
+      .filter(({ operator }) => operator.role !== 'tagger')
+      .map(({ operator }) => setValues(operator, { [aspect]: value })),
+  );
+  return { title, changes };
+}
+
+/** For a parallelism that changed ids by making or breaking a chain. */
+function undoParallelism({ trial, rows, culprit: { node, aspect } }: RestoreProblem): Proposal | undefined {
+  const parallelism = trial.next.counterparts.get(node)?.parallelism;
+  const changedIds = rows.every((row) => row.node && row.culprit === trial.idEdits.get(row.node));
+  if (aspect !== 'parallelism' || !changedIds || !parallelism || node.operator.role === 'tagger') return undefined;
+  return { title: `Go back to parallelism ${parallelism}`, changes: [setValues(node.operator, { parallelism })] };
+}
+
+function dropUnclaimed({ rows }: RestoreProblem): Proposal | undefined {
+  if (!rows.every((row) => row.isUnclaimed && !row.node)) return undefined;
+  return { title: 'Drop the state that no operator claims', changes: [setKey(IGNORE_UNCLAIMED, 'true')] };
+}
+
+export function withRestoreFixes(problem: RestoreProblem): Report {
+  const fixes = () =>
+    [applyRemedies(problem), undoParallelism(problem), dropUnclaimed(problem)].flatMap((fix) =>
+      fix?.changes.length ? fix : [],
+    );
+  return { ...problem.report, fixes };
+}

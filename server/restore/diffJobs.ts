@@ -1,0 +1,29 @@
+/** All that `sluice diff` says of two jobs. */
+import type { Planned } from '../flink/feasibility/planned.ts';
+import type { RestoreReport } from '../flink/restoreReport.ts';
+import type { Job } from '../job/job.ts';
+import { compareJobs } from './compareJobs.ts';
+import { javaIn, type OwnJava } from './edits/javaMeaning.ts';
+import { hasRealIds } from './edits/kinship.ts';
+import { overridesBetween, type ParallelismOverrides } from './overrides.ts';
+import { showsCode } from './reading/sight.ts';
+
+export type { OwnJava };
+
+export interface JobDiff {
+  report: RestoreReport;
+  /** Set where the old job is a real one, and the new one asks for another parallelism that Flink has yet to get. */
+  overrides?: ParallelismOverrides;
+}
+
+/** Only then can the Java files beside it matter to the comparison. */
+export const hasJava = (job: Job) => javaIn(job).trim() !== '';
+
+/** Both jobs must be complete. */
+export function diffJobs(old: Planned, next: Planned, ownJava?: OwnJava): JobDiff {
+  const isWhatIf = !showsCode(old.job) && !hasRealIds(next.job);
+  return {
+    report: compareJobs(old, next, { ownJava }),
+    overrides: isWhatIf ? overridesBetween(old, next, { ownJava }) : undefined,
+  };
+}

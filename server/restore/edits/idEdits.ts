@@ -1,0 +1,128 @@
+/** Traces a changed operator id back to the edit that changed it. */
+import { explainBreak } from '../../explain/chains.ts';
+import { isChained } from '../../flink/chaining.ts';
+import type { StreamEdge, StreamNode } from '../../flink/streamGraph.ts';
+import { named, possessive, type Culprit } from '../reading/operators.ts';
+import type { Side } from '../reading/side.ts';
+import { hasSameInputs, unpaired, type Pairing } from './pairing.ts';
+
+export interface IdEdit extends Culprit {
+  /** A gerund, such as "adding `parse`". */
+  doing: string;
+  /** What it did on the way, such as "unchained it". */
+  effect?: string;
+}
+
+interface Tracing extends Pairing {
+  /** A removal is blamed on the operator that now stands in that place. */
+  standIns: ReadonlyMap<StreamNode, StreamNode>;
+}
+
+const chains = ({ plan }: Side, edge: StreamEdge) => isChained(plan.jobGraph.chaining, edge);
+
+const adding = (node: StreamNode): IdEdit => ({ node, doing: `adding ${named(node)}` });
+
+function removing({ standIns }: Tracing, removed: StreamNode): IdEdit | undefined {
+  const node = standIns.get(removed);
+  return node && { node, doing: `removing ${named(removed)}` };
+}
+
+function ofUid(before: StreamNode, node: StreamNode): IdEdit | undefined {
+  const [oldUid, uid] = [before.operator.uid, node.operator.uid];
+  if (uid === oldUid) return undefined;
+  const doing =
+    oldUid === undefined
+      ? `giving ${named(node)} a uid`
+      : `${uid === undefined ? 'removing' : 'changing'} ${possessive(node, 'uid')}`;
+  return { node, aspect: 'uid', doing };
+}
+
+function ofInputs(tracing: Tracing, before: StreamNode, node: StreamNode): IdEdit | undefined {
+  const { old, next } = tracing;
+  const added = node.inEdges.find(({ source }) => !next.counterparts.has(source));
+  if (added) return adding(added.source);
+  const removed = before.inEdges.find(({ source }) => !old.counterparts.has(source));
+  if (removed) return removing(tracing, removed.source);
+  return hasSameInputs(tracing, before, node) ? undefined : { node, doing: `changing what ${named(node)} reads` };
+}
+
+/** For an edge that both jobs have. Unset if it chains in both or in neither. */
+function ofChaining({ old, next }: Pairing, former: StreamEdge, edge: StreamEdge): IdEdit | undefined {
+  const chainsNow = chains(next, edge);
+  if (chainsNow === chains(old, former)) return undefined;
+  const [side, broken] = chainsNow ? [old, former] : [next, edge];
+  const reason = side.plan.jobGraph.chaining.breaks[broken.index]?.[0];
+  if (reason === 'parallelism') {
+    const node = edge.target.parallelism === former.target.parallelism ? edge.source : edge.target;
+    const effect = chainsNow ? 'chained it' : 'unchained it';
+    return { node, aspect: 'parallelism', doing: `changing ${possessive(node, 'parallelism')}`, effect };
+  }
+  const node = reason === 'sourceNeverChains' ? edge.source : edge.target;
+  const aspect = reason === 'slotSharingGroup' || reason === 'maxParallelism' ? reason : 'chaining';
+  const doing =
+    chainsNow || !reason
+      ? `chaining ${named(edge.target)} to ${named(edge.source)}`
+      : `unchaining ${named(edge.target)} (${explainBreak(reason, edge, next.job.words)})`;
+  return { node, aspect, doing };
+}
+
+/** A generated id depends on how many operators are chained directly behind its operator. */
+function ofOutputs(tracing: Tracing, before: StreamNode, node: StreamNode): IdEdit | undefined {
+  const { old, next } = tracing;
+  const chainedBehind = (side: Side, { outEdges }: StreamNode) => outEdges.filter((edge) => chains(side, edge)).length;
+  if (chainedBehind(next, node) === chainedBehind(old, before)) return undefined;
+  for (const edge of node.outEdges) {
+    const former = next.counterparts.get(edge.target)?.inEdges.find(({ source }) => source === before);
+    const edit = former && ofChaining(tracing, former, edge);
+    if (edit) return edit;
+  }
+  const added = node.outEdges.find(({ target }) => !next.counterparts.has(target));
+  if (added) return adding(added.target);
+  const removed = before.outEdges.find(({ target }) => !old.counterparts.has(target));
+  return removed ? removing(tracing, removed.target) : { node, doing: `changing what reads ${named(node)}` };
+}
+
+/** How many operators lie before each one, on the longest way from a source. */
+function depthsIn({ nodes }: Side): (node: StreamNode) => number {
+  const depths = new Map<StreamNode, number>();
+  const depthOf = (node: StreamNode) => depths.get(node) ?? 0;
+  for (const node of nodes)
+    for (const { source } of node.inEdges) depths.set(node, Math.max(depthOf(node), depthOf(source) + 1));
+  return depthOf;
+}
+
+/** Flink numbers operators breadth first, so the edit nearest to the sources shifts the ids of all that come after it. */
+function ofPositions(tracing: Tracing): IdEdit | undefined {
+  const { old, next } = tracing;
+  const [oldDepthOf, depthOf] = [depthsIn(old), depthsIn(next)];
+  const shiftAt = (node: StreamNode) => {
+    const before = next.counterparts.get(node);
+    if (!before) return adding(node);
+    // An operator with a uid is numbered without waiting for all its inputs.
+    return node.inEdges.length > 1 ? ofUid(before, node) : undefined;
+  };
+  const shifts = [
+    ...next.nodes.map((node) => ({ depth: depthOf(node), edit: shiftAt(node) })),
+    ...unpaired(old).map((node) => ({ depth: oldDepthOf(node), edit: removing(tracing, node) })),
+  ];
+  return shifts.filter(({ edit }) => edit).sort((a, b) => a.depth - b.depth)[0]?.edit;
+}
+
+/** Has the operators of the new job whose generated id differs from their counterpart's, in the job's order. */
+export function traceIdEdits(tracing: Tracing): Map<StreamNode, IdEdit> {
+  const { old, next } = tracing;
+  const edits = new Map<StreamNode, IdEdit>();
+  let shift: IdEdit | undefined;
+  for (const node of next.nodes) {
+    const before = next.counterparts.get(node);
+    if (!before || next.ids.generated(node) === old.ids.generated(before)) continue;
+    const edit =
+      ofUid(before, node) ??
+      ofInputs(tracing, before, node) ??
+      node.inEdges.map(({ source }) => edits.get(source)).find(Boolean) ??
+      ofOutputs(tracing, before, node) ??
+      (shift ??= ofPositions(tracing) ?? { node, doing: 'changing the order of the steps' });
+    edits.set(node, edit);
+  }
+  return edits;
+}

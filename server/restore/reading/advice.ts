@@ -1,0 +1,49 @@
+/** How to make a change that bears on a savepoint, in the words of the program that is deployed. */
+import type { StreamNode } from '../../flink/streamGraph.ts';
+import { VERSIONS } from '../../job/versions.ts';
+import { code } from '../../text/wording.ts';
+import { implementationOf } from './operators.ts';
+import type { Side } from './side.ts';
+import { isFromSql } from './sight.ts';
+
+export const IGNORE_UNCLAIMED = 'execution.state-recovery.ignore-unclaimed-state';
+
+export const UNDO_OR_DROP = `Undo that edit, or drop its state with \`${IGNORE_UNCLAIMED}: true\`.`;
+
+export const KEEP_SQL =
+  'The planner gives a query its ids, so keep the old query, or run it from its compiled plan (`COMPILE PLAN`).';
+
+const filled = (phrase: string, value: string) =>
+  phrase.replace(/`([^`]*)VALUE([^`]*)`/, (_, start: string, end: string) => code(start + value + end));
+
+/** Flink names the operators that a Sink V2 adds `SINK: PART`. Gives the part. */
+function partOfSink({ sinkNames }: Side, { operator: { name, role } }: StreamNode): string | undefined {
+  if (role === 'writer' || role === 'committer') return role === 'writer' ? 'Writer' : 'Committer';
+  const at = name.lastIndexOf(': ');
+  return at >= 0 && sinkNames.has(name.slice(0, at)) ? name.slice(at + 2) : undefined;
+}
+
+/** What gives the operator `id` as its `uidHash`. Unset where Flink's API has no way to. */
+export function toSetUidHash(side: Side, node: StreamNode, id: string): string | undefined {
+  const { job } = side;
+  const part = partOfSink(side, node);
+  if (isFromSql(job, node.operator) || implementationOf(node).sink) return undefined;
+  if (part && VERSIONS[job.version].firstSinkApi) return undefined;
+  const { uidHash, sinkUidHash } = job.words.program;
+  const phrase = part ? new Map(Object.entries(sinkUidHash)).get(part) : uidHash;
+  return phrase && filled(phrase, `"${id}"`);
+}
+
+/** The sentence that gives the operator its old `uid` back. The uids of a sink's parts follow from the sink's. */
+export function toSetUid(side: Side, node: StreamNode, uid: string): string {
+  if (isFromSql(side.job, node.operator)) return KEEP_SQL;
+  const part = partOfSink(side, node);
+  if (part && part !== 'Writer' && part !== 'Committer') return 'Give its sink the old uid again.';
+  const how = filled(side.job.words.program.uid, JSON.stringify(uid));
+  return `Give ${part === 'Committer' ? 'its sink' : 'it'} ${how} again.`;
+}
+
+export const toSetMaxParallelism = ({ job }: Side, value: number) =>
+  filled(job.words.program.maxParallelism, String(value));
+
+export const uidHashIn = ({ job }: Side) => job.words.program.uidHashName;

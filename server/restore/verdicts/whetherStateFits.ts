@@ -1,0 +1,137 @@
+/** Whether an operator that gets its own state back can use it. */
+import { hasEnumerator } from '../../flink/restore.ts';
+import type { StreamNode } from '../../flink/streamGraph.ts';
+import { code, sentence } from '../../text/wording.ts';
+import { implementationChanges } from '../edits/implementationChanges.ts';
+import { compareStateForms } from '../edits/stateForm.ts';
+import { IGNORE_UNCLAIMED, uidHashIn } from '../reading/advice.ts';
+import { exchangeOf, implementationOf, isKeyed, named, type Culprit } from '../reading/operators.ts';
+import { isFromSql, showsCode, showsState } from '../reading/sight.ts';
+import type { Judgement } from '../savepoint/judgement.ts';
+import type { Former, Trial } from './trial.ts';
+
+interface Doubt {
+  /** A sentence without its full stop. */
+  why: string;
+  /** Default: the operator itself. */
+  culprit?: Culprit;
+}
+
+const UNDO = 'Undo the change, unless that state is no longer needed.';
+const COMPARE_JARS = 'Compare the two jars, or try the restore first.';
+
+function droppedDependency({ old, next }: Trial): string | undefined {
+  const kept = next.job.implementation?.dependencies ?? [];
+  return old.job.implementation?.dependencies.find((dependency) => !kept.includes(dependency));
+}
+
+/** Its state holds records, or keys that are taken from them, so it depends on their type. */
+const holdsRecords = ({ next }: Trial, node: StreamNode) =>
+  isKeyed(node) ||
+  node.operator.kind === 'async' ||
+  node.inEdges.some((edge) => exchangeOf(next, edge).broadcastState !== undefined);
+
+/** The first edit after which the old state may mean nothing to the operator. */
+function doubtFromEdits(trial: Trial, { before, entry }: Former, node: StreamNode): Doubt | undefined {
+  const { twins, serializerKey, isSameProgram, isEditedCopy } = trial;
+  const { name, uid, kind } = node.operator;
+  if (twins.has(node)) return { why: 'An added operator looks just like it, so either may be the old one' };
+  if (isKeyed(node) && !entry.isKeyed) return { why: 'It is now keyed' };
+  if (isSameProgram && !isEditedCopy && name !== before.operator.name && uid === undefined)
+    return { why: `It was called ${code(before.operator.name)}, and may be another operator` };
+  for (const { doubt, aspect } of implementationChanges(trial, before, node))
+    if (doubt) return { why: doubt, culprit: { node, aspect } };
+  const { body, variant = 'custom' } = implementationOf(node);
+  const dependency = body !== undefined && droppedDependency(trial);
+  if (dependency) return { why: `Its code may come from ${code(dependency)}, which the job no longer uses` };
+  // Flink's own connectors write their state with serializers of their own.
+  if (body === undefined && (kind === 'source' || kind === 'sink') && variant !== 'custom') return undefined;
+  if (serializerKey) return { why: `${code(serializerKey)} changed, which chooses serializers` };
+  const producer = holdsRecords(trial, node) ? trial.retyped(before, node) : undefined;
+  return (
+    producer && { why: `The records from ${named(producer)} may have another type now`, culprit: { node: producer } }
+  );
+}
+
+function whenCodeIsHidden({ old, next }: Trial, node: StreamNode): Judgement {
+  const jobs = [old.job, next.job];
+  const why = !jobs.every(showsState)
+    ? 'A plan does not show its code or the types in its state'
+    : jobs.some(showsCode)
+      ? 'A file that was not imported cannot be compared with what a jar shows of its state'
+      : 'One of the imports lacks `observedState`, which tells the form of its state';
+  return {
+    verdict: 'unknown',
+    cause: `${sentence(named(node))} gets the old state, but may not be able to use it. ${why}.`,
+    wayOut: COMPARE_JARS,
+  };
+}
+
+/** Flink hands the state over and starts, but the operator never reads all of it. */
+function judgeUnreadState(trial: Trial, { entry }: Former, node: StreamNode): Judgement | undefined {
+  const name = sentence(named(node));
+  const isStateless = node.operator.stateful === false;
+  // A plan says "may keep state" of most operators, so one that is now known to keep none need not have been edited.
+  if (isStateless && entry.hasState !== true && !showsState(trial.old.job) && !trial.isEditedCopy)
+    return {
+      verdict: 'unknown',
+      cause: `${name} keeps no state, and the plan does not show whether it kept any in the old job.`,
+      wayOut: COMPARE_JARS,
+    };
+  if (isStateless || (entry.isKeyed && !isKeyed(node)))
+    return {
+      verdict: 'state-lost',
+      cause: `${name} ${isStateless ? 'no longer keeps state' : 'is no longer keyed'}, so Flink starts and never reads the state that it had.`,
+      wayOut: UNDO,
+      culprit: { node },
+    };
+  if (!hasEnumerator(node) || trial.attempt.triedIdOf(node).id === entry.id) return undefined;
+  return {
+    verdict: 'state-lost',
+    cause: `${name} has a new id, and ${uidHashIn(trial.next)} restores only a source's readers. Its enumerator starts afresh and hands out the same splits again, so records can repeat.`,
+    wayOut: "Keep the source's old id, or give it a uid only when it may start afresh.",
+    culprit: { node, aspect: 'uidHash' },
+  };
+}
+
+function judgeContents(trial: Trial, former: Former, node: StreamNode): Judgement {
+  const { old, next, isSameProgram } = trial;
+  const [was, is] = [implementationOf(former.before).observedState, implementationOf(node).observedState];
+  const form = was && is && compareStateForms(was, is);
+  if (!form && !isSameProgram && !(showsCode(old.job) && showsCode(next.job))) return whenCodeIsHidden(trial, node);
+  const doubt: Doubt | undefined = form && form.type !== 'same' ? form : doubtFromEdits(trial, former, node);
+  if (!doubt) return { verdict: 'restores' };
+  const { why, culprit = { node } } = doubt;
+  const name = sentence(named(node));
+  const startEmpty = isFromSql(next.job, node.operator)
+    ? 'start without the savepoint'
+    : `start it empty with a new uid and \`${IGNORE_UNCLAIMED}\``;
+  if (form?.type === 'refused')
+    return {
+      verdict: 'restore-fails',
+      cause: `${name} gets the old state, and Flink refuses it. ${why}.`,
+      wayOut: `Undo the change, rewrite the savepoint with the State Processor API, or ${startEmpty}.`,
+      culprit,
+    };
+  if (form?.type === 'lost')
+    return {
+      verdict: 'state-lost',
+      cause: `${name} starts, but without some of its state. ${why}.`,
+      wayOut: UNDO,
+      culprit,
+    };
+  return {
+    verdict: 'unknown',
+    cause: `${name} gets the old state, but may not be able to use it. ${why}.`,
+    wayOut: `Try the restore first, or ${startEmpty}.`,
+    culprit,
+  };
+}
+
+export function judgeReceivedState(trial: Trial, former: Former, node: StreamNode): Judgement {
+  // Another release leaves every operator in doubt for the same reason, which the report gives once.
+  return (
+    judgeUnreadState(trial, former, node) ??
+    (trial.otherRelease ? { verdict: 'unknown' } : judgeContents(trial, former, node))
+  );
+}
