@@ -1,6 +1,7 @@
 /** A jar's stream graph, as the Java side reports it, for the importer. */
 import type { Kind } from '../../../grammar/catalogue.ts';
 import type { ConfigKey } from '../../job/configOptions.ts';
+import type { Partitioner } from '../../job/job.ts';
 import { entryOf } from '../real/entryOf.ts';
 import { partitionerOf } from '../real/exchanges.ts';
 import type { ImportedEdge, ImportedJob, ImportedOperator } from '../real/importedJob.ts';
@@ -84,10 +85,23 @@ function chainingOf(graph: JarGraph, node: GraphNode, producer: GraphNode | unde
   return node.chaining === 'HEAD' || (looksChainable && !edge.chained) ? 'head' : undefined;
 }
 
+/** In an adaptive batch job, SQL's planner leaves two kinds of edge open until it is known whether they chain. */
+function partitionerAfterChaining({ partitioner, partitionerClass, chained, mode }: GraphEdge): Partitioner {
+  if (partitionerClass === 'ForwardForConsecutiveHashPartitioner' && !chained) return 'HASH';
+  // The model does this by itself for an edge that states nothing, which one with a mode is not.
+  if (partitionerClass === 'ForwardForUnspecifiedPartitioner' && mode === 'BATCH') return 'RESCALE';
+  return partitionerOf(partitioner) ?? 'CUSTOM';
+}
+
+/** An adaptive batch job keeps an operator's parallelism if the program set it, there or elsewhere in its task. */
+function parallelismOf(graph: JarGraph, node: GraphNode, inDecidedTasks: Set<number>): number | undefined {
+  const { number, parallelism, parallelismConfigured } = node;
+  const isKept = parallelismConfigured || (inDecidedTasks.has(number) && parallelism !== graph.parallelism);
+  return parallelism > 0 && (!graph.dynamic || isKept) ? parallelism : undefined;
+}
+
 function edgeOf(graph: JarGraph, edge: GraphEdge, from: ImportedOperator): ImportedEdge {
-  // SQL's planner leaves it to the job graph whether such an edge chains or hashes the records again.
-  const hashesAgain = edge.partitionerClass === 'ForwardForConsecutiveHashPartitioner' && !edge.chained;
-  const partitioner = hashesAgain ? 'HASH' : (partitionerOf(edge.partitioner) ?? 'CUSTOM');
+  const partitioner = partitionerAfterChaining(edge);
   const modes = { BATCH: 'blocking', PIPELINED: 'pipelined' } as const;
   return {
     from,
@@ -137,6 +151,9 @@ export function importedFromJar(
   secrets: string[] = [],
 ): ImportedJob {
   const byNumber = new Map(graph.nodes.map((node) => [node.number, node]));
+  const inDecidedTasks = new Set(
+    graph.tasks?.flatMap((task) => (task.parallelism > 0 ? [...task.operators, ...task.chainedSources] : [])),
+  );
   const operators = new Map<number, ImportedOperator>();
   for (const node of inOrderOfDeclaration(graph.nodes, byNumber)) {
     const { name, description, id, uid, uidHash, slotSharingGroup, coLocationGroup, legacy, maxParallelism } = node;
@@ -150,8 +167,7 @@ export function importedFromJar(
       nonParallel: node.edges.length ? maxParallelism === 1 && node.parallelism === 1 : node.nonParallel,
       hasOwnParallelism: node.parallelismConfigured,
       edges: node.edges.map((edge) => edgeOf(graph, edge, entryOf(operators, edge.from))),
-      parallelism:
-        node.parallelism < 1 || (graph.dynamic && !node.parallelismConfigured) ? undefined : node.parallelism,
+      parallelism: parallelismOf(graph, node, inDecidedTasks),
       maxParallelism: maxParallelism > 0 && maxParallelism !== graph.maxParallelism ? maxParallelism : undefined,
       chaining: chainingOf(graph, node, node.edges[0] && byNumber.get(node.edges[0].from)),
       // A stream graph does not say whether a legacy source ends, but Flink runs no batch job on one that does not.
