@@ -7,6 +7,7 @@ import { differencesFrom, type FlinkAnswer } from '../../server/verify/compariso
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
 import type { JarGraph } from '../../server/sources/graph/jarReport.ts';
 import { exportProject } from '../../server/export/java/project.ts';
+import { chainedSourceJob } from '../support/chainedSourceJobs.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';
 import { randomJob } from '../support/randomJobs.ts';
 import { differenceFromFlink } from '../support/recorded.ts';
@@ -66,6 +67,7 @@ for (const version of TESTED_VERSIONS)
         ...jobsIn('corpus', 'random').slice(0, 100),
         ...jobsIn('corpus', 'large').filter(({ name }) => name !== 'wide.sluice'),
         ...Array.from({ length: 100 }, (_, seed) => ({ name: `seed-${seed}`, text: randomJob(seed) })),
+        ...Array.from({ length: 25 }, (_, seed) => ({ name: `chained-${seed}`, text: chainedSourceJob(seed) })),
         { name: 'every-stub', text: readFixture('java', 'every-stub.sluice') },
         { name: 'every-form', text: everyForm(version)['every-form.sluice']! },
       ];

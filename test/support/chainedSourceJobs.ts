@@ -19,7 +19,8 @@ export function chainedSourceJob(seed: number): string {
   const streams: string[] = [];
   const source = () => {
     const name = `source${lines.length}`;
-    const kind = dice.chance(10) ? { legacy: 'true', bounded: 'true' } : { '': 'sequence' };
+    const legacy = rarely('true');
+    const kind = { '': !legacy && 'sequence', legacy, bounded: legacy };
     lines.push(`source ${name}${bracketed({ ...kind, ...common(name), chaining: rarely('never') })}`);
     streams.push(name);
     return name;
