@@ -1,5 +1,6 @@
 import type { Connection, ServerCapabilities } from 'vscode-languageserver';
 import { isPlanned } from '../analysis/analyze.ts';
+import { restoreReportOf } from '../analysis/restoreReport.ts';
 import {
   BASELINE_STATUS,
   PARALLELISM_OVERRIDES,
@@ -8,7 +9,6 @@ import {
   SET_BASELINE,
   type BaselineStatus,
 } from '../protocol.ts';
-import { compareJobs } from '../restore/compareJobs.ts';
 import { overridesBetween, overridesOfImport, type ParallelismOverrides } from '../restore/overrides.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -25,9 +25,8 @@ function sidesOf(workspace: Workspace, uri: string) {
 
 function statusOf(workspace: Workspace, uri: string): BaselineStatus {
   const { status, old, next } = sidesOf(workspace, uri);
-  if (!old || !next) return status;
-  const { restore, headline } = compareJobs(old, next);
-  return { ...status, restore, headline };
+  const report = next && restoreReportOf(next, old);
+  return report ? { ...status, restore: report.restore, headline: report.headline } : status;
 }
 
 function overridesFor(workspace: Workspace, uri: string): ParallelismOverrides {

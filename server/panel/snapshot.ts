@@ -1,9 +1,9 @@
-import { isPlanned, type Analysis } from '../analysis/analyze.ts';
+import type { Analysis } from '../analysis/analyze.ts';
+import { restoreReportOf } from '../analysis/restoreReport.ts';
 import { SEVERITIES } from '../findings/finding.ts';
 import { SPELLINGS } from '../job/configKeys.ts';
 import type { Job } from '../job/job.ts';
 import type { Setting } from '../job/setting.ts';
-import { compareJobs } from '../restore/compareJobs.ts';
 import { innermostAt } from '../text/innermost.ts';
 import type { PanelFinding, Snapshot, Span, WrittenCall } from './protocol.ts';
 import { withoutImplementation } from './withoutImplementation.ts';
@@ -12,10 +12,10 @@ import { withoutImplementation } from './withoutImplementation.ts';
 const MOST_PLACED_FINDINGS = 1000;
 
 function changesSince(baseline: Analysis | undefined, analysis: Analysis): Snapshot['changes'] {
-  if (!isPlanned(baseline) || !isPlanned(analysis) || !baseline.complete || !analysis.complete) return undefined;
-  const report = compareJobs(baseline, analysis);
+  const report = restoreReportOf(analysis, baseline);
+  if (!report) return undefined;
   const isSame = [...report.operators, ...report.tasks].every(({ status }) => status === 'same');
-  const isNewlyFailing = report.restore === 'fails' && !baseline.rejections.length;
+  const isNewlyFailing = report.restore === 'fails' && !baseline?.rejections.length;
   return isSame && !isNewlyFailing ? undefined : report;
 }
 
