@@ -53,12 +53,13 @@ function withEveryRule(examination: Examination): Examination {
 }
 
 function shown(examination: Examination, raw: RawFinding, severities?: Severities): Finding[] {
-  const { proposals, rewrites, ...finding } = raw;
-  const severity = severities?.[finding.code] ?? finding.severity;
-  if (severity === 'off' || examination.source.silences(finding)) return [];
+  const { code, message, subject, place, related, stopsCompiling } = raw;
+  const severity = severities?.[code] ?? raw.severity;
+  if (severity === 'off' || examination.source.silences(raw)) return [];
   // An editor asks again at each move of the cursor.
-  let offered: OfferedFix[] | undefined = (proposals ?? rewrites) ? undefined : [];
-  return [{ ...finding, severity, fixes: () => (offered ??= offerFixes(withEveryRule(examination), raw, severities)) }];
+  let offered: OfferedFix[] | undefined = (raw.proposals ?? raw.rewrites) ? undefined : [];
+  const fixes = () => (offered ??= offerFixes(withEveryRule(examination), raw, severities));
+  return [{ code, severity, message, subject, place, related, stopsCompiling, fixes }];
 }
 
 function analysisOf(examination: Examination, severities?: Severities): Analysis {

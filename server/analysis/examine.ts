@@ -16,7 +16,7 @@ export interface ExamineOptions {
   mostSimulated?: number;
 }
 
-export interface RawFinding extends SourceFinding {
+export interface RawFinding extends SourceFinding, Pick<Report, 'harm'> {
   proposals?: () => Proposal[];
 }
 
@@ -36,7 +36,7 @@ function findingOf(
   { code, severity }: { code: string; severity: Severity },
   report: Report,
 ): RawFinding {
-  const { message, subject, related, fixes } = report;
+  const { message, subject, related, harm, fixes } = report;
   return {
     code,
     severity: report.severity ?? severity,
@@ -44,6 +44,7 @@ function findingOf(
     subject,
     place: source.locate(subject),
     related: related?.map((other) => ({ ...other, place: source.locate(other.subject) })),
+    harm,
     proposals: fixes,
   };
 }

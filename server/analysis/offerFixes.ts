@@ -35,11 +35,11 @@ function ofProposal(before: Examination, { title, changes }: Proposal): Candidat
   ];
 }
 
-function warningsOf({ errors, warnings, risk }: SideEffects): string[] {
+function warningsOf({ errors, warnings, harms, risk }: SideEffects): string[] {
   const named = (noun: string, codes: string[]) =>
     codes.length ? [`the ${noun}${codes.length > 1 ? 's' : ''} ${listed(codes, 'and', Infinity)}`] : [];
   const brought = [...named('error', errors), ...named('warning', warnings)];
-  return [...(brought.length ? [`brings ${brought.join(', and ')}`] : []), ...(risk ? [RISKS[risk]] : [])];
+  return [...(brought.length ? [`brings ${brought.join(', and ')}`] : []), ...harms, ...(risk ? [RISKS[risk]] : [])];
 }
 
 /** `finding` is one of `before`, which must have been examined with every rule. */

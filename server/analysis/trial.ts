@@ -12,6 +12,8 @@ export interface SideEffects {
   /** The codes of the new findings. */
   errors: string[];
   warnings: string[];
+  /** See `Report.harm`. */
+  harms: string[];
   risk?: SavepointRisk;
 }
 
@@ -37,7 +39,7 @@ export function sideEffectsOf(finding: RawFinding, trial: Trial): SideEffects | 
   const left = after.findings.find((other) => matches.get(other) === finding);
   if (left && (WEIGHTS[left.severity] > 0 || WEIGHTS[finding.severity] === 0)) return undefined;
   // What shows once the text compiles was in it all along.
-  if (finding.stopsCompiling) return { errors: [], warnings: [] };
+  if (finding.stopsCompiling) return { errors: [], warnings: [], harms: [] };
   if (stopsRunning(trial)) return undefined;
 
   const risk = before.context && after.context && savepointRisk(before.context, after.context, before.options.baseline);
@@ -52,5 +54,8 @@ export function sideEffectsOf(finding: RawFinding, trial: Trial): SideEffects | 
   const codesOf = (weight: number) => [
     ...new Set(brought.filter((other) => weightOf(other) === weight).map(({ code }) => code)),
   ];
-  return { errors: codesOf(WEIGHTS.error), warnings: codesOf(WEIGHTS.warning), risk };
+  const harmsOf = ({ findings }: Examination) => new Set(findings.flatMap(({ harm }) => harm ?? []));
+  const known = harmsOf(before);
+  const harms = [...harmsOf(after)].filter((harm) => !known.has(harm));
+  return { errors: codesOf(WEIGHTS.error), warnings: codesOf(WEIGHTS.warning), harms, risk };
 }

@@ -32,6 +32,11 @@ export interface Report {
   /** Default: the rule's. */
   severity?: Severity;
   related?: { subject: Subject; message: string }[];
+  /**
+   * Where the finding does more harm than findings of its code usually do, a phrase such as "stalls the window total".
+   * A fix after which it is new says so, even if the finding was there before.
+   */
+  harm?: string;
   /** The best first. Called only when someone asks, to keep it off the keystroke path. */
   fixes?: () => Proposal[];
 }

@@ -33,6 +33,7 @@ function ofIdle(context: Planned, source: StreamNode, readers: Readers, stalls: 
   return {
     severity: isHarmless ? 'info' : undefined,
     message: explainIdleReaders(job, source.operator, readers, subtasksOf(plan, source), stall),
+    harm: stall && `${stall.doubt ? 'may stall' : 'stalls'} the window ${stall.window.operator.handle}`,
     related:
       stall && !stall.doubt
         ? [{ subject: aboutOperator(stall.window.operator), message: 'this window never fires' }]

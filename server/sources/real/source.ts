@@ -4,6 +4,7 @@ import type { ImportFormat } from '../../job/job.ts';
 import type { SettingFault } from '../../job/setting.ts';
 import type { Surroundings } from '../../job/settings.ts';
 import { code } from '../../text/wording.ts';
+import { adviceFor } from './advice.ts';
 import { whatIsLacking } from './formats.ts';
 import type { ImportedJob } from './importedJob.ts';
 import { jobOf, publicOutlineOf } from './realJob.ts';
@@ -52,7 +53,7 @@ export function realSource(imported: ImportedJob, uri = '', surroundings: Surrou
     complete: !faults.length,
     findings: () => findings,
     locate: () => undefined,
-    write: () => ({ type: 'refusal', reason: 'This job has no text that Sluice could edit.' }),
+    write: (changes) => adviceFor(job, changes),
     silences: () => false,
   };
 }

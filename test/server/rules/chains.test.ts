@@ -83,7 +83,8 @@ describe('chain-broken-by-parallelism', () => {
       assert.doesNotMatch(findingsOf(text, code)[0]!.message, /both to 1/);
     }
     assert.deepEqual(titlesOf(wide('source a (parallelism: 1) |> map b')), [
-      'Set the parallelism of a to 8',
+      // Chained to `b`, the source would get another id.
+      'Set the parallelism of a to 8 (existing savepoints will not restore)',
       ...exchanges,
     ]);
   });
