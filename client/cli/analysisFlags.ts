@@ -1,9 +1,6 @@
 /** The flags that every analysing command takes. */
 import { InvalidArgumentError, type Command } from 'commander';
-import { OPTIONS } from '../../grammar/catalogue.ts';
-import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
-import { readConfigYaml } from '../../grammar/configYaml.ts';
-import { LineIndex } from '../../grammar/lines.ts';
+import { readClusterFile } from '../../server/sources/clusterFile.ts';
 import type { TextOptions } from '../../server/sources/sluice/analyzeText.ts';
 import { LEVELS } from '../../server/findings/finding.ts';
 import { LIMITS } from '../../server/flink/limits.ts';
@@ -48,22 +45,9 @@ function splitPair(flag: string, pair: string): [string, string] {
 }
 
 function readConfigFile(path: string) {
-  const text = readText(path);
-  const refuse = (offset: number, message: string) =>
-    new UsageError(`${path}:${new LineIndex(text).positionAt(offset).line + 1}: ${message}`);
-  // Sluice reads such an indent as it looks, but this file is Flink's, which takes it for part of the key.
-  const odd = new RegExp(`^[ \\t]*(${ODD_SPACE.source})\\s*[\\w.-]+:`, 'm').exec(text);
-  if (odd)
-    throw refuse(
-      odd.index,
-      `This line is indented with ${nameOfSpace(odd[1]!)}, which YAML does not take for a space.`,
-    );
-  const {
-    entries,
-    problems: [problem],
-  } = readConfigYaml(text);
-  if (problem) throw refuse(problem.span.start, problem.message);
-  return entries;
+  const read = readClusterFile(readText(path));
+  if ('settings' in read) return read.settings;
+  throw new UsageError(`${path}:${read.line}: ${read.message}`);
 }
 
 function readSeverity(pair: string) {
@@ -86,9 +70,8 @@ function readVersion(written: string): string {
 }
 
 function readTaskManagers(written: string): number {
-  const { min, max } = OPTIONS.taskManagers;
-  if (/^\d+$/.test(written) && Number(written) >= min && Number(written) <= max) return Number(written);
-  throw new InvalidArgumentError(`It takes a whole number from ${min} to ${grouped(max)}.`);
+  if (/^\d+$/.test(written) && Number(written) >= 1 && Number(written) <= LIMITS.taskManagers) return Number(written);
+  throw new InvalidArgumentError(`It takes a whole number from 1 to ${grouped(LIMITS.taskManagers)}.`);
 }
 
 export function analysisOptions({ set = [], config = [], rule = [], flink, taskManagers }: AnalysisFlags): TextOptions {

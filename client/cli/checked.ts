@@ -28,14 +28,18 @@ export const UNREADABLE = {
 
 /** Keeps no more of the analysis than the reports need, since a folder may hold thousands of files. */
 export function checked({ name: path, isCluster, analysis }: NamedAnalysis): Checked {
-  const { text, plan } = analysis;
+  const { text, job, plan } = analysis;
   const common = {
     path,
     isCluster,
     findings: analysis.findings.map(({ fixes, ...finding }) => finding),
     answer: verdictOf(analysis),
   };
-  return text === undefined ? { ...common, plan, caveats: caveatsOf(analysis) } : { ...common, text };
+  if (text !== undefined) return { ...common, text };
+  const { notes, assumed } = caveatsOf(analysis);
+  // No finding rests on the size of a TaskManager until their number is stated.
+  const matters = assumed.filter(({ about }) => about !== 'slotsPerTaskManager' || job.taskManagers !== undefined);
+  return { ...common, plan, caveats: { notes, assumed: matters } };
 }
 
 /** Explains an exit status of 1 for which there is no error to show. */

@@ -1,6 +1,7 @@
 /** What a reader has to know before trusting the results for a job: what its source does not show, and what stands in. */
 import type { Analysis } from '../analysis/analyze.ts';
 import { assumptionsOf, type Assumption } from '../explain/assumptions.ts';
+import { explainGaps } from '../explain/gaps.ts';
 import { hasAssumedParallelism } from '../flink/assumedParallelism.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
 import { isKnown } from '../job/origins.ts';
@@ -18,8 +19,9 @@ const isSketch = ({ origins }: Job) => isKnown(origins.code);
 
 export function caveatsOf({ source, job, plan }: Analysis): Caveats {
   const assumptions = plan && !isSketch(job) ? assumptionsOf(plan) : [];
+  const gaps = explainGaps(job);
   return {
-    notes: isRealSource(source) ? [source.lacks, ...source.notes] : [],
+    notes: [...(gaps ? [gaps] : []), ...(isRealSource(source) ? source.notes : [])],
     assumed: assumptions.map(({ about, sentence }) => ({ about, message: sentence })),
   };
 }

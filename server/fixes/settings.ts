@@ -6,7 +6,7 @@ import type { ConfigKey } from '../job/configOptions.ts';
 import type { SetKey } from '../job/setting.ts';
 import { aboutOperator, type Subject } from '../job/subject.ts';
 
-/** The first of `facts` that the job itself states, else its first operator. */
+/** The first of `facts` that the job itself states, else the first that is set from outside, else its first operator. */
 export function aboutCluster({ job, plan }: Planned, ...facts: (ConfigKey | 'taskManagers')[]): Subject {
   for (const fact of facts) {
     if (fact === 'taskManagers') {
@@ -17,6 +17,8 @@ export function aboutCluster({ job, plan }: Planned, ...facts: (ConfigKey | 'tas
     if (setting?.origin === 'job') return { type: 'setting', key: setting.key };
   }
   const [first] = plan.streamGraph.nodes;
+  const outside = facts.map((fact) => fact !== 'taskManagers' && job.configSources[fact]).find(Boolean);
+  if (outside) return { type: 'setting', key: outside.key, origin: outside.origin, shownAt: first?.operator.call };
   return first ? aboutOperator(first.operator) : { type: 'job' };
 }
 

@@ -6,6 +6,8 @@ export const LIMITS = {
   subtasks: 2_000_000,
   /** Summed over the edges between tasks: the subtasks at the wider end of each. */
   edgeEnds: 20_000_000,
+  /** As many as a .sluice file can state. */
+  taskManagers: 100_000,
   /** A job with more subtasks is planned and checked, but not simulated. */
   simulatedSubtasks: 250_000,
   /** Past this the simulation goes on, but records no more. */

@@ -12,8 +12,11 @@ export type Subject =
   | { type: 'operator'; call: CallKey; role: Operator['role']; aspect?: Aspect }
   | { type: 'exchange'; call: CallKey; aspect?: Aspect | ExchangeAspect }
   | { type: 'sideOutput'; call: CallKey }
-  /** `key` is spelt as it was set. Without `part`, the key with its value. Without `origin`, the job's own. */
-  | { type: 'setting'; key: string; part?: 'key' | 'value'; origin?: SetKey['origin'] }
+  /**
+   * `key` is spelt as it was set. Without `part`, the key with its value. Without `origin`, the job's own. One that was
+   * given from outside the job's text may be shown at the call `shownAt`.
+   */
+  | { type: 'setting'; key: string; part?: 'key' | 'value'; origin?: SetKey['origin']; shownAt?: CallKey }
   /** `end` is the last thing that the program does. */
   | { type: 'job'; aspect?: 'version' | 'taskManagers' | 'end' };
 

@@ -37,7 +37,8 @@ export function tasksSection(paint: Paint, plan: Plan, showsIds: boolean): strin
     ['>#', '>parallelism', '>max', 'task'],
     rows.map(({ cells }) => cells),
   );
-  const ids = showsIds ? readIds(plan).known : undefined;
+  const known = showsIds ? readIds(plan).known : [];
+  const ids = known.some(Boolean) ? known : undefined;
   const lines = rows.flatMap(({ task, cells }) => {
     const notes = [
       hasGroups && `group ${inline(task.slotSharingGroup.name)}`,
@@ -50,6 +51,8 @@ export function tasksSection(paint: Paint, plan: Plan, showsIds: boolean): strin
       ...details.map((detail) => ' '.repeat(figures.length + 4) + paint.dim(detail)),
     ];
   });
-  const about = showsIds ? 'with the id of each operator; a task has the id of its first' : '';
-  return section(paint, 'Tasks', about, [paint.dim(heading), ...lines]);
+  const about = ids
+    ? 'with the id of each operator; a task has that of its first'
+    : 'all ids are unknown: the source shows none';
+  return section(paint, 'Tasks', showsIds ? about : '', [paint.dim(heading), ...lines]);
 }

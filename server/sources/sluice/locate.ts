@@ -27,6 +27,8 @@ export function spanOfSubject(syntax: SourceFile, program: Program, subject: Sub
     return header && ((option && optionNode(header, option)) ?? header.keyword);
   }
   if (subject.type === 'setting') {
+    const standIn = subject.shownAt === undefined ? undefined : program.callByKey(subject.shownAt);
+    if (standIn) return placeOf(standIn);
     const entry = entryOf(configEntriesOf(syntax), subject.key);
     if (!entry || (subject.origin ?? 'job') !== 'job') return undefined;
     const { keySpan, valueSpan } = entry;

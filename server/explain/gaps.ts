@@ -1,0 +1,27 @@
+/** What a job's source does not show, in brief. */
+import type { Job } from '../job/job.ts';
+import { isKnown, type Fact } from '../job/origins.ts';
+import { listed } from '../text/wording.ts';
+
+/** The facts on which tasks, slots and findings rest most. */
+const NOUNS: [Fact, string][] = [
+  ['settings', 'configuration'],
+  ['ids', 'ids'],
+  ['uids', 'uids'],
+  ['chaining', 'chaining hints'],
+  ['maxParallelism', 'max parallelism'],
+  ['slotSharingGroups', 'slot sharing groups'],
+  ['coLocationGroups', 'co-location'],
+  ['code', 'code'],
+];
+
+/** Unset where nothing is missing. */
+export function explainGaps({ origins }: Job): string | undefined {
+  const missing = NOUNS.flatMap(([fact, noun]) => (origins[fact] === 'unknown' ? noun : []));
+  if (!missing.length) return undefined;
+  return [
+    `The source does not show the job's ${listed(missing, 'or', Infinity)}.`,
+    ...(isKnown(origins.chaining) ? [] : ['Its real tasks may differ.']),
+    ...(isKnown(origins.wiring) ? [] : ['Which operator feeds the next task is inferred.']),
+  ].join(' ');
+}
