@@ -37,8 +37,8 @@ export function tasksSection(paint: Paint, plan: Plan, showsIds: boolean): strin
     ['>#', '>parallelism', '>max', 'task'],
     rows.map(({ cells }) => cells),
   );
-  const known = showsIds ? readIds(plan).known : [];
-  const ids = known.some(Boolean) ? known : undefined;
+  const known = showsIds ? readIds(plan).known : undefined;
+  const ids = known && plan.streamGraph.nodes.some(known) ? known : undefined;
   const lines = rows.flatMap(({ task, cells }) => {
     const notes = [
       hasGroups && `group ${inline(task.slotSharingGroup.name)}`,
