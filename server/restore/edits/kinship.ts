@@ -8,7 +8,7 @@ import { isKnown } from '../../job/origins.ts';
 import type { Setting } from '../../job/setting.ts';
 import { implementationOf } from '../reading/operators.ts';
 import type { Side } from '../reading/side.ts';
-import { showsCode, showsState } from '../reading/sight.ts';
+import { showsCode, showsState, showTheSame } from '../reading/sight.ts';
 
 export interface Kinship {
   /** The ids that the new job holds may be left over from before an edit. */
@@ -32,15 +32,17 @@ export function hasRealIds({ isAsReported, configSources, settings, origins }: J
   return isAsReported === true && !Object.values(configSources).some(isEdit);
 }
 
-/** A JobID can be fixed in the configuration and so outlive an upgrade. Equal outlines rule out most upgrades. */
 function outlineOf({ job, plan: { streamGraph, jobGraph } }: Planned): string {
   const operators = streamGraph.nodes.map(({ index, operator, parallelism, inEdges }) => [
     [operator.name, operator.uid, operator.uidHash, operator.stateful],
     [jobGraph.operatorIds[index], parallelism, jobGraph.vertexOf[index]?.maxParallelism],
     inEdges.map(({ source, partitioner }) => [source.index, partitioner]),
   ]);
-  return JSON.stringify([job.name, job.release, operators]);
+  return JSON.stringify([job.release, operators]);
 }
+
+/** A JobID can be fixed in the configuration, and then outlives an upgrade. So it proves nothing if the jobs differ. */
+const showsNoUpgrade = (old: Side, next: Side) => showTheSame(old.job, next.job) && outlineOf(old) === outlineOf(next);
 
 /** Version 0.1.0 of Sluice wrote such files from jars. */
 const lacksObservedState = ({ job, nodes }: Side) =>
@@ -68,7 +70,7 @@ function looksLikeCopyOfJar(old: Side, next: Side): boolean {
 /** `isEditOfOld`: the caller made the new job from the old one. */
 export function kinshipOf(old: Side, next: Side, isEditOfOld: boolean): Kinship {
   const hasSameJobId = old.job.jobId !== undefined && old.job.jobId === next.job.jobId;
-  const isEditedCopy = isEditOfOld || (hasSameJobId && (!hasRealIds(next.job) || outlineOf(old) === outlineOf(next)));
+  const isEditedCopy = isEditOfOld || (hasSameJobId && (!hasRealIds(next.job) || showsNoUpgrade(old, next)));
   const mayHaveStaleIds = isEditedCopy || !hasRealIds(next.job);
   const isSameProgram = isEditedCopy || (mayHaveStaleIds && looksLikeCopyOfJar(old, next));
   return { mayHaveStaleIds, isEditedCopy, isSameProgram };
