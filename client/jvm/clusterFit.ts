@@ -2,7 +2,8 @@
 import * as v from 'valibot';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { configure, withOrigin, type Overrides } from '../../server/job/settings.ts';
-import type { ConfigSetting, Program } from '../../server/sources/sluice/compile/program.ts';
+import type { Setting } from '../../server/job/setting.ts';
+import type { Program } from '../../server/sources/sluice/compile/program.ts';
 import { isClusterKey } from '../../server/job/clusterKeys.ts';
 import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption } from '../../server/job/configOptions.ts';
 import { planJob, type Plan } from '../../server/flink/plan.ts';
@@ -48,7 +49,7 @@ const readable = ({ job }: Program, cluster: Overrides) =>
   configure(withOrigin(cluster, 'cluster'), job.version).configuration;
 
 /** Those of the job's settings that say something else than the cluster does. */
-function contradicted(ignored: ConfigSetting[], program: Program, cluster: Overrides): string[] {
+function contradicted(ignored: Setting[], program: Program, cluster: Overrides): string[] {
   const real = readable(program, cluster);
   return ignored.flatMap((setting) => {
     const [key, value] = Object.entries(readable(program, [setting]).config)[0] ?? [];
@@ -66,19 +67,19 @@ function contradicted(ignored: ConfigSetting[], program: Program, cluster: Overr
 /** `real` is unset when the cluster did not tell it. Then the file of `--config` stands in, if there is one. */
 function underConfig(file: JobFile, real: Overrides | undefined, say: (line: string) => void): Omit<Fit, 'java'> {
   const { text, program } = file.analysis;
-  const given = [...program.settings.values()];
+  const given = program.job.settingsInForce;
   const standIn = given.filter(({ origin }) => origin === 'cluster');
   const cluster = Object.values(readable(program, real ?? standIn).configSources);
   const choosesScheduler =
     file.analysis.plan!.streamGraph.mode === 'batch' && !cluster.some(({ key }) => key === SCHEDULER);
-  const counts = ({ key }: ConfigSetting) => !isClusterKey(key) || (key === SCHEDULER && choosesScheduler);
+  const counts = ({ key }: Setting) => !isClusterKey(key) || (key === SCHEDULER && choosesScheduler);
 
   const options = { version: file.flink, overrides: given.filter(({ origin }) => origin === 'override'), rules: [] };
-  const own = [...analyzeText(text, options).program.settings.values()];
+  const own = analyzeText(text, options).job.settingsInForce;
   const analysis = analyzeText(text, { version: file.flink, overrides: options.overrides.filter(counts), cluster });
   const config = { ...analysis.program.job.config };
-  const inherited: ConfigSetting[] = [];
-  for (const [key, source] of Object.entries(analysis.program.configSources) as [ConfigKey, ConfigSetting][])
+  const inherited: Setting[] = [];
+  for (const [key, source] of Object.entries(analysis.job.configSources) as [ConfigKey, Setting][])
     if (source.origin !== 'cluster' && !counts(source)) delete config[key];
     else if (source.origin === 'cluster' && (!isClusterKey(key) || key === SCHEDULER))
       if (config[key] !== (CONFIG_OPTIONS[key] as ConfigOption).default) inherited.push(source);
@@ -95,9 +96,9 @@ function underConfig(file: JobFile, real: Overrides | undefined, say: (line: str
   const error = analysis.findings.find(({ severity }) => severity === 'error');
   if (!plan || (error && findRejections(plan).length))
     throw new ClusterUnfit(`Under the cluster's configuration, the job has an error. ${error?.message}`);
-  const settings = new Map(own.filter(counts).map((setting) => [setting.key, setting]));
+  const job = { ...program.job, settingsInForce: own.filter(counts) };
   return {
-    job: { ...file, analysis: { ...file.analysis, program: { ...program, settings } } },
+    job: { ...file, analysis: { ...file.analysis, job, program: { ...program, job } } },
     plan: asSubmitted(plan),
   };
 }

@@ -82,7 +82,7 @@ export async function runLocally(job: JobFile, listener: RunListener, host: JvmH
   const project = projectOf(job);
   refuseStubs(project);
   const { slots, networkMb } = sizeFor(asSubmitted(job.analysis.plan!));
-  const restarts = [...job.analysis.program.settings.keys()].some((key) => /^restart-strategy(?:\.type)?$/.test(key));
+  const restarts = job.analysis.job.settingsInForce.some(({ key }) => /^restart-strategy(?:\.type)?$/.test(key));
   const local = {
     'taskmanager.memory.network.min': `${networkMb}m`,
     'taskmanager.memory.network.max': `${networkMb}m`,

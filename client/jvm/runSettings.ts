@@ -1,6 +1,6 @@
 /** The configuration that a run is handed beside the generated Java, which has neither the cluster's keys nor secrets. */
 import { join } from 'node:path';
-import type { ConfigSetting } from '../../server/sources/sluice/compile/program.ts';
+import type { Setting } from '../../server/job/setting.ts';
 import { planJob, type Plan } from '../../server/flink/plan.ts';
 import { VERSIONS } from '../../server/job/versions.ts';
 import { settingText } from '../../server/export/java/jobClass.ts';
@@ -16,7 +16,7 @@ const ELSEWHERE = /(?:dirs?|[.-]path)$|^fs\.default-scheme$|^execution\.job-.*li
 
 export type Settings = Record<string, string>;
 
-export const settingsOf = (settings: ConfigSetting[], project: Project): Settings => ({
+export const settingsOf = (settings: Setting[], project: Project): Settings => ({
   ...Object.fromEntries(settings.map((setting) => [setting.key, settingText(setting)])),
   ...project.secrets,
 });

@@ -97,7 +97,7 @@ export async function submit(file: JobFile, rest: RestClient, checksSlots: boole
   refuseStubs(projectOf(file));
   const fit = await fitTo(rest.until(host.signal), file, checksSlots, (line) => host.say?.(line));
   const project = projectOf(fit.job);
-  const flinkConfiguration = settingsOf([...fit.job.analysis.program.settings.values()], project);
+  const flinkConfiguration = settingsOf(fit.job.analysis.job.settingsInForce, project);
   if (Object.entries(flinkConfiguration).some(([key, value]) => isSecret(key, value)))
     rest.entrust(secretsOf(flinkConfiguration), "The job's passwords and keys");
 

@@ -2,6 +2,7 @@ import { readConfigLines } from '../../grammar/configLines.ts';
 import { lineEnd, lineStart } from '../../grammar/lines.ts';
 import type { Config, Span } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
+import { configEntriesOf } from '../sources/sluice/locate.ts';
 import { choicesOf, describeConfigKey, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
 import type { ConfigOption } from '../job/configOptions.ts';
 import { choices, type Suggestion } from './suggestion.ts';
@@ -35,7 +36,7 @@ function withoutLaterDots(key: string, typed: string): string {
   return key.slice(0, matched) + key.slice(matched).replaceAll('.', '_');
 }
 
-export function completeConfig({ text, program }: TextAnalysis, config: Config, span: Span): Suggestion[] {
+export function completeConfig({ text, syntax, program }: TextAnalysis, config: Config, span: Span): Suggestion[] {
   const prefix = outerKeys(text, config, span.start);
   if (prefix === undefined) return [];
   const { version } = program.job;
@@ -52,8 +53,9 @@ export function completeConfig({ text, program }: TextAnalysis, config: Config, 
   if (before.trim() || text[span.start] === '-') return [];
 
   const hasColon = /^\s*:/.test(text.slice(span.end, lineEnd(text, span.end)));
+  const entries = configEntriesOf(syntax);
   const isSet = (candidate: string) =>
-    (program.settings.get(candidate)?.entry?.keySpan.start ?? span.start) !== span.start;
+    entries.some((entry) => entry.key === candidate && entry.keySpan.start !== span.start);
   return [...new Set([...known.map((spelling) => spelling.key), ...Object.keys(OTHER_CONFIG_KEYS)])]
     .filter((candidate) => candidate.startsWith(prefix) && !isSet(candidate))
     .map((candidate): Suggestion => ({

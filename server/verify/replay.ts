@@ -1,6 +1,7 @@
 /** A file's calls without their bodies, as the Java side of `verify` reads them. Nothing of the model goes in. */
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
-import type { Call, ConfigSetting, JoinCall, Problem, Program } from '../sources/sluice/compile/program.ts';
+import type { Setting } from '../job/setting.ts';
+import type { Call, JoinCall, Problem, Program } from '../sources/sluice/compile/program.ts';
 import { hasCommitter, isBounded, isLegacy, labelOf } from '../sources/sluice/compile/transformations.ts';
 import { settingText } from '../export/java/jobClass.ts';
 import { RAISED_BY_FLINK } from './sameReason.ts';
@@ -18,9 +19,9 @@ export function isReplayable({ program, complete, plan }: TextAnalysis): boolean
 }
 
 /** For a Flink that is both the program and its cluster. A real one adds the job's parallelism overrides to its own. */
-export function settingsInOne({ settings, job }: Program): ConfigSetting[] {
+export function settingsInOne({ job }: Program): Setting[] {
   const overrides = Object.entries(job.config[OVERRIDES] ?? {}).map((pair) => pair.join(':'));
-  const all: ConfigSetting[] = [...settings.values()];
+  const all = job.settingsInForce;
   if (!overrides.length) return all;
   return [
     ...all.filter(({ key }) => !key.startsWith(OVERRIDES)),

@@ -22,7 +22,7 @@ function requestOf(text: string, finishing: Trial['finishing'] = {}) {
     const name = labelOf(call);
     return { ...options, kind, variant, name, inputs, bounded: isBounded(call), finishing: finishing[name] };
   });
-  return { calls, config: Object.fromEntries([...program.settings.values()].map(({ key, value }) => [key, value])) };
+  return { calls, config: Object.fromEntries(program.job.settingsInForce.map(({ key, value }) => [key, value])) };
 }
 
 /** Trials in a row with one old job share its savepoint. */

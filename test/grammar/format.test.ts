@@ -32,7 +32,7 @@ describe('the formatter', () => {
     const { program, findings } = analyzeText(text);
     return [
       program.job,
-      [...program.settings.values()].map(({ key, value }) => [key, value]),
+      program.job.settingsInForce.map(({ key, value }) => [key, value]),
       findings.map(({ code }) => code),
     ];
   };

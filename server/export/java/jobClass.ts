@@ -1,6 +1,6 @@
 /** The job's main class. */
 import type { Import, SourceFile } from '../../../grammar/syntax.ts';
-import type { ConfigSetting } from '../../sources/sluice/compile/program.ts';
+import type { Setting } from '../../job/setting.ts';
 import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
 import { isSecret } from '../../sources/sluice/secretsInFile.ts';
 import { exceededLimit } from './classLimits.ts';
@@ -28,14 +28,14 @@ interface JobClass {
 }
 
 /** A list is parted by semicolons, which every Flink reads, whichever kind of configuration file its cluster has. */
-export function settingText({ value }: Pick<ConfigSetting, 'value'>): string {
+export function settingText({ value }: Pick<Setting, 'value'>): string {
   const quoted = (item: string) => (/[;'"]/.test(item) ? `'${item.replaceAll("'", "''")}'` : item);
   return typeof value === 'string' ? value : value.map(quoted).join(';');
 }
 
 /** A cluster has its own file, so a job holds only its own settings, and of those none that is secret. */
 function settingsOf({ program }: Writer): { statements: string; secret: string[] } {
-  const own = [...program.settings.values()].filter(({ origin }) => origin !== 'cluster');
+  const own = program.job.settingsInForce.filter(({ origin }) => origin !== 'cluster');
   const secret = new Set(own.filter(({ key, value }) => isSecret(key, value)));
   const lines = own.map((setting) =>
     secret.has(setting)

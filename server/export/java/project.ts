@@ -1,4 +1,5 @@
 /** A job as a Maven project. */
+import { firstSetting, storageKeys } from '../../job/checkpointKeys.ts';
 import { optionNode } from '../../sources/sluice/compile/program.ts';
 import type { TextAnalysis } from '../../sources/sluice/analyzeText.ts';
 import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
@@ -60,7 +61,7 @@ function packageOf(sources: OwnSource[]): string {
 }
 
 function dependenciesOf(w: Writer, java: string): Dependency[] {
-  const { header, calls, settings } = w.program;
+  const { header, calls, job } = w.program;
   const uses = (connector: string) =>
     calls.some((call) => call.type === 'step' && call.variant === connector) ||
     java.includes(`org.apache.flink.connector.${connector}.`);
@@ -70,7 +71,7 @@ function dependenciesOf(w: Writer, java: string): Dependency[] {
       w.refuse(optionNode(header!.node, 'dependencies')!, `${code(text)} is not \`group:artifact:version\`.`);
     return dependency ?? [];
   });
-  const backend = String((settings.get('state.backend.type') ?? settings.get('state.backend'))?.value);
+  const backend = String(firstSetting(job, storageKeys(job.version).backend)?.value);
   const libraries = [...CORE_LIBRARIES, ...backendLibraries(backend)];
   const implied = [
     ...libraries.map(providedByFlink),
@@ -87,7 +88,7 @@ export function exportProject({ text, syntax, program }: TextAnalysis, options: 
   const { fileName, javaFiles = [], flink } = options;
   const imports = syntax.statements.flatMap((node) => (node.type === 'import' ? [`import ${node.target};`] : []));
   // Configuration can name classes too: serializers, state backends, listeners.
-  const configured = [...program.settings.values()].flatMap(({ value }) => value).join(' ');
+  const configured = program.job.settingsInForce.flatMap(({ value }) => value).join(' ');
   const java = [...imports, allJava(program), configured.replace(/[^\p{L}\p{N}_$.]/gu, ' ')].join('\n');
   const sources = sourcesUsedBy(java, javaFiles);
   const release = releaseOf(program.job.version, flink ?? program.header?.options.flink);

@@ -35,7 +35,12 @@ describe('submitting', () => {
 
   async function fit(config: string[], options?: TextOptions) {
     const { job, plan, java } = await fitTo(new RestClient(cluster.url), jobWith(config, options), true, say);
-    return { sent: [...job.analysis.program.settings.keys()], slots: plan.summary.slotsNeeded, plan, java };
+    return {
+      sent: job.analysis.job.settingsInForce.map(({ key }) => key),
+      slots: plan.summary.slotsNeeded,
+      plan,
+      java,
+    };
   }
 
   it("plans under the cluster's own configuration, and says what the job takes from it", async () => {

@@ -77,7 +77,6 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     const span = (part === 'key' ? entry?.keySpan : entry?.valueSpan) ?? { start: 0, end: 0 };
     problems.push(suggesting({ code: 'invalid-config', message, span }, entry && meant));
   }
-  const withEntry = (setting: Setting) => ({ ...setting, entry: entryOf(setting) });
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)
     if (call.type === 'step' && !call.node.broken) problems.push(...checkCall(text, version, call));
@@ -116,10 +115,6 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     callOf,
     definitions: scope.definitions,
     callByKey: (key) => (byKey ??= new Map(calls.map((call) => [call.key, call]))).get(key),
-    settings: new Map(facts.settingsInForce.map((setting) => [setting.key, withEntry(setting)])),
-    configSources: Object.fromEntries(
-      Object.entries(facts.configSources).map(([key, setting]) => [key, withEntry(setting)]),
-    ),
     problems: problems.concat(scope.problems),
   };
   addImplementation(text, syntax, program);

@@ -3,9 +3,7 @@ import type { Kind, OptionValues } from '../../../../grammar/catalogue.ts';
 import { lastAtOrBefore } from '../../../../grammar/lines.ts';
 import type * as S from '../../../../grammar/syntax.ts';
 import type { TextReport } from './textReport.ts';
-import type { ConfigKey } from '../../../job/configOptions.ts';
 import type { CallKey, Job } from '../../../job/job.ts';
-import type { Setting } from '../../../job/setting.ts';
 
 export interface DataStream {
   type: 'stream';
@@ -73,12 +71,6 @@ export interface Definition {
   uses: S.Word[];
 }
 
-/** TRANSITION: use `Setting`, and `entryOf` for its place. */
-export interface ConfigSetting extends Setting {
-  /** Unset when it was given outside the file. */
-  entry?: S.ConfigEntry;
-}
-
 export type CompilerCode =
   | 'syntax-error'
   | 'unknown-name'
@@ -106,10 +98,6 @@ export interface Program {
   callOf: Call[];
   callByKey: (key: CallKey) => Call | undefined;
   definitions: Map<string, Definition>;
-  /** TRANSITION: use `job.settingsInForce`. */
-  settings: Map<string, ConfigSetting>;
-  /** TRANSITION: use `job.configSources`. */
-  configSources: Partial<Record<ConfigKey, ConfigSetting>>;
   problems: Problem[];
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readConfigYaml } from '../../../../grammar/configYaml.ts';
 import { format } from '../../../../grammar/format.ts';
+import { settingInForce } from '../../../../server/job/setting.ts';
 import { analyzeText, type TextOptions } from '../../../../server/sources/sluice/analyzeText.ts';
 import { checkFinding, checkFix, findingsOf, planOf } from '../../../support/check.ts';
 import { sluice } from '../../../support/cli.ts';
@@ -72,7 +73,7 @@ describe('YAML', () => {
     it(`keeps the blank lines of ${JSON.stringify(value)}, also when formatted`, () => {
       const text = jobWith(...lines);
       for (const each of [text, text.replaceAll('\n', '\r\n'), format(text)])
-        assert.equal(analyzeText(each).program.settings.get('k')?.value, value);
+        assert.equal(settingInForce(analyzeText(each).job, 'k')?.value, value);
       assert.equal(format(text), text);
     });
 
