@@ -40,3 +40,7 @@ export function nodesOf({ statements }: S.SourceFile, enters: (node: Node) => bo
 export function nodesAt(file: S.SourceFile, offset: number): Node[] {
   return nodesOf(file, ({ start, end }) => start <= offset && offset <= end);
 }
+
+export function optionNode(node: { options?: S.Options }, key: string): S.Option | undefined {
+  return node.options?.named.findLast((option) => !option.quoted && option.key.text === key);
+}

@@ -8,8 +8,7 @@ import type * as S from '../../grammar/syntax.ts';
 import { nodesAt, nodesOf } from '../../grammar/walk.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { compile } from '../sources/sluice/compile/compile.ts';
-import { compilerRules } from '../rules/compilerRules.ts';
-import { RULES } from '../rules/index.ts';
+import { READING_RULES, RULES } from '../rules/index.ts';
 import { completeConfig } from './configCompletion.ts';
 import { completeOptions } from './optionCompletion.ts';
 import { inputsOfJoin, sideOutputs, statementStarts, stepsAfter, type Probe } from './stepCompletion.ts';
@@ -18,7 +17,9 @@ import { valuesOfConstant } from './valueCompletion.ts';
 
 const MARK = 'sluiceCursor';
 const NAME_PART = /[\p{L}\p{M}\p{N}_]/u;
-const NEVER_SILENCED = new Set(compilerRules.flatMap(({ code, severity }) => (severity === 'error' ? code : [])));
+const NEVER_SILENCED = new Set<string>(
+  READING_RULES.flatMap(({ code, severity }) => (severity === 'error' ? code : [])),
+);
 const CODES_SO_FAR = /^(?:\/\/|#|\/\*)\s*sluice-ignore(?:-file)?:?\s+((?:[\w-]+[\s,]+)*)$/;
 
 function wordAt(text: string, offset: number, part: RegExp): Omit<Completions, 'suggestions'> {

@@ -6,7 +6,7 @@ import { isChained } from '../flink/chaining.ts';
 import { channelCount } from '../flink/executionGraph.ts';
 import type { Partitioner } from '../job/job.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
-import type { PlannedText } from '../sources/sluice/textRule.ts';
+import type { PlannedText } from '../sources/sluice/compile/plannedText.ts';
 import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
 import { bullets, caveats } from './jobHover.ts';
 

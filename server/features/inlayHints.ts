@@ -1,6 +1,7 @@
 import { touches, type Span } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
-import { optionNode, placeOf, stepOf } from '../sources/sluice/compile/program.ts';
+import { placeOf, stepOf } from '../sources/sluice/compile/program.ts';
+import { optionNode } from '../../grammar/walk.ts';
 import { explainBreaks } from '../explain/chains.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
 import { whyParallelism } from './operatorHover.ts';

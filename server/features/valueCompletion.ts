@@ -1,7 +1,8 @@
 /** The values of options and constants. */
 import { OPTIONS, STEPS, type OptionName, type OptionSpec, type StepSpec } from '../../grammar/catalogue.ts';
 import type * as S from '../../grammar/syntax.ts';
-import { optionNode, type StepCall } from '../sources/sluice/compile/program.ts';
+import type { StepCall } from '../sources/sluice/compile/program.ts';
+import { optionNode } from '../../grammar/walk.ts';
 import { Scope } from '../sources/sluice/compile/scope.ts';
 import { ValueReader } from '../sources/sluice/compile/values.ts';
 import { SUPPORTED_VERSIONS } from '../job/versions.ts';

@@ -1,8 +1,8 @@
 import type { Edit } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { throughConstants } from '../sources/sluice/constantFixes.ts';
-import { setConfig } from '../sources/sluice/configEdits.ts';
-import { setJobOptions, setOptions } from '../sources/sluice/edits.ts';
+import { setConfig } from '../sources/sluice/edits/configEdits.ts';
+import { setJobOptions, setOptions } from '../sources/sluice/edits/edits.ts';
 import type { WhatIf } from './protocol.ts';
 
 /** The edits after which the file describes the job that the panel showed. */

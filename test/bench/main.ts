@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import { applyEdits } from '../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../server/sources/sluice/edits/edits.ts';
 import { fixture, readFixture, ROOT, tempFolder } from '../support/paths.ts';
 import { timeAnalysis, timeRatio, weighAnalysis } from './analysis.ts';
 import { timeFlinkPlanner } from './flinkPlanner.ts';

@@ -8,7 +8,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../server/sources/sluice/edits/edits.ts';
 import { partitionsByReader } from '../../server/flink/kafka.ts';
 import { CLI, readFixture, tempFolder } from '../support/paths.ts';
 import { startBroker, type Broker } from './broker.ts';

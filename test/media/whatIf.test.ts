@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { strategiesToTry } from '../../media/model/strategies.ts';
 import { countChanges, differenceFrom, NO_WHAT_IF } from '../../media/model/whatIf.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../server/sources/sluice/edits/edits.ts';
 import type { WhatIf } from '../../server/protocol.ts';
 import { whatIfEdits } from '../../server/panel/whatIfEdits.ts';
 import { jobsIn } from '../support/paths.ts';

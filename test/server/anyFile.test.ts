@@ -4,7 +4,7 @@ import { format } from '../../grammar/format.ts';
 import type { Span } from '../../grammar/syntax.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { MAX_TEXT_LENGTH } from '../../server/sources/sluice/source.ts';
-import { applyEdits } from '../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../server/sources/sluice/edits/edits.ts';
 import { codeActions } from '../../server/features/codeActions.ts';
 import { completeAt } from '../../server/features/completion.ts';
 import { folds } from '../../server/features/folding.ts';

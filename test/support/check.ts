@@ -1,7 +1,7 @@
 /** Tests that read as examples: `«` and `»` mark a range, `¦` the cursor. */
 import assert from 'node:assert/strict';
 import { analyzeText, type TextFinding, type TextOptions } from '../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../server/sources/sluice/edits/edits.ts';
 import type { Plan } from '../../server/flink/plan.ts';
 
 export function unmark(marked: string) {

@@ -1,6 +1,7 @@
 /** The user's Java in a file, with its place. */
 import type * as S from '../../../grammar/syntax.ts';
-import { optionNode, type Program, type StepCall } from '../../sources/sluice/compile/program.ts';
+import type { Program, StepCall } from '../../sources/sluice/compile/program.ts';
+import { optionNode } from '../../../grammar/walk.ts';
 import { resolved } from '../../sources/sluice/compile/constants.ts';
 import { masked } from '../../text/javaText.ts';
 

@@ -1,5 +1,6 @@
 /** Sources and sinks. Each built-in connector is made by a method of its own, which keeps the topology readable. */
-import { optionNode, type StepCall } from '../../sources/sluice/compile/program.ts';
+import type { StepCall } from '../../sources/sluice/compile/program.ts';
+import { optionNode } from '../../../grammar/walk.ts';
 import { hasCommitter, isBounded, isLegacy, labelOf } from '../../sources/sluice/compile/transformations.ts';
 import { LONGEST_TRANSACTION, TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
 import { code } from '../../text/wording.ts';

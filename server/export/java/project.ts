@@ -1,6 +1,6 @@
 /** A job as a Maven project. */
+import { optionNode } from '../../../grammar/walk.ts';
 import { firstSetting, storageKeys } from '../../job/checkpointKeys.ts';
-import { optionNode } from '../../sources/sluice/compile/program.ts';
 import type { TextAnalysis } from '../../sources/sluice/analyzeText.ts';
 import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
 import { secretConstants } from '../../sources/sluice/secretsInFile.ts';

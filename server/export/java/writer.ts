@@ -1,7 +1,8 @@
 /** What every part of the generated class draws on: names, literals, the user's bodies and stubs. */
 import { indentAt } from '../../../grammar/lines.ts';
 import type * as S from '../../../grammar/syntax.ts';
-import { optionNode, placeOf, type Call, type Program, type StepCall } from '../../sources/sluice/compile/program.ts';
+import { placeOf, type Call, type Program, type StepCall } from '../../sources/sluice/compile/program.ts';
+import { optionNode } from '../../../grammar/walk.ts';
 import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
 import { isSecret } from '../../sources/sluice/secretsInFile.ts';
 import { code, sentence } from '../../text/wording.ts';

@@ -3,7 +3,8 @@ import type { ConfigEntry, SourceFile, Span } from '../../../grammar/syntax.ts';
 import { TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
 import type { Operator } from '../../job/job.ts';
 import type { Aspect, Subject } from '../../job/subject.ts';
-import { optionNode, placeOf, type Program } from './compile/program.ts';
+import { placeOf, type Program } from './compile/program.ts';
+import { optionNode } from '../../../grammar/walk.ts';
 
 /** The option that sets an aspect of an operator. A sink's two operators share one step. */
 export const optionFor = (aspect: Aspect, role?: Operator['role']) =>

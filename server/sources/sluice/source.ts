@@ -13,12 +13,12 @@ import { compile } from './compile/compile.ts';
 import { elementFinder, placeOf, type Program } from './compile/program.ts';
 import type { TextReport } from './compile/textReport.ts';
 import { waysToWrite } from './constantFixes.ts';
-import { applyEdits, keepsComments } from './edits.ts';
+import { applyEdits, keepsComments } from './edits/edits.ts';
 import { spanOfSubject } from './locate.ts';
 import { withoutMistypedSecret } from './mistypedSecrets.ts';
 import { silencer, type Silencer } from './suppressions.ts';
 import { TEXT_CHECKS, type TextCheck } from './textChecks.ts';
-import type { PlannedText, TextContext, TextRule } from './textRule.ts';
+import type { PlannedText } from './compile/plannedText.ts';
 import { CannotWrite, writeChanges } from './writeChanges.ts';
 
 export const MAX_TEXT_LENGTH = 2_000_000;
@@ -26,11 +26,6 @@ export const MAX_TEXT_LENGTH = 2_000_000;
 const NOTHING: SourceFile = { statements: [], comments: [], problems: [] };
 const CODES = [...RULES.map((rule) => rule.code), 'internal-error'];
 const TOP = { start: 0, end: 0 };
-
-// TRANSITION: goes once no rule has `checkText`.
-const UNMOVED: TextCheck[] = (RULES as TextRule[]).flatMap(({ code, checkText }) =>
-  checkText ? { code, check: checkText } : [],
-);
 
 /** A .sluice file as the source of a job. */
 export class SluiceSource implements Source {
@@ -66,9 +61,8 @@ export class SluiceSource implements Source {
     const slips = this.silencer.problems.map((problem) => this.findingOf(problem.code, problem));
     if (!context) return [...this.problems, ...slips];
     const { text, syntax, program } = this;
-    const baseline = context.baseline && 'program' in context.baseline ? (context.baseline as PlannedText) : undefined;
-    const withText: TextContext = { ...context, text, syntax, program, baseline };
-    const checked = [...TEXT_CHECKS, ...UNMOVED].flatMap((check) => this.run(check, withText));
+    const withText: PlannedText = { ...context, text, syntax, program };
+    const checked = TEXT_CHECKS.flatMap((check) => this.run(check, withText));
     return [...this.problems, ...slips, ...checked.filter((finding) => !this.isInBrokenStep(finding))];
   }
 
@@ -106,7 +100,7 @@ export class SluiceSource implements Source {
     return (finding.subject !== undefined && this.isInBrokenStep(finding)) || this.silencer.isSilenced(finding);
   }
 
-  private run({ code, check }: TextCheck, context: TextContext): SourceFinding[] {
+  private run({ code, check }: TextCheck, context: PlannedText): SourceFinding[] {
     try {
       return Array.from(check(context), (report) => this.findingOf(code, report));
     } catch (error) {

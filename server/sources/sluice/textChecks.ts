@@ -2,11 +2,11 @@
 import { bodyChanges } from './checks/bodyChanges.ts';
 import { unusedStreams } from './checks/unusedStreams.ts';
 import type { TextReport } from './compile/textReport.ts';
-import type { TextContext } from './textRule.ts';
+import type { PlannedText } from './compile/plannedText.ts';
 
 export interface TextCheck {
   code: string;
-  check: (context: TextContext) => Iterable<TextReport>;
+  check: (context: PlannedText) => Iterable<TextReport>;
 }
 
 export const TEXT_CHECKS: TextCheck[] = [

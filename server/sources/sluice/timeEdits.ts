@@ -8,7 +8,7 @@ import { isTimeChange, STRATEGY_CLASSES, strategyBehind, type TimeChange } from 
 import { duration } from '../../text/duration.ts';
 import { code } from '../../text/wording.ts';
 import type { StepCall } from './compile/program.ts';
-import { insert } from './edits.ts';
+import { insert } from './edits/edits.ts';
 import { isCallChain, javaOf } from './facts/step.ts';
 import { hasOwnAssigner } from './facts/timeFacts.ts';
 

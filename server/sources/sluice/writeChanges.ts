@@ -11,7 +11,7 @@ import { renamedSettings, settingsAfter } from '../../job/settingChanges.ts';
 import { isTimeChange } from '../../job/timeChanges.ts';
 import { code, grouped } from '../../text/wording.ts';
 import { membersOf, type Program, type StepCall } from './compile/program.ts';
-import { asYaml, removeConfigEntry, renameConfigEntry, setConfig } from './configEdits.ts';
+import { asYaml, removeConfigEntry, renameConfigEntry, setConfig } from './edits/configEdits.ts';
 import {
   applyEdits,
   changeOptions,
@@ -20,7 +20,7 @@ import {
   removeOption,
   removeStep,
   setJobOptions,
-} from './edits.ts';
+} from './edits/edits.ts';
 import { configEntriesOf, optionFor } from './locate.ts';
 import { belongsInProgram, importStrategy, optionStating, whyNotStated } from './timeEdits.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { rename, symbolAt } from '../../../server/features/names.ts';
 import { unmark } from '../../support/check.ts';
 

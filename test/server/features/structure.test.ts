@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { codeActions } from '../../../server/features/codeActions.ts';
 import { folds } from '../../../server/features/folding.ts';
 import { inlayHints } from '../../../server/features/inlayHints.ts';

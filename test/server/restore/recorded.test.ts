@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { stepOf } from '../../../server/sources/sluice/compile/program.ts';
-import { applyEdits, setOptions } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits, setOptions } from '../../../server/sources/sluice/edits/edits.ts';
 import type { RestoreReport } from '../../../server/flink/restoreReport.ts';
 import { importPlan } from '../../../server/sources/plan/importPlan.ts';
 import { CHOSEN } from '../../support/chosenRestores.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { simulate } from '../../../server/flink/scheduler/schedule.ts';
 import { RULE_GROUPS } from '../../../server/rules/index.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyzeExample, findingOfExample, generatedPages } from '../../../scripts/manual.ts';
 import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { RULES } from '../../../server/rules/index.ts';
 import { silencingFixes } from '../../../server/sources/sluice/suppressions.ts';
 import { ROOT } from '../../support/paths.ts';

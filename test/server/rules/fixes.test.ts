@@ -4,7 +4,7 @@ import { codeActions } from '../../../server/features/codeActions.ts';
 import { compareJobs } from '../../../server/restore/compareJobs.ts';
 import { RULES } from '../../../server/rules/index.ts';
 import { analyzeText, type TextAnalysis, type TextOptions } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { realSource } from '../../../server/sources/real/source.ts';
 import { checkFix, findingsOf, planOf } from '../../support/check.ts';
 import { randomJob } from '../../support/randomJobs.ts';

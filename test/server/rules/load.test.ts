@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { firstReader, partitionsByReader } from '../../../server/flink/kafka.ts';
 import { hashKey, subtaskOfHash, type KeyType } from '../../../server/flink/keyGroups.ts';
 import rows from '../../fixtures/key-groups.json' with { type: 'json' };

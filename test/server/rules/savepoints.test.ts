@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { applyEdits } from '../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
 import { importPlan } from '../../../server/sources/plan/importPlan.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 import { CHOSEN } from '../../support/chosenRestores.ts';

@@ -2,12 +2,12 @@
 import { STEPS, type OptionName } from '../../../../grammar/catalogue.ts';
 import type { Span } from '../../../../grammar/syntax.ts';
 import type { StepCall } from '../compile/program.ts';
-import { setOptions } from '../edits.ts';
+import { setOptions } from '../edits/edits.ts';
 import type { TextReport } from '../compile/textReport.ts';
 import { isChain, stepBody, type Body } from '../../../export/java/bodies.ts';
 import { masked } from '../../../text/javaText.ts';
 import { code } from '../../../text/wording.ts';
-import type { PlannedText } from '../textRule.ts';
+import type { PlannedText } from '../compile/plannedText.ts';
 
 /** The option that says the same as each setter, and its value if the setter takes none. */
 const SETTERS = new Map<string, [OptionName, string?]>([

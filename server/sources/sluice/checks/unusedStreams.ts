@@ -4,8 +4,8 @@ import type { Fix } from '../../../../grammar/syntax.ts';
 import { code } from '../../../text/wording.ts';
 import { placeOf, type Call } from '../compile/program.ts';
 import type { TextReport } from '../compile/textReport.ts';
-import { removeStatement, removeStep } from '../edits.ts';
-import type { PlannedText } from '../textRule.ts';
+import { removeStatement, removeStep } from '../edits/edits.ts';
+import type { PlannedText } from '../compile/plannedText.ts';
 
 const categoryOf = (call: Call) => (call.type === 'step' ? STEPS[call.kind].category : 'exchange');
 
@@ -38,14 +38,11 @@ export function* unusedStreams(context: PlannedText): Generator<TextReport> {
     const [input = call] = call.inputs;
     const origin = category === 'exchange' ? (origins.get(input) ?? input) : call;
     if (origin !== call) origins.set(call, origin);
-    if (
-      read.has(call) ||
-      category === 'operator' ||
-      category === 'sink' ||
-      (category === 'source' && program.job.imported)
-    )
-      continue;
-    const isDropped = origin.type === 'step' && !plan.streamGraph.nodeOf[origin.transformations.at(-1)!];
+    if (read.has(call) || category === 'operator' || category === 'sink') continue;
+    const isDropped =
+      origin.type === 'step' && origin.transformations.every((index) => !plan.streamGraph.nodeOf[index]);
+    // A source that was seen in a real job is in that job, although nothing reads it.
+    if (category === 'source' && !isDropped) continue;
     const quoted = (about: Call) => code(context.text.slice(placeOf(about).start, placeOf(about).end));
     yield {
       message: `Nothing reads ${quoted(call)}, so Flink leaves it out of the job${isDropped && origin !== call ? `, and ${quoted(origin)} with it` : ''}. Pipe it into an operator or a sink, or remove it.`,

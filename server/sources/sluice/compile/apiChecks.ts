@@ -1,9 +1,10 @@
 /** What Flink's API refuses at the call itself, before any graph is built. */
 import { STEPS } from '../../../../grammar/catalogue.ts';
-import { insertStepBefore, removeOption, removeStep } from '../edits.ts';
+import { insertStepBefore, removeOption, removeStep } from '../edits/edits.ts';
 import { VERSIONS, type FlinkVersion } from '../../../job/versions.ts';
 import { code, grouped } from '../../../text/wording.ts';
-import { inputsOf, optionNode, placeOf, type Problem, type StepCall } from './program.ts';
+import { inputsOf, placeOf, type Problem, type StepCall } from './program.ts';
+import { optionNode } from '../../../../grammar/walk.ts';
 import { hasCommitter, isNonParallel } from './transformations.ts';
 
 export function checkCall(text: string, version: FlinkVersion, call: StepCall): Problem[] {

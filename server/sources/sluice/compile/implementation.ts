@@ -11,7 +11,8 @@ import {
 } from '../../../job/implementation.ts';
 import { resolved } from './constants.ts';
 import { readImportedFile } from './importedFile.ts';
-import { inputsOf, optionNode, type Program, type StepCall } from './program.ts';
+import { inputsOf, type Program, type StepCall } from './program.ts';
+import { optionNode } from '../../../../grammar/walk.ts';
 
 function argumentsOf(text: string, program: Program, { options, node }: StepCall) {
   let found: Partial<Record<Parameter, Argument>> | undefined;

@@ -4,6 +4,7 @@ import { lastAtOrBefore } from '../../../../grammar/lines.ts';
 import type * as S from '../../../../grammar/syntax.ts';
 import type { TextReport } from './textReport.ts';
 import type { CallKey, Job } from '../../../job/job.ts';
+import type { ReadingCode } from '../../../rules/index.ts';
 
 export interface DataStream {
   type: 'stream';
@@ -71,23 +72,7 @@ export interface Definition {
   uses: S.Word[];
 }
 
-export type CompilerCode =
-  | 'syntax-error'
-  | 'unknown-name'
-  | 'invalid-name'
-  | 'unknown-step'
-  | 'misplaced-step'
-  | 'unknown-option'
-  | 'invalid-option'
-  | 'invalid-config'
-  | 'invalid-ignore'
-  | 'unsupported-version'
-  | 'non-parallel-operator'
-  | 'repartitioned-key'
-  | 'missing-key'
-  | 'limit-exceeded';
-
-export type Problem = TextReport & { code: CompilerCode | 'internal-error' };
+export type Problem = TextReport & { code: ReadingCode | 'internal-error' };
 
 export interface Program {
   job: Job;
@@ -132,8 +117,4 @@ export function elementFinder({ calls }: Program): (offset: number) => S.Element
     const node = nodes[lastAtOrBefore(sorted.starts, offset)];
     return node && node.start <= offset && offset < node.end ? node : undefined;
   };
-}
-
-export function optionNode(node: { options?: S.Options }, key: string): S.Option | undefined {
-  return node.options?.named.findLast((option) => !option.quoted && option.key.text === key);
 }

@@ -3,7 +3,7 @@ import { applyChanges } from '../../../../server/job/applyChanges.ts';
 import type { Change, NewValues } from '../../../../server/job/change.ts';
 import type { Job } from '../../../../server/job/job.ts';
 import type { Surroundings } from '../../../../server/job/settings.ts';
-import { applyEdits } from '../../../../server/sources/sluice/edits.ts';
+import { applyEdits } from '../../../../server/sources/sluice/edits/edits.ts';
 import { SluiceSource } from '../../../../server/sources/sluice/source.ts';
 import { randomChanges, restyled } from '../../../support/randomChanges.ts';
 import { Dice, randomJob } from '../../../support/randomJobs.ts';

@@ -1,8 +1,8 @@
 /** Changes to a file that touch nothing but what they are asked to, for quick fixes and the panel. */
-import { indentAt, lineBreakOf, lineEnd, lineStart, nextLineStart, startsLine } from '../../../grammar/lines.ts';
-import type * as S from '../../../grammar/syntax.ts';
-import { tokenize, wordOf } from '../../../grammar/tokens.ts';
-import { optionNode } from './compile/program.ts';
+import { indentAt, lineBreakOf, lineEnd, lineStart, nextLineStart, startsLine } from '../../../../grammar/lines.ts';
+import type * as S from '../../../../grammar/syntax.ts';
+import { tokenize, wordOf } from '../../../../grammar/tokens.ts';
+import { optionNode } from '../../../../grammar/walk.ts';
 
 type WithOptions = S.Step | S.JobHeader;
 

@@ -1,7 +1,7 @@
 /** Changes to a file's `config` blocks that touch nothing but what they are asked to. */
-import { readConfigLines } from '../../../grammar/configLines.ts';
-import { indentAt, lineBreakOf, lineStart, startsLine } from '../../../grammar/lines.ts';
-import type * as S from '../../../grammar/syntax.ts';
+import { readConfigLines } from '../../../../grammar/configLines.ts';
+import { indentAt, lineBreakOf, lineStart, startsLine } from '../../../../grammar/lines.ts';
+import type * as S from '../../../../grammar/syntax.ts';
 import { insert, joinRemovals, remove, startWithComments } from './edits.ts';
 
 /** What YAML reads as itself without quotes, also between braces on one line. */
