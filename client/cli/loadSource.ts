@@ -58,7 +58,7 @@ function readFile(path: string, maxBytes: number): { text: string; size: number 
 }
 
 async function planIn(text: string): Promise<ImportedJob> {
-  return (await import('../../server/sources/plan/importPlan.ts')).readPlan(text);
+  return (await import('../../server/sources/plan/readPlan.ts')).readPlan(text);
 }
 
 /** Turns an `ImportError` into a message about `source`. */

@@ -1,9 +1,10 @@
 /** Holds the model's job graph against the one that Flink made. Where they differ, Flink's counts. */
 import type { Job } from '../job/job.ts';
-import { mapOperators, observationOf, type ObservedInput, type ObservedTask } from '../job/observed.ts';
+import { mapOperators, membersOf, observationOf, type ObservedInput, type ObservedTask } from '../job/observed.ts';
 import { isKnown } from '../job/origins.ts';
 import { isChained, type ChainBreak, type Chaining } from './chaining.ts';
-import { buildJobGraph, type JobGraph, type JobVertex, type Overruling } from './jobGraph.ts';
+import type { JobGraph, JobVertex } from './jobGraph.ts';
+import { buildJobGraph, type Overruling } from './jobGraphGenerator.ts';
 import { generateOperatorIds } from './operatorIds.ts';
 import type { StreamEdge, StreamGraph, StreamNode } from './streamGraph.ts';
 import { defaultMaxParallelism } from './vertexParallelism.ts';
@@ -25,8 +26,7 @@ class FlinkGraph {
   readonly taskOf = new Map<StreamNode, Task>();
 
   constructor(readonly tasks: Task[]) {
-    for (const task of tasks)
-      for (const node of [...task.operators, ...task.chainedSources]) this.taskOf.set(node, task);
+    for (const task of tasks) for (const node of membersOf(task)) this.taskOf.set(node, task);
   }
 
   chains({ source, target }: StreamEdge): boolean {

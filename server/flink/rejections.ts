@@ -30,10 +30,11 @@ function* ofOperators({ job, streamGraph }: Plan): Generator<Rejection> {
   const owners = new Map<string, StreamNode>();
   for (const node of streamGraph.nodes) {
     const { uid, uidHash, bounded } = node.operator;
-    if (uid === undefined) {
-      if (needsUids && uidHash === undefined) yield { type: 'uidRequired', node };
-    } else if (owners.has(uid)) yield { type: 'duplicateUid', uid, node, first: owners.get(uid)! };
-    else owners.set(uid, node);
+    if (uid !== undefined) {
+      const first = owners.get(uid);
+      if (first) yield { type: 'duplicateUid', uid, node, first };
+      else owners.set(uid, node);
+    } else if (needsUids && uidHash === undefined) yield { type: 'uidRequired', node };
     if (bounded === false && streamGraph.mode === 'batch') yield { type: 'unboundedInBatch', node };
   }
 }
@@ -54,23 +55,23 @@ function* ofEdges(plan: Plan): Generator<Rejection> {
   }
 }
 
-/** The adaptive batch scheduler checks only tasks that `FORWARD` edges link. */
 function* ofMaxParallelism({ streamGraph, jobGraph: { vertices, edges } }: Plan): Generator<Rejection> {
-  const groupOf = streamGraph.adaptive ? forwardGroups(vertices, edges) : Int32Array.from(vertices.keys());
-  const limits = new Map<number, JobVertex>();
-  const sizes = new Int32Array(vertices.length);
-  for (const vertex of vertices) {
-    const group = groupOf[vertex.index]!;
-    sizes[group]!++;
-    // An observed value may have been derived, and would then grow with the parallelism.
-    const isFixed =
-      vertex.maxParallelismOrigin !== 'observed' &&
-      !(streamGraph.adaptive && vertex.maxParallelismOrigin === 'derived');
-    if (isFixed && vertex.maxParallelism < (limits.get(group)?.maxParallelism ?? Infinity)) limits.set(group, vertex);
-  }
-  for (const [group, limit] of limits)
-    if (limit.parallelism > limit.maxParallelism && (!streamGraph.adaptive || sizes[group]! > 1))
-      yield { type: 'aboveMaxParallelism', vertex: limit };
+  // An observed value may have been derived, and would then grow with the parallelism.
+  const isFixed = ({ maxParallelismOrigin: origin }: JobVertex) =>
+    origin !== 'observed' && !(streamGraph.adaptive && origin === 'derived');
+  // The adaptive batch scheduler checks only tasks that `FORWARD` edges link, against the lowest limit among them.
+  const checked = streamGraph.adaptive
+    ? forwardGroups(vertices, edges)
+        .filter((group) => group.length > 1)
+        .flatMap((group) =>
+          group
+            .filter(isFixed)
+            .sort((a, b) => a.maxParallelism - b.maxParallelism)
+            .slice(0, 1),
+        )
+    : vertices.filter(isFixed);
+  for (const vertex of checked)
+    if (vertex.parallelism > vertex.maxParallelism) yield { type: 'aboveMaxParallelism', vertex };
 }
 
 function* ofCoLocation({ streamGraph, jobGraph, executionGraph, regions }: Plan): Generator<Rejection> {
@@ -91,8 +92,11 @@ function* ofCoLocation({ streamGraph, jobGraph, executionGraph, regions }: Plan)
 
 function* ofHybridShuffle({ jobGraph }: Plan): Generator<Rejection> {
   if (!jobGraph.edges.some((edge) => edge.result.type === 'hybrid')) return;
-  for (const { name, vertices } of jobGraph.slotSharingGroups)
-    if (name !== 'default') yield { type: 'hybridSlotSharingGroup', vertex: vertices[0]! };
+  for (const {
+    name,
+    vertices: [vertex],
+  } of jobGraph.slotSharingGroups)
+    if (vertex && name !== 'default') yield { type: 'hybridSlotSharingGroup', vertex };
 }
 
 function* ofCheckpointing(plan: Plan): Generator<Rejection> {

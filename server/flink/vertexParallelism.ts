@@ -3,9 +3,9 @@
  * `AdaptiveBatchScheduler`) and `SchedulerBase.computeVertexParallelismStore`.
  */
 import { setting } from '../job/configOptions.ts';
-import { DisjointSets } from './disjointSets.ts';
 import type { Job } from '../job/job.ts';
 import type { JobEdge, JobVertex } from './jobGraph.ts';
+import { linkedSets } from './linkedSets.ts';
 import type { StreamGraph } from './streamGraph.ts';
 
 /** `KeyGroupRangeAssignment.computeDefaultMaxParallelism`. */
@@ -14,34 +14,34 @@ export function defaultMaxParallelism(parallelism: number): number {
   return Math.min(32768, Math.max(128, 2 ** Math.ceil(Math.log2(wanted))));
 }
 
-/** Tasks that `FORWARD` edges link must run at one parallelism. Gives each task's group. */
-export function forwardGroups(vertices: JobVertex[], edges: JobEdge[]): Int32Array {
-  const groups = new DisjointSets(vertices.length);
-  for (const edge of edges) if (edge.partitioner === 'FORWARD') groups.join(edge.source.index, edge.target.index);
-  return groups.number().setOf;
+/** The groups of tasks that `FORWARD` edges link. Each must run at one parallelism. */
+export function forwardGroups(vertices: JobVertex[], edges: JobEdge[]): JobVertex[][] {
+  const forward = edges.filter(({ partitioner }) => partitioner === 'FORWARD');
+  return linkedSets(
+    vertices,
+    forward.map(({ source, target }) => [source, target]),
+  );
 }
 
+const isDecided = ({ parallelismSetBy, operators }: JobVertex) =>
+  parallelismSetBy !== undefined || operators.some((node) => ['own', 'nonParallel'].includes(node.parallelismOrigin));
+
+/** Gives each task whose parallelism the adaptive batch scheduler decides the most that it could decide. */
 function boundUndecided(job: Job, vertices: JobVertex[], edges: JobEdge[]): void {
-  const groupOf = forwardGroups(vertices, edges);
-  const isDecided = (vertex: JobVertex) =>
-    vertex.parallelismSetBy || vertex.operators.some((node) => ['own', 'nonParallel'].includes(node.parallelismOrigin));
-  const decided = new Set(vertices.filter(isDecided).map((vertex) => groupOf[vertex.index]));
   const most =
     job.config['execution.batch.adaptive.auto-parallelism.max-parallelism'] ??
     setting(job.config, 'parallelism.default');
   const mostForSources = job.config['execution.batch.adaptive.auto-parallelism.default-source-parallelism'] ?? most;
-
-  // The first task of a group to start decides for the others.
-  const bounds = new Map<number, number>();
-  const undecided = vertices.filter((vertex) => !decided.has(groupOf[vertex.index]));
-  for (const { index, inputs, head } of undecided) {
-    const bound = bounds.get(groupOf[index]!) ?? (inputs.length ? (head.maxParallelism ?? most) : mostForSources);
-    bounds.set(groupOf[index]!, Math.min(bound, head.maxParallelism ?? most));
-  }
-  for (const vertex of undecided) {
-    vertex.parallelism = bounds.get(groupOf[vertex.index]!)!;
-    vertex.parallelismSetBy = 'adaptiveBound';
-    vertex.maxParallelism = most;
+  for (const group of forwardGroups(vertices, edges)) {
+    if (group.some(isDecided)) continue;
+    // The first task of a group to start decides for the others.
+    const start = group[0]?.inputs.length ? Infinity : mostForSources;
+    const bound = group.reduce((least, { head }) => Math.min(least, head.maxParallelism ?? most), start);
+    for (const vertex of group) {
+      vertex.parallelism = bound;
+      vertex.parallelismSetBy = 'adaptiveBound';
+      vertex.maxParallelism = most;
+    }
   }
 }
 

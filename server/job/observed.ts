@@ -69,6 +69,11 @@ export function observationOf({ observed, version, config }: Observable): Observ
   return isCurrent ? observed : undefined;
 }
 
+/** Every operator that runs in the task. */
+export function membersOf<Ref>(task: Pick<ObservedTask<Ref>, 'operators' | 'chainedSources'>): Ref[] {
+  return [...task.chainedSources, ...task.operators];
+}
+
 export function mapOperators<From, To>(task: ObservedTask<From>, map: (operator: From) => To): ObservedTask<To> {
   const [head, ...rest] = task.operators;
   return { ...task, operators: [map(head), ...rest.map(map)], chainedSources: task.chainedSources.map(map) };

@@ -7,7 +7,7 @@ import { resolve, selectSubtask } from '../../media/model/selection.ts';
 import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
 import { analyze } from '../../server/analysis/analyze.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
-import { readPlan } from '../../server/sources/plan/importPlan.ts';
+import { readPlan } from '../../server/sources/plan/readPlan.ts';
 import { realSource } from '../../server/sources/real/source.ts';
 import { VIEWS } from '../../media/model/view.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';

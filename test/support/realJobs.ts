@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
 import { JarGraph } from '../../server/sources/graph/jarReport.ts';
-import { readPlan } from '../../server/sources/plan/importPlan.ts';
+import { readPlan } from '../../server/sources/plan/readPlan.ts';
 import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
 import { fixture, readFixture } from './paths.ts';
 

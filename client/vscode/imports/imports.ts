@@ -1,6 +1,7 @@
 /** The import commands. Each opens a new, unsaved file, so nothing is overwritten. */
 import { Uri, window, type ExtensionContext } from 'vscode';
-import { looksLikePlan, importPlan } from '../../../server/sources/plan/importPlan.ts';
+import { importPlan } from '../../../server/export/sluice/importPlan.ts';
+import { looksLikePlan } from '../../../server/sources/plan/readPlan.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
 import { importJar } from '../../jvm/importJar.ts';

@@ -3,7 +3,7 @@ import { looksLikePlan } from '../../../server/sources/plan/findPlan.ts';
 import { plain } from '../shared/messages.ts';
 
 async function convert(document: TextDocument): Promise<void> {
-  const { importPlan } = await import('../../../server/sources/plan/importPlan.ts');
+  const { importPlan } = await import('../../../server/export/sluice/importPlan.ts');
   // Read only now, so that what is replaced is what was imported.
   const text = document.getText();
   const edit = new WorkspaceEdit();

@@ -22,9 +22,11 @@ function notesOf({ format, notes, config }: ImportedJob): string[] {
 
 function filled(words: string[], prefix: string): string[] {
   const lines: string[] = [];
-  for (const word of words)
-    if (lines.length && lines.at(-1)!.length + word.length < WIDTH) lines[lines.length - 1] += ` ${word}`;
+  for (const word of words) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < WIDTH) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(prefix + word);
+  }
   return lines;
 }
 

@@ -60,7 +60,7 @@ const ofImported = async (imported: ImportedJob, uri: string): Promise<Analysis>
   analyze((await import('../../sources/real/source.ts')).realSource(imported, uri), { rules: [] });
 
 const ofPlan = async (text: string, uri: string) =>
-  ofImported((await import('../../sources/plan/importPlan.ts')).readPlan(text), uri);
+  ofImported((await import('../../sources/plan/readPlan.ts')).readPlan(text), uri);
 
 const ofText = async (text: string, uri = '') =>
   looksLikePlan(text) ? ofPlan(text, uri) : analyzeText(text, { uri, rules: [] });

@@ -5,7 +5,7 @@ import type { Partitioner } from '../../job/job.ts';
 import { entryOf } from '../real/entryOf.ts';
 import { partitionerOf } from '../real/exchanges.ts';
 import type { ImportedEdge, ImportedJob, ImportedOperator } from '../real/importedJob.ts';
-import { needsFirst } from '../real/order.ts';
+import { needsFirst, neighbours } from '../real/order.ts';
 import { knownSettings } from '../real/settings.ts';
 import { withoutSecrets } from '../real/withoutSecrets.ts';
 import type { GraphEdge, GraphNode, JarGraph } from './jarReport.ts';
@@ -139,7 +139,7 @@ function inOrderOfDeclaration(nodes: GraphNode[], byNumber: Map<number, GraphNod
   const earlier = new Map(nodes.map((node) => [node.number, node.edges.map((edge) => edge.from)]));
   const sources = nodes.flatMap((node) => (node.edges.length ? [] : [node.number]));
   for (const siblings of [sources, ...nodes.map((node) => [...new Set(node.readers)])])
-    siblings.slice(1).forEach((number, index) => entryOf(earlier, number).push(...siblings.slice(index, index + 1)));
+    for (const [elder, number] of neighbours(siblings)) entryOf(earlier, number).push(elder);
   return needsFirst(nodes, (node) => entryOf(earlier, node.number).map((number) => entryOf(byNumber, number)));
 }
 

@@ -19,8 +19,9 @@ function readTree(lines: string[]): Link[] {
     const width = line.search(/[+:]- /);
     const depth = width / 3 + 1;
     const isLink = width % 3 === 0 && depth <= lastAt.length && !/[^ :]/.test(line.slice(0, width));
-    if (links.length && !isLink) {
-      links.at(-1)!.text += `\n${line}`;
+    const last = links.at(-1);
+    if (last && !isLink) {
+      last.text += `\n${line}`;
       continue;
     }
     lastAt.length = isLink ? depth : 0;
@@ -41,15 +42,16 @@ function readArrows(text: string): Link[] | undefined {
   for (const { 0: token, index } of text.matchAll(
     /(?<=[^\p{L}\d]|_UTF-16LE)'[^'\n]{0,200}'(?=[\]),: ])| -> \(?| ?, |[[\]()]/gu,
   )) {
+    const fork = forks.at(-1);
     if (token === '(' || token === '[') depth++;
     else if (depth) depth += token === ')' || token === ']' ? -1 : token === ' -> (' ? 1 : 0;
     else if (token.startsWith(' -> ') && !hasEnded) {
       finish(index);
       [start, parent] = [index + token.length, links.length - 1];
       if (token.endsWith('(')) forks.push(parent);
-    } else if (token.endsWith(', ') && forks.length) {
+    } else if (token.endsWith(', ') && fork !== undefined) {
       finish(index);
-      [start, parent, hasEnded] = [index + token.length, forks.at(-1)!, false];
+      [start, parent, hasEnded] = [index + token.length, fork, false];
     } else if (token === ')' && forks.length) {
       finish(index);
       forks.pop();
@@ -68,17 +70,17 @@ export function readDescription(html: string): { links: Link[]; style: 'tree' | 
   return { links: readArrows(text) ?? straight(), style: 'arrows' };
 }
 
-/** What stands after each operator in the task's name. */
-function separatorsOf(links: Link[]): string[] {
-  const children = links.map(() => 0);
-  for (const { parent } of links.slice(1)) children[parent]!++;
-  return links.map((link, index) => {
-    if (children[index]) return children[index] > 1 ? ' -> (' : ' -> ';
+/** Each operator's description, with what stands after it in the task's name. */
+function withSeparators(links: Link[]): { text: string; separator: string }[] {
+  const children = new Map<number, number>();
+  for (const { parent } of links) children.set(parent, (children.get(parent) ?? 0) + 1);
+  const forks = (place: number) => (children.get(place) ?? 0) > 1;
+  return links.map(({ text, parent }, index) => {
+    if (children.has(index)) return { text, separator: forks(index) ? ' -> (' : ' -> ' };
     const next = links[index + 1];
     let closing = '';
-    for (let at = link.parent; at !== (next?.parent ?? -1); at = links[at]!.parent)
-      if (children[at]! > 1) closing += ')';
-    return next ? `${closing}, ` : closing;
+    for (let at = parent; at > (next?.parent ?? -1); at = links[at]?.parent ?? -1) if (forks(at)) closing += ')';
+    return { text, separator: next ? `${closing}, ` : closing };
   });
 }
 
@@ -86,17 +88,18 @@ function separatorsOf(links: Link[]): string[] {
 export function splitName(name: string, links: Link[]): string[] | undefined {
   let at = 0;
   const names: string[] = [];
-  for (const [index, separator] of separatorsOf(links).entries()) {
-    const [{ text }, next] = [links[index]!, links[index + 1]];
+  for (const [index, { text, separator }] of withSeparators(links).entries()) {
+    const isLast = index === links.length - 1;
     let end = name.length - separator.length;
-    if (next && name.startsWith(text + separator, at)) end = at + text.length;
-    else if (next) end = name.indexOf(separator, at);
+    if (!isLast) end = name.startsWith(text + separator, at) ? at + text.length : name.indexOf(separator, at);
     if (end < at || !name.startsWith(separator, end)) return undefined;
-    names.push(name.slice(at, end));
+    const part = name.slice(at, end);
+    // An arrow that the description does not have too may be the real separator, so the cut cannot be trusted.
+    if (part.includes(' -> ') && !text.includes(part)) return undefined;
+    names.push(part);
     at = end + separator.length;
   }
-  // A separator left over in a name that has no witness in its description may have been the real one.
-  return names.every((part, index) => !part.includes(' -> ') || links[index]!.text.includes(part)) ? names : undefined;
+  return names;
 }
 
 const SOURCE_AHEAD = String.raw`(?=Source: |\[\d+\]:TableSourceScan\()`;

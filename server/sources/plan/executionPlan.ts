@@ -1,5 +1,6 @@
 /** Reads what `JSONGenerator` writes for `env.getExecutionPlan()`, `flink info` and SQL's `EXPLAIN`: the stream graph. */
 import * as v from 'valibot';
+import { entryOf } from '../real/entryOf.ts';
 import { ImportError, type ImportedJob, type ImportedOperator } from '../real/importedJob.ts';
 import { isBatchOnly, ITERATION_NOTE, isIteration, SINK_PART } from '../real/operatorNames.ts';
 import { needsFirst, producersOf } from '../real/order.ts';
@@ -52,7 +53,7 @@ export function readExecutionPlan(json: unknown): ImportedJob {
   const ranks = declarationRanks(nodes);
   const operators = new Map(
     nodes
-      .toSorted((a, b) => ranks.get(a)! - ranks.get(b)!)
+      .toSorted((a, b) => entryOf(ranks, a) - entryOf(ranks, b))
       .map((node): [Node, ImportedOperator] => [
         node,
         { name: node.type, description: node.contents ?? undefined, parallelism: node.parallelism, edges: [] },
@@ -61,7 +62,7 @@ export function readExecutionPlan(json: unknown): ImportedJob {
   const notes = new Set<string>();
   for (const [{ predecessors }, operator] of operators)
     operator.edges = predecessors.map(({ id, ship_strategy }) => ({
-      from: operators.get(nodeOf(id))!,
+      from: entryOf(operators, nodeOf(id)),
       ...readShipStrategy(ship_strategy, notes),
     }));
 

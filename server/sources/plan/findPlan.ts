@@ -55,7 +55,7 @@ function whyNoPlan(text: string, other: Record<string, unknown> | undefined): st
     return `It holds an error from Flink, not a plan: ${masked(
       String(other.errors.find((error) => typeof error === 'string')),
     )
-      .split('\n', 1)[0]!
+      .replace(/\n.*/s, '')
       .slice(0, 200)}`;
   if (other?.jobs) return 'It lists jobs but has no plan. Fetch /jobs/ID for one of them.';
   if (text.includes('== Optimized')) return 'This EXPLAIN output has no JSON plan. Use EXPLAIN JSON_EXECUTION_PLAN.';

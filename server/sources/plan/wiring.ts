@@ -3,9 +3,11 @@
  * Generated ids depend on all three, so the wiring that reproduces the most of the real ids is searched for.
  */
 import type { Job, Operator } from '../../job/job.ts';
-import { buildJobGraph } from '../../flink/jobGraph.ts';
+import { buildJobGraph } from '../../flink/jobGraphGenerator.ts';
 import { buildStreamGraph } from '../../flink/streamGraph.ts';
+import { membersOf } from '../../job/observed.ts';
 import { configure } from '../../job/settings.ts';
+import { entryOf } from '../real/entryOf.ts';
 import { JAVA_WORDS, ORIGINS_IN } from '../real/formats.ts';
 import { DEFAULT_VERSION } from '../../job/versions.ts';
 import type { ImportedEdge, ImportedOperator } from '../real/importedJob.ts';
@@ -28,8 +30,6 @@ const COST = { wrongName: 1000, wrongId: 8, looseEnd: 6, inputOrder: 1 };
 
 const headOf = (task: Task) => task.operators[0];
 
-export const membersOf = ({ operators, chainedSources }: Task) => [...chainedSources, ...operators];
-
 /** The same numbers on every run, so that a plan always gives the same file. */
 function seededRandom(): (below: number) => number {
   let seed = 1;
@@ -39,9 +39,9 @@ function seededRandom(): (below: number) => number {
 class Wiring {
   /** The operators that may be the start of each edge between tasks. */
   private readonly outlets = new Map<ImportedEdge, ImportedOperator[]>();
-  /** Ends of chains that are pointless unless another task reads them. */
+  /** Last operators of chains that are no sinks, so that another task probably reads them. */
   private readonly looseEnds = new Set<ImportedOperator>();
-  /** Chained siblings keep the order of the description. */
+  /** The operator that the description lists before it under the same producer, and so was declared before it. */
   private readonly elder = new Map<ImportedOperator, ImportedOperator>();
   /** For each head, what keeps the model's chains the same as the real ones. */
   private readonly chaining: Map<ImportedOperator, Operator['chaining']>;
@@ -56,8 +56,10 @@ class Wiring {
     const sourcesFirst = tasks.toSorted((a, b) => Math.sign(a.inputs.length) - Math.sign(b.inputs.length));
     const declared = needsFirst(sourcesFirst, (task) => task.inputs);
     const readers = new Map(tasks.map((task) => [task, new Map<ImportedEdge, ImportedOperator>()]));
-    for (const task of declared)
-      task.inputs.forEach((input, index) => readers.get(input)!.set(headOf(task).edges[index]!, headOf(task)));
+    const taskOf = new Map(tasks.map((task) => [headOf(task), task]));
+    // So far each edge starts at the head of the task that it comes from.
+    for (const head of declared.map(headOf))
+      for (const edge of head.edges) entryOf(readers, entryOf(taskOf, edge.from)).set(edge, head);
     for (const [task, edges] of readers) this.guessOutlets(task, edges);
     for (const task of tasks)
       for (const from of task.chainedSources) headOf(task).edges.push({ from, partitioner: 'FORWARD' });
@@ -68,11 +70,12 @@ class Wiring {
 
   private guessOutlets({ operators }: Task, readers: Map<ImportedEdge, ImportedOperator>): void {
     const youngest = new Map<ImportedOperator, ImportedOperator>();
-    for (const operator of operators.slice(1)) {
-      const { from } = operator.edges[0]!;
-      if (youngest.has(from)) this.elder.set(operator, youngest.get(from)!);
-      youngest.set(from, operator);
-    }
+    for (const operator of operators.slice(1))
+      for (const { from } of operator.edges) {
+        const elder = youngest.get(from);
+        if (elder) this.elder.set(operator, elder);
+        youngest.set(from, operator);
+      }
     const emitting = operators.filter((operator) => !isSink(operator));
     const outlets = emitting.length ? emitting : operators;
     const loose = emitting.filter((operator) => !youngest.has(operator));
@@ -81,7 +84,7 @@ class Wiring {
     [...readers].forEach(([edge, reader], index) => {
       const number = sqlNumber(reader);
       const justBefore = outlets[numbers.findLastIndex((other) => other < number)];
-      edge.from = justBefore ?? loose[index] ?? loose.at(-1) ?? outlets.at(-1)!;
+      edge.from = justBefore ?? loose[index] ?? loose.at(-1) ?? outlets.at(-1) ?? edge.from;
       this.outlets.set(edge, outlets);
     });
   }
@@ -101,7 +104,7 @@ class Wiring {
       kind: 'operator',
       name: '',
       handle: '',
-      inputs: operator.edges.map(({ from }) => places.get(from)!),
+      inputs: operator.edges.map(({ from }) => entryOf(places, from)),
       chaining: this.chaining.get(operator),
       keyed: false,
       stateful: 'unknown',
@@ -113,19 +116,24 @@ class Wiring {
       ...configure([], DEFAULT_VERSION).configuration,
       transformations,
     };
-    const graph = buildStreamGraph(job);
-    const { vertexOf } = buildJobGraph(job, graph);
-    const vertexFor = (task: Task) => vertexOf[places.get(headOf(task))!]!;
+    const { vertices } = buildJobGraph(job, buildStreamGraph(job));
+    const byHead = new Map(vertices.map((vertex) => [operators[vertex.head.transformation], vertex]));
+    const vertexFor = (task: Task) => entryOf(byHead, headOf(task));
+    const read = new Set(operators.flatMap(producersOf));
     let misfit = 0;
-    for (const end of this.looseEnds) if (!graph.nodes[places.get(end)!]!.outEdges.length) misfit += COST.looseEnd;
+    for (const end of this.looseEnds) if (!read.has(end)) misfit += COST.looseEnd;
     for (const task of this.tasks) {
       const { id, inputs, chainedSources } = vertexFor(task);
       if (task.chainedSources.some((source, index) => places.get(source) !== chainedSources[index]?.index))
         misfit += COST.wrongName;
       if (id !== headOf(task).id) misfit += COST.wrongId;
-      if (task.inputs.some((input, index) => vertexFor(input) !== inputs[index]!.source)) misfit += COST.inputOrder;
+      if (task.inputs.some((input, index) => vertexFor(input) !== inputs[index]?.source)) misfit += COST.inputOrder;
     }
     return misfit;
+  }
+
+  private pick<Item>(items: Item[]): Item | undefined {
+    return items[this.random(items.length || 1)];
   }
 
   private moved<Item>(items: Item[], item: Item): Item[] {
@@ -133,30 +141,30 @@ class Wiring {
   }
 
   private changeOneTask(): void {
-    const task = this.tasks[this.random(this.tasks.length)]!;
-    const [head, operators] = [headOf(task), membersOf(task)];
-    const edge = head.edges[this.random(head.edges.length || 1)];
+    const task = this.pick(this.tasks);
+    if (!task) return;
+    const head = headOf(task);
+    const edge = this.pick(head.edges);
     const outlets = edge && this.outlets.get(edge);
-    if (outlets && this.random(2)) edge.from = outlets[this.random(outlets.length)]!;
+    if (outlets && this.random(2)) edge.from = this.pick(outlets) ?? edge.from;
     if (edge && this.random(2)) head.edges = this.moved(head.edges, edge);
-    const operator = this.random(3) ? head : operators[this.random(operators.length)]!;
-    if (this.random(3)) this.wishedOrder = this.moved(this.wishedOrder, operator);
+    const operator = this.random(3) ? head : this.pick(membersOf(task));
+    if (operator && this.random(3)) this.wishedOrder = this.moved(this.wishedOrder, operator);
   }
 
   /** Gives a function that brings the present wiring back. */
   private snapshot(): () => void {
     const { wishedOrder } = this;
-    const heads = this.tasks.map(headOf).map((head) => ({ head, edges: head.edges, from: producersOf(head) }));
+    const heads = this.tasks.map(headOf).map((head) => ({ head, edges: head.edges }));
+    const starts = heads.flatMap(({ edges }) => edges.map((edge) => ({ edge, from: edge.from })));
     return () => {
       this.wishedOrder = wishedOrder;
-      for (const { head, edges, from } of heads) {
-        head.edges = edges;
-        edges.forEach((edge, index) => (edge.from = from[index]!));
-      }
+      for (const { head, edges } of heads) head.edges = edges;
+      for (const { edge, from } of starts) edge.from = from;
     };
   }
 
-  /** A random walk that also takes harmless steps, and now and then a harmful one, since two may be needed together. */
+  /** Keeps each random change that fits no worse, and now and then one that does, since a better fit may need two at once. */
   improve(): void {
     let present = this.misfit();
     let best = { misfit: present, restore: this.snapshot() };

@@ -84,7 +84,7 @@ function camelCase(label: string): string {
 const isTaken = (name: string) =>
   RESERVED.has(name) ||
   isKind(name) ||
-  [STEPS.source, STEPS.sink].some(({ variants }) => Object.hasOwn(variants!, name));
+  [STEPS.source, STEPS.sink].some(({ variants = {} }) => Object.hasOwn(variants, name));
 
 /** A name for each step, after its label. Equal ones are numbered as SQL's planner did, else in order. */
 export function uniqueNames<Step extends { label: string; kind: Kind }>(steps: Step[]): Map<Step, string> {

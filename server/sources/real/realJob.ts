@@ -1,5 +1,5 @@
 /** The `Job` of a plan, a jar or a cluster's job. */
-import { buildJobGraph } from '../../flink/jobGraph.ts';
+import { buildJobGraph } from '../../flink/jobGraphGenerator.ts';
 import { LimitExceeded } from '../../flink/limits.ts';
 import { buildStreamGraph } from '../../flink/streamGraph.ts';
 import type { Job } from '../../job/job.ts';
@@ -18,6 +18,11 @@ function originsOf(job: ImportedJob): Origins {
   const origins = { ...ORIGINS_IN[job.format] };
   if (releaseOf(job) && !job.isVersionAssumed) origins.version = 'observed';
   if (job.taskManagers) origins.taskManagers = 'cluster';
+  // Older versions of Flink leave these out of their answer for a job.
+  if (job.operators.every(({ slotSharingGroup }) => slotSharingGroup === undefined))
+    origins.slotSharingGroups = 'unknown';
+  const lacksMax = job.operators.every(({ observedMaxParallelism }) => observedMaxParallelism === undefined);
+  if (origins.maxParallelism === 'observed' && lacksMax) origins.maxParallelism = 'unknown';
   return origins;
 }
 

@@ -5,19 +5,18 @@ import { DEFAULT_VERSION, nearestVersion } from '../../job/versions.ts';
 
 type Settings = Record<string, string>;
 
-const ALL_NAMES = Object.entries<ConfigOption>(CONFIG_OPTIONS).map(([key, { deprecated = [] }]) => [
-  key,
-  ...deprecated,
-]);
+const ALL_NAMES = Object.entries<ConfigOption>(CONFIG_OPTIONS).map(
+  ([key, { deprecated = [] }]): [string, ...string[]] => [key, ...deprecated],
+);
 
 const namesOf = (key: string) => ALL_NAMES.find((names) => names.includes(key)) ?? [key];
 
 /** Only the keys that the model reads, under their present names: the others may hold secrets. */
 export function knownSettings(settings: Settings): Settings {
   return Object.fromEntries(
-    ALL_NAMES.filter(([key]) => namesOf(key!)[0] === key).flatMap((names) => {
+    ALL_NAMES.filter(([key]) => namesOf(key)[0] === key).flatMap((names) => {
       const value = names.map((name) => settings[name]).find(Boolean);
-      return value ? [[names[0]!, value]] : [];
+      return value ? [[names[0], value]] : [];
     }),
   );
 }

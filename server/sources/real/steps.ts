@@ -1,5 +1,6 @@
-/** Chooses the step of the language that stands for each operator: the most telling one that plans to the same thing. */
+/** Chooses the kind of call that stands for each operator: the most specific one of which Flink makes the same graph. */
 import { STEPS, type Kind, type OptionValues } from '../../../grammar/catalogue.ts';
+import { entryOf } from './entryOf.ts';
 import type { ImportedEdge, ImportedOperator } from './importedJob.ts';
 import { hasTwoInputs, kindByName, statefulByName, windowOf } from './operatorNames.ts';
 import { consumersIn } from './order.ts';
@@ -26,8 +27,9 @@ function inputsOf(operator: ImportedOperator): ImportedEdge[][] {
   const isPair = edges.length === 2 && (hasTwoInputs(operator) || broadcasts === 1);
   edges.forEach((edge, index) => {
     const isNext = edge.input === undefined ? isPair : edge.input !== edges[index - 1]?.input;
-    if (isNext || !index) inputs.push([edge]);
-    else inputs.at(-1)!.push(edge);
+    const union = isNext ? undefined : inputs.at(-1);
+    if (union) union.push(edge);
+    else inputs.push([edge]);
   });
   return inputs;
 }
@@ -54,14 +56,14 @@ function sinkOf(
   consumersOf: Map<ImportedOperator, ImportedOperator[]>,
   isBatch: boolean,
 ): Partial<Step> | undefined {
-  const [next, ...more] = consumersOf.get(operator)!;
+  const [next, ...more] = entryOf(consumersOf, operator);
   const label = /^(\s*\S.*): Writer$/s.exec(operator.name)?.[1];
   if (label && !next) return { kind: 'sink', label };
   if (
     label &&
     next &&
     !more.length &&
-    !consumersOf.get(next)!.length &&
+    !entryOf(consumersOf, next).length &&
     isCommitterOf(operator, next, label, isBatch)
   ) {
     const details = { committer: true, committerUidHash: next.uidHash, delivery: operator.delivery };
@@ -77,10 +79,10 @@ function operatorOf(operator: ImportedOperator, inputs: ImportedEdge[][]): Parti
   const { edges, parallelism, maxParallelism = operator.observedMaxParallelism } = operator;
   const kind = operator.kind ?? kindByName(operator);
   const isKeyed = inputs.length === 1 && edges.every((edge) => edge.partitioner === 'HASH');
-  const isAlike = edges.every((edge) => edge.exchange === edges[0]!.exchange);
+  const isAlike = new Set(edges.map(({ exchange }) => exchange)).size === 1;
   const window = windowOf(operator);
   if (kind === 'window' || kind === 'windowAll') {
-    const isAlone = parallelism === 1 && (maxParallelism ?? 1) === 1 && !edges[0]!.exchange;
+    const isAlone = parallelism === 1 && (maxParallelism ?? 1) === 1 && !edges.some(({ exchange }) => exchange);
     return window && isKeyed && isAlike && (kind === 'window' || isAlone) ? { kind, ...window } : { stateful: true };
   }
   if (kind === 'reduce') return isKeyed && isAlike ? { kind } : { stateful: true };
