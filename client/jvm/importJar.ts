@@ -1,7 +1,7 @@
 /** Gets a jar's stream graph by calling its main method, without letting a job start. */
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { DEFAULT_VERSION, nearestVersion } from '../../server/job/versions.ts';
+import { DEFAULT_VERSION, nearestVersion, versionsWith } from '../../server/job/versions.ts';
 import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
 import type { JarGraph } from '../../server/sources/graph/jarReport.ts';
@@ -50,7 +50,7 @@ async function cluesIn(jdk: Jdk, jar: string, host: JvmHost): Promise<string> {
 export function flinkFor(clues: string, asked: string | undefined) {
   const stated = asked ?? /^flink (.*)/m.exec(clues)?.[1];
   const usesOldApi = /functions\/\w+\/\w*Function|time\/Time/.test(clues) && !clues.includes('/legacy');
-  const nearest = nearestVersion(stated ?? (usesOldApi ? '1.20' : DEFAULT_VERSION));
+  const nearest = nearestVersion(stated ?? versionsWith('api1', usesOldApi).at(-1) ?? DEFAULT_VERSION);
   if (!nearest) throw new ImportError(`Sluice reads jars with Flink ${listed(RUNNABLE_VERSIONS)}, not ${stated}.`);
   const isRunnable = RUNNABLE_VERSIONS.includes(nearest.version);
   const release = releaseOf(isRunnable ? nearest.version : RUNNABLE_VERSIONS[0]!, stated);

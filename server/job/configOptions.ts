@@ -1,6 +1,6 @@
 /** The keys of Flink's configuration that the model reads (Flink's `ConfigOption`s). */
 import { MEMORY_OPTIONS } from './memoryOptions.ts';
-import { VERSIONS, versionsWith, type FlinkVersion } from './versions.ts';
+import { spanOfVersions, VERSIONS, versionsWith, type FlinkVersion } from './versions.ts';
 
 interface ConfigTypes {
   integer: number;
@@ -78,7 +78,7 @@ const PRESENT_OPTIONS = {
   'pipeline.jobvertex-parallelism-overrides': {
     type: 'overrides',
     versions: PRESENT,
-    doc: 'Changes the parallelism of tasks, by id, when the job is submitted: `id:4,id:8`. Flink 2.0 to 2.2 ignore it for a job submitted as a stream graph (FLINK-38770).',
+    doc: `Changes the parallelism of tasks, by id, when the job is submitted: \`id:4,id:8\`. Flink ${spanOfVersions('submitsStreamGraph')} ignore it for a job submitted as a stream graph (FLINK-38770).`,
   },
   'execution.runtime-mode': {
     type: 'choice',

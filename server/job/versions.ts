@@ -1,6 +1,10 @@
 /** Where Flink's versions differ. Stages ask this table and never compare version numbers. */
 
 export interface Behaviour {
+  /** The Maven versions of Flink and its Kafka connector that Java is built with. Unset: Sluice runs no Java on it. */
+  artifacts: { flink: string; kafka: string } | undefined;
+  /** `SourceFunction` is not yet in a `legacy` package, joins give a plain `DataStream`, operators start a chain. */
+  api1: boolean;
   /** It has the keys that came after 1.12, and the present names of the older ones. */
   presentKeys: boolean;
   /** It reads `cluster.evenly-spread-out-slots`. */
@@ -64,6 +68,8 @@ export interface Behaviour {
 }
 
 const V1_20: Behaviour = {
+  artifacts: { flink: '1.20.5', kafka: '3.4.0-1.20' },
+  api1: true,
   presentKeys: true,
   evenlySpreadOutKey: true,
   loadBalanceModes: ['NONE', 'SLOTS'],
@@ -99,6 +105,7 @@ const V1_20: Behaviour = {
 };
 const V1_12: Behaviour = {
   ...V1_20,
+  artifacts: undefined,
   presentKeys: false,
   loadBalanceModes: [],
   schedulers: ['Ng'],
@@ -126,6 +133,8 @@ const V1_12: Behaviour = {
 };
 const V2_0: Behaviour = {
   ...V1_20,
+  artifacts: { flink: '2.0.0', kafka: '4.0.1-2.0' },
+  api1: false,
   evenlySpreadOutKey: false,
   rejectsEmptyNames: true,
   checksUnusedUnaligned: true,
@@ -136,12 +145,14 @@ const V2_0: Behaviour = {
 };
 const V2_1: Behaviour = {
   ...V2_0,
+  artifacts: { flink: '2.1.3', kafka: '5.0.0-2.1' },
   isoDurations: true,
   mostSlidingWindows: 10_000_000,
   loadBalanceModes: [...V2_0.loadBalanceModes, 'MIN_RESOURCES'],
 };
 const V2_2: Behaviour = {
   ...V2_1,
+  artifacts: { flink: '2.2.1', kafka: '5.0.0-2.2' },
   checksUnusedUnaligned: false,
   rejectsUnalignedCustomPartitioner: 'exactlyOnce',
   loadBalanceModes: [...V2_1.loadBalanceModes, 'TASKS'],
@@ -149,6 +160,9 @@ const V2_2: Behaviour = {
 
 /** Oldest first. */
 export const VERSIONS = { '1.12': V1_12, '1.20': V1_20, '2.0': V2_0, '2.1': V2_1, '2.2': V2_2 };
+
+/** What came with a release between two of `VERSIONS`. It matters for a real job, whose own release is known. */
+export const FIRST_RELEASES = { parallelismOverrides: '1.17' };
 
 export type FlinkVersion = keyof typeof VERSIONS;
 
@@ -158,6 +172,12 @@ export function versionsWith(behaviour: keyof Behaviour, has = true): FlinkVersi
   return SUPPORTED_VERSIONS.filter((version) => Boolean(VERSIONS[version][behaviour]) === has);
 }
 
+/** For a message: "2.0 to 2.2". The versions that have a behaviour follow each other. */
+export function spanOfVersions(behaviour: keyof Behaviour): string {
+  const [first, ...others] = versionsWith(behaviour);
+  return [first, ...others.slice(-1)].join(' to ');
+}
+
 export const DEFAULT_VERSION: FlinkVersion = '2.2';
 
 /** A release as Maven names it. People also write it as a git tag, an image or the Kubernetes operator does: `v1_20`. */
@@ -165,12 +185,18 @@ export function plainRelease(written: string): string {
   return written.trim().replace(/^(?:flink[ :-]?|release-)?v?(\d+)[._](?=\d)/i, '$1.');
 }
 
+/** Orders releases by their first two numbers. `NaN` for anything else. */
+function rank(release: string): number {
+  const match = /^(\d+)\.(\d+)(?:$|[.-])/.exec(release);
+  return match ? Number(match[1]) * 1000 + Number(match[2]) : NaN;
+}
+
+/** Whether `release` is known to be older than the feature. */
+export const predates = (release: string | undefined, feature: keyof typeof FIRST_RELEASES) =>
+  release !== undefined && rank(release) < rank(FIRST_RELEASES[feature]);
+
 /** The supported version that `release` (`1.20.1`, `2.2-SNAPSHOT`) belongs to, else the next newer one, else the newest. */
 export function nearestVersion(release: string): { version: FlinkVersion; exact: boolean } | undefined {
-  const rank = (text: string) => {
-    const match = /^(\d+)\.(\d+)(?:$|[.-])/.exec(text);
-    return match ? Number(match[1]) * 1000 + Number(match[2]) : NaN;
-  };
   const wanted = rank(plainRelease(release));
   if (Number.isNaN(wanted)) return undefined;
   const version = SUPPORTED_VERSIONS.find((candidate) => rank(candidate) >= wanted) ?? DEFAULT_VERSION;

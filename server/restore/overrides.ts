@@ -2,7 +2,7 @@
 import type { Planned } from '../flink/feasibility/planned.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { isKnown } from '../job/origins.ts';
-import { VERSIONS } from '../job/versions.ts';
+import { FIRST_RELEASES, predates, spanOfVersions, VERSIONS } from '../job/versions.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
 import { pairOperators, unpaired, type CompareOptions } from './edits/pairing.ts';
 import { named, taskOf } from './reading/operators.ts';
@@ -40,16 +40,15 @@ function whyNot(edited: Planned, { id, nodes, maxParallelism = Infinity }: RealT
     : undefined;
 }
 
-const IGNORED_IN_2 =
-  'Flink 2.0 to 2.2 ignore this key for a job that is submitted as a stream graph, as a jar is (FLINK-38770). There, change the code.';
+const IGNORED_FOR_STREAM_GRAPHS = `Flink ${spanOfVersions('submitsStreamGraph')} ignore this key for a job that is submitted as a stream graph, as a jar is (FLINK-38770). There, change the code.`;
 
 /** Unset if no task has another parallelism. */
 function lineFor(edited: Planned, tasks: RealTask[], notes: string[]): ParallelismOverrides | undefined {
   const { job } = edited;
   const isChanged = ({ nodes, parallelism }: RealTask) => nodes.some((node) => runsAt(edited, node) !== parallelism);
   if (!tasks.some(isChanged)) return undefined;
-  if (/^1\.(?:\d|1[0-6])$/.test(job.release ?? ''))
-    return { reason: `Flink has \`${OVERRIDES_KEY}\` only since 1.17.` };
+  if (predates(job.release, 'parallelismOverrides'))
+    return { reason: `Flink has \`${OVERRIDES_KEY}\` only since ${FIRST_RELEASES.parallelismOverrides}.` };
   // The line replaces the key's value, so it repeats the overrides that the job already has.
   const included = tasks.filter((task) => isChanged(task) || job.config[OVERRIDES_KEY]?.[task.id ?? '']);
   const reason = included.map((task) => whyNot(edited, task)).find(Boolean);
@@ -60,7 +59,7 @@ function lineFor(edited: Planned, tasks: RealTask[], notes: string[]): Paralleli
   return {
     line: `${OVERRIDES_KEY}: ${included.map(({ id, nodes: [head] }) => `${id}:${runsAt(edited, head)}`).join()}`,
     notes: [
-      ...(VERSIONS[job.version].submitsStreamGraph ? [IGNORED_IN_2] : []),
+      ...(VERSIONS[job.version].submitsStreamGraph ? [IGNORED_FOR_STREAM_GRAPHS] : []),
       ...notes,
       ...(isUnseen ? ['The import does not show max parallelism, which no task may exceed.'] : []),
     ],

@@ -1,6 +1,6 @@
 import type { Rule } from '../findings/rule.ts';
 import { aboutCluster } from '../fixes/settings.ts';
-import { VERSIONS } from '../job/versions.ts';
+import { spanOfVersions, VERSIONS } from '../job/versions.ts';
 
 const KEY = 'pipeline.jobvertex-parallelism-overrides';
 
@@ -8,7 +8,7 @@ export const overridesNeedJobGraph: Rule = {
   code: 'overrides-need-job-graph',
   severity: 'info',
   summary: 'Flink 2 may not apply the parallelism overrides.',
-  explanation: `Sluice shows a job with \`${KEY}\` applied. Flink 2.0 to 2.2 apply it only
+  explanation: `Sluice shows a job with \`${KEY}\` applied. Flink ${spanOfVersions('submitsStreamGraph')} apply it only
 to a job that is submitted as a job graph, and \`execute()\` there submits a stream graph. Check the running job's
 parallelism, or set it on the steps.`,
   example: `config {
