@@ -2,7 +2,7 @@
 import { render } from 'preact';
 import { EMBEDDED_ID, type Embedded, type ToPanel } from './model/messages.ts';
 import { App } from './ui/App.tsx';
-import { FIRST_STATE, type Host, type PanelState } from './ui/state.ts';
+import { FIRST_JOB_STATE, FIRST_STATE, type Host, type PanelState } from './ui/state.ts';
 import { isLayer } from './model/view.ts';
 
 function inVsCode(): Host {
@@ -17,18 +17,16 @@ function inVsCode(): Host {
   };
 }
 
-function offline({ file, viewpoint }: Embedded): Host {
-  const layer = isLayer(viewpoint.view) ? viewpoint.view : FIRST_STATE.layer;
+function offline({ file, viewpoint: { view, ...viewpoint } }: Embedded): Host {
+  const layer = isLayer(view) ? view : FIRST_STATE.layer;
   // The toolkit reads the theme's colours again when the body's class changes.
   matchMedia('(prefers-color-scheme: dark)').onchange = () => document.body.classList.toggle('switched');
   return {
-    state: { ...FIRST_STATE, ...viewpoint, layer, uri: file.uri },
+    state: { ...FIRST_STATE, view, layer, jobs: [[file.uri, { ...FIRST_JOB_STATE, ...viewpoint }]] },
     listen: (receive) => receive({ type: 'file', file }),
   };
 }
 
 const embedded = document.getElementById(EMBEDDED_ID)?.textContent;
-render(
-  <App host={embedded ? offline(JSON.parse(embedded) as Embedded) : inVsCode()} />,
-  document.getElementById('app')!,
-);
+const app = document.getElementById('app');
+if (app) render(<App host={embedded ? offline(JSON.parse(embedded) as Embedded) : inVsCode()} />, app);

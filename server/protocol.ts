@@ -2,11 +2,13 @@
 import { NotificationType, NotificationType0, RequestType, type TextEdit } from 'vscode-languageserver-protocol';
 import type { Headline } from './features/verdict.ts';
 import type { RestoreReport } from './flink/restoreReport.ts';
-import type { Snapshot, WhatIf } from './panel/protocol.ts';
+import type { Change } from './job/change.ts';
+import type { Snapshot } from './panel/protocol.ts';
 import type { ParallelismOverrides } from './restore/overrides.ts';
 import type { ImportedJob } from './sources/real/importedJob.ts';
 import { masked } from './text/secrets.ts';
 
+export type { Change };
 export type * from './panel/protocol.ts';
 
 /** The server's `initializationOptions`. */
@@ -34,13 +36,27 @@ export interface AnalyzedParams {
 /** Sent to the VS Code extension with every set of diagnostics, for the status bar and the panel. */
 export const ANALYZED = new NotificationType<AnalyzedParams>('sluice/analyzed');
 
-/** Gives null for a job that is not open. */
-export const SNAPSHOT = new RequestType<{ uri: string }, Snapshot | null, void>('sluice/panel/snapshot');
-
-/** Gives the edits that write a what-if into the file. */
-export const WHAT_IF_EDITS = new RequestType<{ uri: string; whatIf: WhatIf }, TextEdit[], void>(
-  'sluice/panel/whatIfEdits',
+/** Gives null for a file that is not open. With a `whatIf`, the snapshot has its `trial`. */
+export const SNAPSHOT = new RequestType<{ uri: string; whatIf?: readonly Change[] }, Snapshot | null, void>(
+  'sluice/panel/snapshot',
 );
+
+export interface WriteWhatIfParams {
+  /** The URI of an open file, or the key of a loaded job. */
+  key: string;
+  /** Of the file that the what-if was made for. It is refused for any other. */
+  version?: number;
+  whatIf: readonly Change[];
+}
+
+export type WrittenWhatIf =
+  | { type: 'edits'; edits: TextEdit[] }
+  /** What to do by hand, where the source has no text. */
+  | { type: 'advice'; advice: string }
+  | { type: 'refusal'; reason: string };
+
+/** Changes nothing itself: the editor makes the edits. */
+export const WRITE_WHAT_IF = new RequestType<WriteWhatIfParams, WrittenWhatIf, void>('sluice/panel/writeWhatIf');
 
 // Jobs that are not open files
 
@@ -102,7 +118,9 @@ export const CANCEL_LOAD = new NotificationType<{ key: string }>('sluice/job/can
 export const JOB_CHANGED = new NotificationType<JobStatus>('sluice/job/changed');
 
 /** Never waits for a load. Gives null for a job that is not open. */
-export const JOB_VIEW = new RequestType<{ key: string }, JobView | null, void>('sluice/job/view');
+export const JOB_VIEW = new RequestType<{ key: string; whatIf?: readonly Change[] }, JobView | null, void>(
+  'sluice/job/view',
+);
 
 /** Asks the extension for a file that it holds unsaved, or that is on no disk. Null: the disk has it. */
 export const EDITED_TEXT = new RequestType<{ uri: string }, string | null, void>('sluice/editedText');

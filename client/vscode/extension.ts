@@ -20,7 +20,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   registerImports(context);
   registerFlink(context);
   registerStatusBar(context, server);
-  registerPanel(context, server);
+  registerPanel(context, server, jobs);
   registerBaselines(context, server, jobs);
   await server.client.start();
 }

@@ -10,7 +10,7 @@ export function Picture({ items }: { items: Item[] }) {
       <g>{items.map((item) => item.draw())}</g>
       <g>
         {targets.map((target) => (
-          <rect {...target.box} rx={4} class="target">
+          <rect {...target.box} rx={4} class={target.fold ? 'target fold' : 'target'}>
             <title>{printable(target.label)}</title>
           </rect>
         ))}

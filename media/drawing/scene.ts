@@ -2,6 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import type { Fact } from '../words/facts.ts';
 import type { Box, Size } from '../layout/geometry.ts';
+import type { Layouts } from '../layout/layOut.ts';
+import type { Fold } from '../model/folds.ts';
 import type { Model } from '../model/model.ts';
 import type { Focus, Selection } from '../model/selection.ts';
 import type { Viewpoint } from '../model/viewpoint.ts';
@@ -9,7 +11,10 @@ import type { Viewpoint } from '../model/viewpoint.ts';
 /** Something to click on or move to with the arrow keys. */
 export interface Target {
   box: Box;
-  selection: Selection;
+  /** Unset where it stands for things that are not drawn, such as "and 53 more". */
+  selection?: Selection;
+  /** What a click on it unfolds. */
+  fold?: Fold;
   /** Its tooltip, and what a screen reader says. */
   label: string;
   selected: boolean;
@@ -39,7 +44,11 @@ export interface SceneContext extends Pick<Viewpoint, 'step' | 'phase'> {
   focus: Focus;
   /** The room there is. A graph may take more. */
   width: number;
+  unfolded: readonly Fold[];
+  layouts: Layouts;
 }
+
+export const hasFolds = ({ items }: Scene) => items.some(({ targets }) => targets?.some(({ fold }) => fold));
 
 export const HUES = 7;
 

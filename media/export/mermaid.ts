@@ -18,7 +18,7 @@ function quoted(text: string): string {
 }
 
 /** A flowchart of the operators: by themselves, or inside their tasks. */
-export function toMermaid(model: Model, layer: 'operators' | 'tasks'): string {
+export function toMermaid(model: Model, layer: 'operators' | 'tasks', warnings: string[]): string {
   const { streamGraph, jobGraph } = model.plan;
   const jobEdges = new Map<StreamEdge, JobEdge>(jobGraph.edges.map((edge) => [edge.streamEdge, edge]));
   const box = ({ index, operator }: StreamNode, remark = '') => `op${index}[${quoted(operator.name + remark)}]`;
@@ -39,8 +39,10 @@ export function toMermaid(model: Model, layer: 'operators' | 'tasks'): string {
     return `op${edge.source.index} ${arrow}${isPlain ? '' : `|${quoted(label)}|`} op${edge.target.index}`;
   });
   const verdict = model.answer;
-  const notes = [...(['error', 'warning'].includes(verdict.tone) ? [verdict.text] : []), ...notesOn(model)].map(
-    (note, place) => `note${place}>${quoted(withoutBackticks(note))}]`,
-  );
+  const notes = [
+    ...warnings,
+    ...(['error', 'warning'].includes(verdict.tone) ? [verdict.text] : []),
+    ...notesOn(model),
+  ].map((note, place) => `note${place}>${quoted(withoutBackticks(note))}]`);
   return `flowchart TD\n${[...boxes, ...arrows, ...notes].map((line) => `  ${line}\n`).join('')}`;
 }

@@ -8,15 +8,17 @@ export function cutAt(length: number, cuts: Iterable<number>): IndexRange[] {
   return starts.map((start, place) => ({ start, end: starts[place + 1] ?? length }));
 }
 
+export type Group<Item> = [first: Item, ...others: Item[]];
+
 /** Up to `most` items stand alone. Of more, those that are alike form a group, except `pinned`. */
 export function groupAlike<Item>(
   items: readonly Item[],
   most: number,
   likeness: (item: Item) => string | number,
   pinned?: Item,
-): Item[][] {
+): Group<Item>[] {
   if (items.length <= most) return items.map((item) => [item]);
-  const groups = new Map<string | number | undefined, Item[]>();
+  const groups = new Map<string | number | undefined, Group<Item>>();
   for (const item of items) {
     const key = item === pinned ? undefined : likeness(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);

@@ -11,8 +11,6 @@ const MOST_IN_ONE_COLUMN = 8;
 const MOST_WITH_CARE = 2000;
 const MOST_REMEMBERED = 200;
 
-const remembered = new Map<string, Layout>();
-
 function moved({ boxes, routes, ...size }: Layout, { x, y }: Point): Layout {
   return {
     ...size,
@@ -72,18 +70,25 @@ function route(shape: Shape, inHaste: boolean): Layout {
   return moved(layout, { x: -x, y: -y });
 }
 
-/** Gives the very same object for a shape that it has seen lately. */
-export function layOutPart(shape: Shape, inHaste = false): Layout {
-  const key = JSON.stringify([shape, inHaste]);
-  const layout = remembered.get(key) ?? inColumns(route(shape, inHaste));
-  remembered.delete(key);
-  remembered.set(key, layout);
-  if (remembered.size > MOST_REMEMBERED) remembered.delete(remembered.keys().next().value!);
-  return layout;
+/** The layouts of the connected parts that were drawn lately. */
+export class Layouts {
+  private readonly remembered = new Map<string, Layout>();
+
+  /** Gives the very same object for a shape that it has seen. */
+  ofPart(shape: Shape, inHaste = false): Layout {
+    const { remembered } = this;
+    const key = JSON.stringify([shape, inHaste]);
+    const layout = remembered.get(key) ?? inColumns(route(shape, inHaste));
+    remembered.delete(key);
+    remembered.set(key, layout);
+    const [oldest] = remembered.keys();
+    if (oldest && remembered.size > MOST_REMEMBERED) remembered.delete(oldest);
+    return layout;
+  }
 }
 
 /** Parts stand side by side as far as `width` allows, or in a square if there are many. */
-export function layOut({ boxes, links }: Shape, width: number): Layout {
+export function layOut({ boxes, links }: Shape, width: number, known = new Layouts()): Layout {
   const sets = new DisjointSets(boxes.length);
   for (const { from, to } of links) sets.join(from, to);
   const { setOf: partOf, count } = sets.number();
@@ -94,7 +99,7 @@ export function layOut({ boxes, links }: Shape, width: number): Layout {
       shapes[partOf[from]!]!.links.push({ from: boxPlaces[from]!, to: boxPlaces[to]!, label }) - 1,
   );
 
-  const layouts = shapes.map((shape) => layOutPart(shape, boxes.length + links.length > MOST_WITH_CARE));
+  const layouts = shapes.map((shape) => known.ofPart(shape, boxes.length + links.length > MOST_WITH_CARE));
   const area = layouts.reduce((sum, part) => sum + (part.width + PART_GAP) * (part.height + PART_GAP), 0);
   const corners = pack(layouts, count > MOST_IN_ONE_COLUMN ? Math.max(width, Math.sqrt(area)) : width, PART_GAP);
   const parts = layouts.map((layout, part) => moved(layout, corners[part]!));

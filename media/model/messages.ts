@@ -1,28 +1,65 @@
 /** What the panel and the extension host say to each other. */
-import type { Snapshot, Span, WhatIf } from '../../server/protocol.ts';
+import type { JobRef, Snapshot, Span } from '../../server/protocol.ts';
 import type { Viewpoint } from './viewpoint.ts';
+import type { Tried } from './whatIf.ts';
 
 export type ExportFormat = 'svg' | 'mermaid';
 
-export interface ShownFile {
-  uri: string;
-  /** Its base name. */
-  name: string;
-  snapshot: Snapshot;
+/** How current the picture is, or why there is none. */
+export interface Notice {
+  text: string;
+  /** The picture is of an earlier state of the job. */
+  isOutdated?: boolean;
+  offer?: 'reload' | 'cancel';
 }
+
+/** Which job a message is about. */
+export interface Address {
+  /** Of its file, or of the job on its cluster. */
+  uri: string;
+  /** Short, such as a file's base name. */
+  name: string;
+  /** How to load it again after a reload of the window. Unset for a `.sluice` file. */
+  ref?: JobRef;
+}
+
+export interface ShownFile extends Address {
+  snapshot: Snapshot;
+  /** Of the document that the snapshot was made from. */
+  version?: number;
+  notice?: Notice;
+}
+
+export interface MissingFile extends Address {
+  notice: Notice;
+  /** It was deleted or closed for good, so what the user chose in it is forgotten. */
+  isGone?: boolean;
+}
+
+/** What came of Apply. */
+export type Outcome =
+  /** `version` is that of the document after the edit. */
+  { type: 'written'; version: number } | { type: 'advice'; advice: string } | { type: 'refusal'; reason: string };
 
 export type ToPanel =
   | { type: 'file'; file: ShownFile; cursor?: number }
+  | { type: 'missing'; file: MissingFile }
+  | { type: 'renamed'; from: string; to: string }
   | { type: 'cursor'; cursor: number }
+  | { type: 'applied'; uri: string; outcome: Outcome }
   /** What is shown, if anything, is out of date until the next `file`. */
   | { type: 'trouble'; message: string };
 
 export type FromPanel =
   | { type: 'ready' }
-  | { type: 'viewpoint'; viewpoint: Viewpoint }
+  | { type: 'viewpoint'; uri: string; viewpoint: Viewpoint }
   | { type: 'reveal'; span: Span; takeFocus: boolean }
-  | { type: 'apply'; whatIf: WhatIf }
-  | { type: 'export'; format: ExportFormat };
+  /** `uri` and `version` are those that the panel shows. If the document has moved on, nothing is written. */
+  | { type: 'apply'; uri: string; version?: number; whatIf: readonly Tried[] }
+  /** Takes back the edit that gave the document this version. */
+  | { type: 'undo'; uri: string; version: number }
+  | { type: 'export'; format: ExportFormat }
+  | { type: NonNullable<Notice['offer']> };
 
 /** What an offline page holds in place of a host. */
 export interface Embedded {

@@ -5,9 +5,10 @@ import { explainFeasibility, type Answer } from '../../server/explain/feasibilit
 import { feasibilityOf, type Feasibility } from '../../server/flink/feasibility/feasibility.ts';
 import type { OperatorChange } from '../../server/flink/restoreReport.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
-import type { PanelFinding, Snapshot, WhatIf, WrittenCall } from '../../server/protocol.ts';
+import { applyChanges } from '../../server/job/applyChanges.ts';
+import type { Change } from '../../server/job/change.ts';
+import type { PanelFinding, Review, Snapshot, WrittenCall } from '../../server/protocol.ts';
 import { Run } from './run.ts';
-import { countChanges, NO_WHAT_IF, withWhatIf } from './whatIf.ts';
 
 export const isLost = ({ verdict }: OperatorChange) => verdict === 'state-lost' || verdict === 'restore-fails';
 
@@ -19,8 +20,9 @@ export class Model {
   readonly feasibility: Feasibility;
   /** To "Will it run?" */
   readonly answer: Answer;
-  /** It shows other settings than the file's, to which the file's findings and changes do not apply. */
-  readonly isWhatIf: boolean;
+  readonly review: Review;
+  /** False while `review` is about other settings than those shown, as only the server can check a what-if. */
+  readonly isReviewed: boolean;
   /** Its figures are upper bounds. Those that a real adaptive job reported are not. */
   readonly isBound: boolean;
   /** By stream node: a name that outlives edits to other steps. */
@@ -32,16 +34,17 @@ export class Model {
   /** Throws `LimitExceeded`. */
   constructor(
     readonly snapshot: Snapshot & { job: Job },
-    whatIf: WhatIf = NO_WHAT_IF,
+    readonly whatIf: readonly Change[] = [],
   ) {
-    const { job, calls, findings, changes } = snapshot;
-    this.isWhatIf = countChanges(whatIf) > 0;
-    this.plan = planJob(this.isWhatIf ? withWhatIf(job, whatIf) : job);
-    const isReported = job.imported === 'restPlan' || job.imported === 'restJob';
+    const { job, calls, trial } = snapshot;
+    this.plan = planJob(whatIf.length ? applyChanges(job, whatIf) : job);
+    const isReported = job.origins.parallelism === 'observed' && job.origins.ids === 'observed';
     const isUndecided = this.plan.jobGraph.vertices.some((vertex) => vertex.parallelismSetBy === 'adaptiveBound');
     this.isBound = this.plan.streamGraph.adaptive && (isUndecided || !isReported);
     this.run = new Run(this.plan);
-    this.feasibility = feasibilityOf(this.plan, { complete: snapshot.complete });
+    // The answer for the job as it is written has to be the server's, however large the job is.
+    const mostSimulated = snapshot.isSimulated && !whatIf.length ? Infinity : undefined;
+    this.feasibility = feasibilityOf(this.plan, { complete: snapshot.complete, mostSimulated });
     this.answer = explainFeasibility(this.plan, this.feasibility);
     const { transformations } = this.plan.job;
     this.keys = this.plan.streamGraph.nodes.map(({ transformation, operator: { call, role } }) => {
@@ -49,10 +52,11 @@ export class Model {
       return `${call}/${role}${isSecondTagger ? 2 : ''}`;
     });
     this.calls = new Map(calls.map((written) => [written.call, written]));
-    if (this.isWhatIf) return;
-    for (const finding of findings)
+    this.review = (whatIf.length > 0 && trial) || snapshot;
+    this.isReviewed = !whatIf.length || JSON.stringify(trial?.whatIf) === JSON.stringify(whatIf);
+    for (const finding of this.review.findings)
       if (!this.findings.get(finding.call)?.push(finding)) this.findings.set(finding.call, [finding]);
-    for (const change of changes?.operators ?? []) this.changes.set(change.node, change);
+    for (const change of this.review.changes?.operators ?? []) this.changes.set(change.node, change);
   }
 
   /** The call that made the transformation. */

@@ -9,12 +9,19 @@ export interface Strategy {
   key: ConfigKey;
   label: string;
   choices: readonly (string | boolean)[];
+  /** An older key that this one takes the place of, and that is removed when this one is set. */
+  supersedes?: ConfigKey;
   /** What is in force, whether it is written or not. */
   valueIn(plan: Plan): unknown;
 }
 
 const OFFERED: (Pick<Strategy, 'key' | 'label'> & Partial<Strategy> & { only?: StreamGraph['mode'] })[] = [
-  { key: 'taskmanager.load-balance.mode', label: 'Load balance', valueIn: ({ job }) => clusterOf(job).loadBalanceMode },
+  {
+    key: 'taskmanager.load-balance.mode',
+    label: 'Load balance',
+    supersedes: 'cluster.evenly-spread-out-slots',
+    valueIn: ({ job }) => clusterOf(job).loadBalanceMode,
+  },
   { key: 'cluster.evenly-spread-out-slots', label: 'Spread out slots' },
   { key: 'jobmanager.scheduler.scheduling-strategy', label: 'Scheduling' },
   { key: 'jobmanager.execution.failover-strategy', label: 'Failover' },
@@ -31,12 +38,22 @@ const OFFERED: (Pick<Strategy, 'key' | 'label'> & Partial<Strategy> & { only?: S
 ];
 
 export function strategiesToTry({ job: { version }, streamGraph }: Plan): Strategy[] {
-  return OFFERED.flatMap(({ key, label, only, choices: wanted, valueIn = ({ job }) => setting(job.config, key) }) => {
-    const option: ConfigOption = CONFIG_OPTIONS[key];
-    const known = option.type === 'choice' ? (option.choicesIn?.(version) ?? option.choices) : [false, true];
-    const choices = known.filter((choice) => wanted?.includes(choice) ?? true);
-    const applies = (only ?? streamGraph.mode) === streamGraph.mode && option.versions?.includes(version) !== false;
-    const isSuperseded = key === 'cluster.evenly-spread-out-slots' && VERSIONS[version].loadBalanceModes.length > 1;
-    return applies && !isSuperseded && choices.length > 1 ? [{ key, label, choices, valueIn }] : [];
-  });
+  return OFFERED.flatMap(
+    ({ key, label, only, supersedes, choices: wanted, valueIn = ({ job }) => setting(job.config, key) }) => {
+      const option: ConfigOption = CONFIG_OPTIONS[key];
+      const known = option.type === 'choice' ? (option.choicesIn?.(version) ?? option.choices) : [false, true];
+      const choices = known.filter((choice) => wanted?.includes(choice) ?? true);
+      const applies = (only ?? streamGraph.mode) === streamGraph.mode && option.versions?.includes(version) !== false;
+      const isSuperseded = key === 'cluster.evenly-spread-out-slots' && VERSIONS[version].loadBalanceModes.length > 1;
+      return applies && !isSuperseded && choices.length > 1 ? [{ key, label, choices, supersedes, valueIn }] : [];
+    },
+  );
+}
+
+/** Whether it chooses a strategy that the bar would not offer for this job. */
+export function isOutOfPlace(plan: Plan, { key, value }: { key: string; value: string | null }): boolean {
+  if (value === null || !OFFERED.some((strategy) => strategy.key === key)) return false;
+  return !strategiesToTry(plan).some(
+    (strategy) => strategy.key === key && strategy.choices.map(String).includes(value),
+  );
 }

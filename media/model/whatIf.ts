@@ -1,36 +1,71 @@
-import type { Job } from '../../server/job/job.ts';
-import type { WhatIf } from '../../server/protocol.ts';
+/** A what-if is a list of changes to the job, with at most one for each thing that it sets. */
+import { LimitExceeded } from '../../server/flink/limits.ts';
+import type { Change } from '../../server/job/change.ts';
+import { spellingsOf } from '../../server/job/configKeys.ts';
+import type { CallKey, Job, Operator } from '../../server/job/job.ts';
+import { settingAbove } from '../../server/job/settingChanges.ts';
+import { Model } from './model.ts';
+import { isOutOfPlace } from './strategies.ts';
 
-export const NO_WHAT_IF: WhatIf = { config: {}, parallelism: {} };
+/** The kinds of change that the bar can make. Of an operator it sets only the parallelism. */
+export type Tried = Extract<Change, { type: 'operator' | 'setting' | 'taskManagers' }>;
 
-export const countChanges = ({ config, parallelism, taskManagers }: WhatIf) =>
-  Object.keys(config).length + Object.keys(parallelism).length + (taskManagers === undefined ? 0 : 1);
+export const targetOf = (change: Tried) =>
+  change.type === 'operator' ? `operator ${change.call}` : change.type === 'setting' ? change.key : change.type;
 
-/** The job that the file would compile to with these settings written into it. */
-export function withWhatIf(job: Job, { config, parallelism, taskManagers }: WhatIf): Job {
-  return {
-    ...job,
-    taskManagers: taskManagers ?? job.taskManagers,
-    config: { ...job.config, ...config },
-    transformations: job.transformations.map((t) => {
-      const tried = parallelism[t.call];
-      return t.type === 'operator' && t.role !== 'tagger' && tried !== undefined ? { ...t, parallelism: tried } : t;
-    }),
-  };
+/** The what-if without whatever it says of the things that `others` set. */
+export function without(whatIf: readonly Tried[], others: readonly Tried[]): Tried[] {
+  const targets = new Set(others.map(targetOf));
+  return whatIf.filter((change) => !targets.has(targetOf(change)));
 }
 
-/** Leaves out what the file says already, and the steps that it no longer has. */
-export function differenceFrom(job: Job, { config, parallelism, taskManagers }: WhatIf): WhatIf {
-  const written: Record<string, unknown> = job.config;
-  const differs = ([step, tried]: [string, number]) =>
-    job.transformations.some(
-      (t) => t.call === step && t.type === 'operator' && t.role !== 'tagger' && t.parallelism !== tried,
+export const canBeParallel = ({ nonParallel, role }: Operator) => !nonParallel && role !== 'tagger';
+
+/** Those whose parallelism a change to the call sets. */
+export const operatorsOf = ({ transformations }: Job, call: CallKey) =>
+  transformations.flatMap((made) =>
+    made.call === call && made.type === 'operator' && canBeParallel(made) ? made : [],
+  );
+
+/** Whether the job is like that already. */
+function isWritten(job: Job, change: Tried): boolean {
+  if (change.type === 'taskManagers') return (change.count ?? undefined) === job.taskManagers;
+  if (change.type === 'operator')
+    return operatorsOf(job, change.call).every(
+      ({ parallelism }) => parallelism === (change.set.parallelism ?? undefined),
     );
-  return {
-    config: Object.fromEntries(
-      Object.entries(config).filter(([key, value]) => value !== undefined && value !== written[key]),
-    ),
-    parallelism: Object.fromEntries(Object.entries(parallelism).filter(differs)),
-    taskManagers: taskManagers === job.taskManagers ? undefined : taskManagers,
-  };
+  const above = change.value === null ? undefined : settingAbove(job, change.key);
+  const own = spellingsOf(change.key, job.version)
+    .map((spelling) => job.settings.findLast(({ key, origin }) => origin === 'job' && key === spelling))
+    .find(Boolean);
+  return (above ?? own)?.value.toString().toLowerCase() === change.value?.toLowerCase();
+}
+
+export interface Attempt {
+  /** The job with `kept`, or as it is written if there is a `refusal`. */
+  model: Model;
+  /** What differs from the job and has a place in it. This is what the bar lists and Apply writes. */
+  kept: Tried[];
+  /** What has no place any more: its call is gone, or its setting is not one for this job. */
+  dropped: Tried[];
+  /** Why `kept` cannot be shown. */
+  refusal?: string;
+}
+
+/** `written` is the job without a what-if. */
+export function tryOut(written: Model, whatIf: readonly Tried[]): Attempt {
+  const { snapshot } = written;
+  const gone = whatIf.filter((change) => change.type === 'operator' && !operatorsOf(snapshot.job, change.call).length);
+  const wanted = without(whatIf, gone).filter((change) => !isWritten(snapshot.job, change));
+  const modelWith = (changes: Tried[]) => (changes.length ? new Model(snapshot, changes) : written);
+  try {
+    // Which settings a job reads depends on its mode, and the what-if may change that too.
+    const model = modelWith(wanted);
+    const unread = wanted.filter((change) => change.type === 'setting' && isOutOfPlace(model.plan, change));
+    const kept = without(wanted, unread);
+    return { model: unread.length ? modelWith(kept) : model, kept, dropped: [...gone, ...unread] };
+  } catch (error) {
+    if (!(error instanceof LimitExceeded)) throw error;
+    return { model: written, kept: wanted, dropped: gone, refusal: `These settings are not shown. ${error.message}` };
+  }
 }

@@ -1,78 +1,78 @@
 /** Listens to the host, keeps the user's choices, and shows the job or says why there is none. */
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
-import type { ShownFile } from '../model/messages.ts';
-import { hasJob, Model } from '../model/model.ts';
-import { selectAt } from '../model/selection.ts';
-import { Icon } from './controls.tsx';
+import type { MissingFile, Notice, ShownFile } from '../model/messages.ts';
+import { hasJob } from '../model/model.ts';
 import { JobView } from './JobView.tsx';
+import { Note } from './Note.tsx';
 import { Prose } from './Prose.tsx';
-import { stateFor, type Host, type PanelState } from './state.ts';
+import { receive, type Shown } from './receive.ts';
+import { stateOfJob, withJob, type Host, type PanelState } from './state.ts';
 
-interface Shown {
-  state: PanelState;
-  file?: ShownFile;
-  /** The job as it is written. */
-  model?: Model;
-  trouble?: string;
-}
+const OFFERS = { reload: 'Load again', cancel: 'Cancel' };
 
-function atCursor(shown: Shown, cursor: number | undefined): Shown {
-  const selection = shown.model && cursor !== undefined && selectAt(shown.model, cursor);
-  return selection ? { ...shown, state: { ...shown.state, selection } } : shown;
-}
-
-function whyEmpty({ snapshot }: ShownFile): string {
+function whyEmpty(file: ShownFile | MissingFile): string {
+  if (!('snapshot' in file)) return file.notice.text;
+  const { snapshot } = file;
   const hint =
     'A job needs a source and a step that reads it, such as `source numbers (sequence) |> sink out (print)`.';
   return (!hasJob(snapshot) || !snapshot.complete ? snapshot.findings[0]?.message : undefined) ?? hint;
 }
 
 export function App({ host }: { host: Host }) {
-  const [{ state, file, model, trouble }, setShown] = useState<Shown>({ state: host.state });
+  const { editor } = host;
+  const [{ state, file, model, outcome, trouble }, setShown] = useState<Shown>({ state: host.state });
   const [error, recover] = useErrorBoundary() as [unknown, () => void];
-  useLayoutEffect(() => {
-    host.listen((message) => {
-      if (message.type === 'trouble') return setShown((shown) => ({ ...shown, trouble: message.message }));
-      if (message.type === 'cursor') return setShown((shown) => atCursor(shown, message.cursor));
-      const { file, cursor } = message;
-      const model = hasJob(file.snapshot) ? new Model(file.snapshot) : undefined;
-      setShown(({ state }) => atCursor({ state: stateFor(file.uri, state), file, model }, cursor));
-    });
-  }, []);
+  useLayoutEffect(() => host.listen((message) => setShown((shown) => receive(shown, message))), []);
   useEffect(() => void (error && recover()), [file]);
-  useEffect(() => host.editor?.save(state), [state]);
-  const { view, selection, whatIf, step, phase } = state;
-  useEffect(
-    () => host.editor?.post({ type: 'viewpoint', viewpoint: { view, selection, whatIf, step, phase } }),
-    [view, selection, whatIf, step, phase],
-  );
+  useEffect(() => editor?.save(state), [state]);
 
-  const update = (change: (state: PanelState) => Partial<PanelState>) =>
-    setShown((shown) => ({ ...shown, state: { ...shown.state, ...change(shown.state) } }));
-  const banner = (text: string) => (
-    <div class="note" role="alert">
-      <Icon name="warning" />
-      <span>
-        <Prose>{text}</Prose>
-      </span>
-    </div>
-  );
-  if (error) return banner(`Sluice could not draw this job: ${String(error)}. It tries again after the next edit.`);
-  return (
-    <>
-      {trouble && banner(trouble)}
-      {file && model?.plan.summary.operators ? (
-        <JobView key={file.uri} file={file} written={model} state={state} update={update} editor={host.editor} />
-      ) : (
-        file && (
-          <div class="empty">
-            <h1>{`Nothing to draw in ${file.name}`}</h1>
+  const change = (update: (state: PanelState) => PanelState) =>
+    setShown((shown) => ({ ...shown, state: update(shown.state) }));
+  const offerOf = ({ offer }: Partial<Notice> = {}) =>
+    offer && (
+      <button class="link" onClick={() => editor?.post({ type: offer })}>
+        {OFFERS[offer]}
+      </button>
+    );
+  const warning = (text: string) => <Note class="banner" tone="warning" text={text} />;
+  if (error) return warning(`Sluice could not draw this job: ${String(error)}. It tries again after the next edit.`);
+  if (!file || !('snapshot' in file) || !model?.plan.summary.operators)
+    return (
+      <>
+        {trouble && warning(trouble)}
+        {file && (
+          <div class="empty" role="status">
+            <h1>{file.notice?.offer === 'cancel' ? file.name : `Nothing to draw in ${file.name}`}</h1>
             <p class="muted">
               <Prose>{whyEmpty(file)}</Prose>
             </p>
+            {offerOf(file.notice)}
           </div>
-        )
+        )}
+      </>
+    );
+  const { uri, notice } = file;
+  return (
+    <>
+      {trouble && warning(trouble)}
+      {notice && (
+        <Note class="banner" tone={notice.isOutdated ? 'warning' : 'info'} text={notice.text}>
+          {offerOf(notice)}
+        </Note>
       )}
+      <JobView
+        key={uri}
+        file={file}
+        written={model}
+        isOutdated={trouble !== undefined || notice?.isOutdated === true}
+        state={stateOfJob(state, uri)}
+        update={(update) => change((state) => withJob(state, uri, update))}
+        preferences={state}
+        prefer={(preferences) => change((state) => ({ ...state, ...preferences }))}
+        outcome={outcome}
+        onOutcome={(outcome) => setShown((shown) => ({ ...shown, outcome }))}
+        editor={editor}
+      />
     </>
   );
 }

@@ -1,28 +1,20 @@
 /** A window on a scene, for the mouse and the keyboard. It draws only what is in sight. */
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { TargetedMouseEvent } from 'preact';
+import { useMemo, useRef } from 'preact/hooks';
 import { Names, Picture, Sketch } from '../drawing/Picture.tsx';
 import type { Scene, Target } from '../drawing/scene.ts';
-import {
-  confined,
-  fitted,
-  inSight,
-  LARGEST_SCALE,
-  LEGIBLE_SCALE,
-  opening,
-  showing,
-  zoomed,
-  type Camera,
-} from '../layout/camera.ts';
-import { centerOf, clamp, intersects, nextTowards, type Box, type Point, type Size } from '../layout/geometry.ts';
+import { fitted, inSight, LARGEST_SCALE, LEGIBLE_SCALE, showing, zoomed } from '../layout/camera.ts';
+import { centerOf, clamp, intersects, nextTowards, type Box, type Point } from '../layout/geometry.ts';
+import type { Fold } from '../model/folds.ts';
 import type { Selection } from '../model/selection.ts';
 import { Button } from './controls.tsx';
 import { Scrollbar } from './Scrollbar.tsx';
+import { useCamera, type CameraProps } from './useCamera.ts';
 import { smallestScale, useGestures } from './useGestures.ts';
 
 const TILE = 250;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
-const SETTLED_MS = 150;
 
 const DIRECTIONS: Partial<Record<string, Point>> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -38,40 +30,26 @@ function inTiles({ x, y, width, height }: Box): Box {
   return { x: left, y: top, width: across(width), height: across(height) };
 }
 
-interface CanvasProps {
+interface CanvasProps extends CameraProps {
   label: string;
-  scene: Scene;
-  window: Size;
-  /** Changes when the selection has to come into sight. */
-  selectionId: string;
-  /** Unset: the user has not moved it. */
-  savedCamera?: Camera;
-  onCamera(camera: Camera): void;
   /** `open` asks to go on in the editor. */
   onSelect(selection: Selection | undefined, open?: boolean): void;
+  isUnfolded: boolean;
+  /** Without a fold: all of this view's. */
+  onUnfold(isOpen: boolean, fold?: Fold): void;
 }
 
-export function Canvas({ label, scene, window, selectionId, savedCamera, onCamera, onSelect }: CanvasProps) {
+export function Canvas({ label, onSelect, isUnfolded, onUnfold, ...props }: CanvasProps) {
+  const { scene, window } = props;
   const surface = useRef<SVGSVGElement>(null);
-  const targets = useMemo(() => scene.items.flatMap((item) => item.targets ?? []), [scene]);
+  const clickable = useMemo(() => scene.items.flatMap((item) => item.targets ?? []), [scene]);
+  const targets = useMemo(() => clickable.filter((target) => target.selection), [clickable]);
   const selected = targets.find((target) => target.selected);
-  const first = targets.find((target) => target.selection.type !== 'edge');
-  const [moved, setMoved] = useState(savedCamera);
-  const camera = moved ? confined(moved, scene, window) : opening(scene, window, first?.box);
-  const move = (to: Camera) => setMoved(confined(to, scene, window));
+  const { camera, first, move } = useCamera(props, targets);
   useGestures(surface, camera, scene, window, move);
-  useEffect(() => {
-    const timer = moved && setTimeout(() => onCamera(moved), SETTLED_MS);
-    return () => clearTimeout(timer);
-  }, [moved]);
 
-  const shownSelection = useRef(savedCamera && selectionId);
-  useLayoutEffect(() => {
-    const to = selected && shownSelection.current !== selectionId && showing(camera, selected.box, scene, window);
-    shownSelection.current = selectionId;
-    if (to && (to.k !== camera.k || Math.hypot(to.x - camera.x, to.y - camera.y) > 1)) move(to);
-  }, [selectionId]);
-
+  const isFolded = clickable.some((target) => target.fold);
+  const toggleFolds = () => onUnfold(!isUnfolded);
   const middle = { x: window.width / 2, y: window.height / 2 };
   const zoomBy = (factor: number) =>
     move(zoomed(camera, clamp(camera.k * factor, smallestScale(scene, window), LARGEST_SCALE), middle));
@@ -81,7 +59,7 @@ export function Canvas({ label, scene, window, selectionId, savedCamera, onCamer
   const walk = (direction: Point) => {
     const next = selected
       ? nextTowards(targets, selected.box, direction)
-      : targets.find((target) => target.selection.type !== 'edge' && intersects(target.box, sight));
+      : targets.find((target) => target.selection?.type !== 'edge' && intersects(target.box, sight));
     if (next) onSelect(next.selection);
   };
   const keys: Partial<Record<string, () => void>> = {
@@ -89,6 +67,7 @@ export function Canvas({ label, scene, window, selectionId, savedCamera, onCamer
     '=': () => zoomBy(ZOOM_STEP),
     '-': () => zoomBy(1 / ZOOM_STEP),
     '0': fit,
+    u: toggleFolds,
     PageDown: () => pan({ x: 0, y: 1 }, window.height - PAN_STEP),
     PageUp: () => pan({ x: 0, y: -1 }, window.height - PAN_STEP),
     Home: () => onSelect(first?.selection),
@@ -105,13 +84,14 @@ export function Canvas({ label, scene, window, selectionId, savedCamera, onCamer
   };
 
   const isLegible = camera.k >= LEGIBLE_SCALE;
-  const onClick = (event: MouseEvent) => {
-    const { left, top } = surface.current!.getBoundingClientRect();
+  const onClick = (event: TargetedMouseEvent<SVGSVGElement>) => {
+    const { left, top } = event.currentTarget.getBoundingClientRect();
     const at = { x: sight.x + (event.clientX - left) / camera.k, y: sight.y + (event.clientY - top) / camera.k };
     const distanceTo = ({ box }: Target) => Math.hypot(centerOf(box).x - at.x, centerOf(box).y - at.y);
     if (isLegible) {
-      const hit = targets.findLast(({ box }) => intersects(box, { ...at, width: 0, height: 0 }));
-      onSelect(hit?.selection, event.detail > 1);
+      const hit = clickable.findLast(({ box }) => intersects(box, { ...at, width: 0, height: 0 }));
+      if (hit?.fold) onUnfold(true, hit.fold);
+      if (!hit || hit.selection) onSelect(hit?.selection, event.detail > 1);
     } else if (first) {
       const nearest = targets.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a));
       move(showing(camera, nearest.box, scene, window));
@@ -132,7 +112,7 @@ export function Canvas({ label, scene, window, selectionId, savedCamera, onCamer
           class={isLegible ? 'drawing' : 'drawing afar'}
           tabindex={0}
           role="application"
-          aria-label={`${label}. The arrow keys select, Enter opens the source, plus and minus zoom, 0 fits.`}
+          aria-label={`${label}. The arrow keys select, Enter opens the source, plus and minus zoom, 0 fits, U unfolds.`}
           onKeyDown={onKeyDown}
           onClick={onClick}
         >
@@ -148,6 +128,13 @@ export function Canvas({ label, scene, window, selectionId, savedCamera, onCamer
         <Scrollbar axis="y" camera={camera} picture={scene} window={window} move={move} />
       </div>
       <div class="zoom row">
+        {(isFolded || isUnfolded) && (
+          <Button
+            icon={isUnfolded ? 'fold' : 'unfold'}
+            label={isUnfolded ? 'Fold (U)' : 'Unfold (U)'}
+            onClick={toggleFolds}
+          />
+        )}
         <Button icon="zoom-out" label="Zoom out (-)" onClick={() => zoomBy(1 / ZOOM_STEP)} />
         <Button icon="zoom-in" label="Zoom in (+)" onClick={() => zoomBy(ZOOM_STEP)} />
         <Button icon="screen-full" label="Fit (0)" onClick={fit} />

@@ -1,16 +1,19 @@
 /** Below the picture: all about the selection or, without one, about the job. */
 import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 import { VERDICT_LABELS, type OperatorChange } from '../../server/flink/restoreReport.ts';
 import type { PanelFinding, Span } from '../../server/protocol.ts';
 import type { View } from '../model/view.ts';
 import { count, grouped } from '../../server/text/wording.ts';
-import { describe, type Fact } from '../words/facts.ts';
+import { describe, factsOfJob, type Fact } from '../words/facts.ts';
 import { isLost, isNotable, type Model } from '../model/model.ts';
 import { selectCall, selectOperator, type Focus, type Selection } from '../model/selection.ts';
 import { Button, Icon } from './controls.tsx';
 import { Prose } from './Prose.tsx';
 
 const MOST_LISTED = 50;
+const UNREVIEWED =
+  'The findings are those of the job without the what-if, as this page cannot run the checks. The header does answer for the what-if.';
 
 interface DetailsProps {
   model: Model;
@@ -20,6 +23,8 @@ interface DetailsProps {
   /** Findings come first beside the graph, where they are marked, and last elsewhere. */
   isGraph: boolean;
   isOpen: boolean;
+  /** There is a server that checks a what-if. */
+  canReview: boolean;
   onToggle(): void;
   onSelect(selection: Selection | undefined, view?: View): void;
   onReveal(span: Span): void;
@@ -66,22 +71,24 @@ function Facts({ facts, onSelect }: { facts: Fact[] } & Pick<DetailsProps, 'onSe
 }
 
 function concerning(model: Model, { type, node, vertex, edge }: Focus): [PanelFinding[], OperatorChange[]] {
-  if (model.isWhatIf) return [[], []];
-  if (!type) return [model.snapshot.findings, model.snapshot.changes?.operators.filter(isNotable) ?? []];
-  const nodes = node ? [node] : type === 'task' ? vertex!.operators : [];
+  if (!type) return [model.review.findings, model.review.changes?.operators.filter(isNotable) ?? []];
+  const nodes = node ? [node] : (type === 'task' && vertex?.operators) || [];
   const findings = [edge?.partition, ...nodes.map(({ transformation }) => transformation)].flatMap((t) =>
     model.findingsOf(model.callOf(t)),
   );
   return [[...new Set(findings)], nodes.flatMap((node) => model.changeOf(node) ?? [])];
 }
 
-export function Details({ model, focus, remarks, isGraph, isOpen, onToggle, onSelect, onReveal }: DetailsProps) {
+export function Details(props: DetailsProps) {
+  const { model, focus, remarks, isGraph, isOpen, canReview, onToggle, onSelect, onReveal } = props;
+  const [listsAll, setListsAll] = useState(false);
+  const most = listsAll ? Infinity : MOST_LISTED;
   const description = describe(model, focus);
   const [findings, changes] = concerning(model, focus);
-  const report = description || model.isWhatIf ? undefined : model.snapshot.changes;
-  const unlisted = Math.max(0, findings.length - MOST_LISTED) + Math.max(0, changes.length - MOST_LISTED);
+  const report = description ? undefined : model.review.changes;
+  const unlisted = Math.max(0, findings.length - most) + Math.max(0, changes.length - most);
   const title = description?.title ?? 'This job';
-  const facts = <Facts facts={[...remarks, ...(description?.facts ?? [])]} onSelect={onSelect} />;
+  const facts = <Facts facts={[...remarks, ...(description?.facts ?? factsOfJob(model))]} onSelect={onSelect} />;
   const pick = ({ call, span }: PanelFinding) => {
     onSelect(selectCall(model, call));
     if (span) onReveal(span);
@@ -104,20 +111,21 @@ export function Details({ model, focus, remarks, isGraph, isOpen, onToggle, onSe
         )}
       </div>
       {isOpen && (
-        <div class="body" tabindex={0}>
+        <div class="body" tabindex={0} aria-busy={canReview && !model.isReviewed}>
           {!isGraph && facts}
+          {!model.isReviewed && !canReview && <Entry icon="info">{UNREVIEWED}</Entry>}
           {report && (
             <Entry icon={{ ok: 'pass', fails: 'error', unknown: 'info' }[report.restore]}>
               <b>{`Against ${model.snapshot.baseline ?? 'the baseline'}: `}</b>
               <Prose>{[report.headline, ...report.notes].join(' ')}</Prose>
             </Entry>
           )}
-          {findings.slice(0, MOST_LISTED).map((finding) => (
+          {findings.slice(0, most).map((finding) => (
             <Entry icon={finding.severity} onClick={() => pick(finding)}>
               <Prose>{finding.message}</Prose>
             </Entry>
           ))}
-          {changes.slice(0, MOST_LISTED).map((change) => {
+          {changes.slice(0, most).map((change) => {
             const node = model.plan.streamGraph.nodes[change.node ?? -1];
             return (
               <Entry
@@ -128,7 +136,9 @@ export function Details({ model, focus, remarks, isGraph, isOpen, onToggle, onSe
               </Entry>
             );
           })}
-          {unlisted > 0 && <p class="muted">{`And ${grouped(unlisted)} more.`}</p>}
+          {unlisted > 0 && (
+            <button class="link" onClick={() => setListsAll(true)}>{`Show ${grouped(unlisted)} more`}</button>
+          )}
           {isGraph && facts}
         </div>
       )}

@@ -29,7 +29,9 @@ export function Header({ name, model, written, showsWhatIf, onWhatIf, onExport }
     <header>
       <div class="row">
         <h1 title={job.name ?? name}>{job.name ?? name}</h1>
-        <span class="muted grow">{kindOfJob(model)}</span>
+        <span class="muted grow" title={kindOfJob(model)}>
+          {kindOfJob(model)}
+        </span>
         <Button icon="beaker" label="What if: try other settings" pressed={showsWhatIf} onClick={onWhatIf}>
           What if
         </Button>
@@ -48,7 +50,7 @@ export function Header({ name, model, written, showsWhatIf, onWhatIf, onExport }
           );
         })}
       </div>
-      <div class="verdict" role="status" title={verdict.text.replaceAll('`', '')}>
+      <div class="verdict" role="status">
         <span class={verdict.tone}>
           <Icon name={verdict.tone} />
         </span>

@@ -18,7 +18,7 @@ export function Search({ model, onSelect }: { model: Model; onSelect(selection: 
     const onKeyDown = (event: KeyboardEvent) => {
       if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      (box.current!.lastElementChild as HTMLElement).focus();
+      box.current?.querySelector<HTMLElement>('vscode-text-field')?.focus();
     };
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);
@@ -26,7 +26,7 @@ export function Search({ model, onSelect }: { model: Model; onSelect(selection: 
   const matches = search(model, query).length;
   return (
     <div ref={box} class="search row" role="search">
-      <span class="muted" aria-live="polite">
+      <span class={matches ? 'matches muted' : 'matches'} aria-live="polite">
         {query.trim() && (matches ? `${grouped(Math.min(place + 1, matches))} of ${grouped(matches)}` : 'No match')}
       </span>
       <Field

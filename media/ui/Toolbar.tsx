@@ -1,6 +1,6 @@
 /** The controls of the open tab. */
 import { locate } from '../../server/flink/executionGraph.ts';
-import type { Layer } from '../model/view.ts';
+import type { Layer, View } from '../model/view.ts';
 import type { SceneContext } from '../drawing/scene.ts';
 import { shortName } from '../words/labels.ts';
 import { selectSubtask } from '../model/selection.ts';
@@ -11,22 +11,22 @@ import { phaseOf } from '../views/slots.tsx';
 import { Radios } from './controls.tsx';
 import { NumberField } from './NumberField.tsx';
 import { Player } from './Player.tsx';
-import type { PanelState } from './state.ts';
+import { selecting, type JobState, type JobUpdate } from './state.ts';
 
 const LAYERS: Record<Layer, string> = { operators: 'Operators', tasks: 'Tasks', subtasks: 'Subtasks' };
 
 interface ToolbarProps {
   context: SceneContext;
-  set(change: Partial<PanelState>): void;
+  update(update: JobUpdate): void;
 }
 
-function FailurePicker({ context, set }: ToolbarProps) {
+function FailurePicker({ context, update }: ToolbarProps) {
   const { model } = context;
   const failure = failureOf(context);
   const { vertex, index } = locate(model.plan, 'subtask' in failure ? failure.subtask : 0);
   const kind = 'subtask' in failure ? 'subtask' : 'taskManager';
   const pick = (kind: string, index = 0) =>
-    set({ selection: kind === 'subtask' ? selectSubtask(model, vertex, index) : { type: 'taskManager', index } });
+    update(selecting(kind === 'subtask' ? selectSubtask(model, vertex, index) : { type: 'taskManager', index }));
   const amount = kind === 'subtask' ? vertex.parallelism : model.run.schedule().taskManagers;
   return (
     <>
@@ -44,18 +44,19 @@ function FailurePicker({ context, set }: ToolbarProps) {
         least={0}
         most={amount - 1}
         onPick={(index) => index !== undefined && pick(kind, index)}
+        onRefuse={(before) => pick(kind, before)}
       />
     </>
   );
 }
 
-export function Toolbar({ view, context, set }: ToolbarProps & Pick<PanelState, 'view'>) {
+export function Toolbar({ view, context, onView, update }: ToolbarProps & { view: View; onView(view: View): void }) {
+  const set = (change: Partial<JobState>) => update(() => change);
   const { model, step, phase } = context;
   // Where one layer is too large to draw, another may not be.
-  if (isLayer(view))
-    return <Radios label="Layer" choices={LAYERS} value={view} onPick={(layer) => set({ view: layer, layer })} />;
+  if (isLayer(view)) return <Radios label="Layer" choices={LAYERS} value={view} onPick={onView} />;
   if (!canDraw(model.plan, view)) return null;
-  if (view === 'failover') return <FailurePicker context={context} set={set} />;
+  if (view === 'failover') return <FailurePicker context={context} update={update} />;
   if (view === 'schedule')
     return (
       <Player

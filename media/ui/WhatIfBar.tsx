@@ -1,122 +1,133 @@
 /** Settings to try. The panel plans them itself, and only Apply touches the file. */
-import type { ComponentChildren, ComponentProps } from 'preact';
-import { CONFIG_OPTIONS, setting, type ConfigKey } from '../../server/job/configOptions.ts';
-import type { StreamNode } from '../../server/flink/streamGraph.ts';
-import type { WhatIf } from '../../server/protocol.ts';
+import { useEffect, useState } from 'preact/hooks';
 import { count } from '../../server/text/wording.ts';
-import { shortName, taskNumber } from '../words/labels.ts';
 import type { Model } from '../model/model.ts';
 import type { Focus } from '../model/selection.ts';
-import { strategiesToTry } from '../model/strategies.ts';
-import { countChanges, NO_WHAT_IF } from '../model/whatIf.ts';
-import { Button, Dropdown, Field } from './controls.tsx';
-import { NumberField } from './NumberField.tsx';
-
-const MOST = { parallelism: 32_768, taskManagers: 100_000, slots: 10_000 };
-
-const Labelled = ({ label, title, children }: { label: string; title: string; children: ComponentChildren }) => (
-  <div class="setting" title={title}>
-    <span>{label}</span>
-    {children}
-  </div>
-);
-
-const NumberSetting = ({ title, ...field }: { title: string } & Omit<ComponentProps<typeof NumberField>, 'least'>) => (
-  <Labelled label={field.label} title={title}>
-    <NumberField {...field} least={1} />
-  </Labelled>
-);
-
-const canBeParallel = ({ operator }: StreamNode) => !operator.nonParallel && operator.role !== 'tagger';
+import { targetOf, without, type Attempt, type Tried } from '../model/whatIf.ts';
+import { withoutBackticks } from '../words/labels.ts';
+import { caveatsOn, describeChange } from '../words/whatIf.ts';
+import { Button, Icon } from './controls.tsx';
+import { Note } from './Note.tsx';
+import { Prose } from './Prose.tsx';
+import type { Shown } from './receive.ts';
+import { SizeFields, StrategyFields } from './WhatIfFields.tsx';
 
 interface WhatIfBarProps {
-  model: Model;
   /** The job without the settings that are tried. */
   written: Model;
+  attempt: Attempt;
+  /** Why changes have left the what-if. */
+  dropped: string[];
   focus: Focus;
-  whatIf: WhatIf;
-  onChange(whatIf: WhatIf): void;
-  /** Unset where there is no file to edit. */
+  outcome: Shown['outcome'];
+  onChange(whatIf: readonly Tried[]): void;
+  /** Unset where there is no editor. */
   onApply?(): void;
+  /** Takes back the edit that gave the file this version. */
+  onUndo(version: number): void;
 }
 
-export function WhatIfBar({ model, written, focus, whatIf, onChange, onApply }: WhatIfBarProps) {
-  const { config, taskManagers } = model.plan.job;
-  const configure = (key: ConfigKey) => (value: string | number | boolean | undefined) =>
-    onChange({ ...whatIf, config: { ...whatIf.config, [key]: value } });
-  const chosen = (focus.node ? [focus.node] : (focus.vertex?.operators ?? [])).filter(canBeParallel);
-  const setParallelism = (value: number | undefined) => {
-    const steps = new Set(chosen.map((node) => node.operator.call));
-    const others = Object.entries(whatIf.parallelism).filter(([step]) => !steps.has(step));
-    const tried = value === undefined ? [] : [...steps].map((step) => [step, value] as const);
-    onChange({ ...whatIf, parallelism: Object.fromEntries([...others, ...tried]) });
-  };
-  const changes = countChanges(whatIf);
+/** Left to VS Code, Ctrl+Z in the panel would undo the typing in a field and leave the file as it is. */
+function useUndoKey(undo: (() => void) | undefined): void {
+  useEffect(() => {
+    if (!undo) return;
+    const onKeyDown = (event: KeyboardEvent) => {
+      const { key, ctrlKey, metaKey, shiftKey, target } = event;
+      const isSearching = target instanceof Element && target.closest('[role=search]');
+      if (key.toLowerCase() !== 'z' || !(ctrlKey || metaKey) || shiftKey || isSearching) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      undo();
+    };
+    addEventListener('keydown', onKeyDown, true);
+    return () => removeEventListener('keydown', onKeyDown, true);
+  }, [undo]);
+}
+
+/** Everything that Apply writes, also where no field shows it at the moment. */
+function Changes({ written, attempt: { kept }, onChange }: Pick<WhatIfBarProps, 'written' | 'attempt' | 'onChange'>) {
   return (
-    <section class="what-if" aria-label="What if">
-      <NumberSetting
-        label="Default parallelism"
-        title="parallelism.default"
-        value={setting(config, 'parallelism.default')}
-        most={MOST.parallelism}
-        onPick={configure('parallelism.default')}
-      />
-      {chosen[0] ? (
-        <NumberSetting
-          label={`Parallelism of ${focus.node ? shortName(focus.node) : `task ${taskNumber(focus.vertex!)}`}`}
-          title="Of what is selected in the picture"
-          value={chosen[0].parallelism}
-          most={MOST.parallelism}
-          onPick={setParallelism}
-        />
-      ) : (
-        <Labelled label="Parallelism of…" title="Select an operator or a task in the picture">
-          <Field
-            label="Parallelism"
-            value=""
-            placeholder={focus.vertex ? 'always 1' : 'the selection'}
-            disabled
-            onInput={() => {}}
-          />
-        </Labelled>
-      )}
-      <NumberSetting
-        label="TaskManagers"
-        title="taskManagers"
-        value={taskManagers}
-        placeholder="as needed"
-        most={MOST.taskManagers}
-        onPick={(taskManagers) => onChange({ ...whatIf, taskManagers })}
-      />
-      <NumberSetting
-        label="Slots in each"
-        title="taskmanager.numberOfTaskSlots"
-        value={setting(config, 'taskmanager.numberOfTaskSlots')}
-        most={MOST.slots}
-        onPick={configure('taskmanager.numberOfTaskSlots')}
-      />
-      {strategiesToTry(model.plan).map(({ key, label, choices, valueIn }) => (
-        <Labelled key={key} label={label} title={`${key}: ${CONFIG_OPTIONS[key].doc}`}>
-          <Dropdown
-            label={label}
-            choices={Object.fromEntries(
-              choices.map((choice) => [choice, String(choice).replace('ALL_EXCHANGES_', '')]),
-            )}
-            value={String(valueIn(model.plan))}
-            onPick={(picked) =>
-              configure(key)(choices.find((choice) => String(choice) === picked && choice !== valueIn(written.plan)))
-            }
-          />
-        </Labelled>
-      ))}
+    <ul class="changes" aria-label="Changes that are tried">
+      {kept.map((change) => {
+        const text = describeChange(written.snapshot.job, change);
+        return (
+          <li key={targetOf(change)}>
+            <span>
+              <Prose>{text}</Prose>
+            </span>
+            <button
+              aria-label={`Stop trying ${withoutBackticks(text)}`}
+              title="Stop trying this"
+              onClick={() => onChange(without(kept, [change]))}
+            >
+              <Icon name="close" />
+            </button>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function WhatIfBar({ written, attempt, dropped, focus, outcome, onChange, onApply, onUndo }: WhatIfBarProps) {
+  const { kept, refusal } = attempt;
+  const [showsStrategies, setShowsStrategies] = useState(false);
+  // New fields have no refused text and no history of their own to undo.
+  const [round, setRound] = useState(0);
+  const anew = (act: () => void) => () => {
+    setRound(round + 1);
+    act();
+  };
+  const undo = outcome?.type === 'written' ? () => onUndo(outcome.version) : undefined;
+  useUndoKey(undo);
+  const fields = { written, attempt, onChange };
+  const warnings = [
+    ...(outcome?.type === 'refusal' ? [`Nothing was written. ${outcome.reason}`] : []),
+    ...dropped,
+    ...(refusal ? [refusal] : caveatsOn(written, attempt)),
+  ];
+  return (
+    <section class={showsStrategies ? 'what-if shows-strategies' : 'what-if'} aria-label="What if">
+      <div class="fields" key={round}>
+        <div class="sizes">
+          <SizeFields {...fields} focus={focus} />
+        </div>
+        <div class="strategies">
+          <StrategyFields {...fields} />
+        </div>
+      </div>
+      <div class="account">
+        {outcome?.type === 'advice' && <Note text={outcome.advice} />}
+        {warnings.map((text) => (
+          <Note tone="warning" text={text} />
+        ))}
+        {kept.length > 0 && <Changes {...fields} />}
+      </div>
       <div class="actions row">
-        <span class="muted grow">
-          {changes
-            ? `Trying ${count(changes, 'change')}. The file is as it was.`
-            : 'Change a setting to see its effect.'}
+        <button class="link other-fields" onClick={() => setShowsStrategies(!showsStrategies)}>
+          {showsStrategies ? 'Sizes' : 'Strategies'}
+        </button>
+        <span class="muted grow" role="status">
+          {undo
+            ? 'Written to the file. '
+            : kept.length
+              ? `Trying ${count(kept.length, 'change')}.`
+              : 'Change a setting.'}
+          {undo && (
+            <button class="link" onClick={undo}>
+              Undo
+            </button>
+          )}
         </span>
-        <Button label="Reset" disabled={!changes} onClick={() => onChange(NO_WHAT_IF)} />
-        {onApply && <Button label="Apply to file" primary disabled={!changes} onClick={onApply} />}
+        <Button label="Reset" disabled={!kept.length && !dropped.length} onClick={anew(() => onChange([]))} />
+        {onApply && (
+          <Button
+            label={written.snapshot.real ? 'How to apply' : 'Apply to file'}
+            primary
+            disabled={!kept.length || refusal !== undefined || outcome?.type === 'pending'}
+            onClick={anew(onApply)}
+          />
+        )}
       </div>
     </section>
   );

@@ -31,7 +31,7 @@ const element = (name: string, props: Record<string, unknown>, ...children: Comp
 /** The toolkit also reports the values that it is given, and the events of controls inside a control. */
 function onChange<Value extends string>(property: string, current: string, act: (value: Value) => void) {
   return ({ target, currentTarget }: Event) => {
-    const value = Reflect.get(currentTarget!, property) as Value;
+    const value = currentTarget && (Reflect.get(currentTarget, property) as Value);
     if (target === currentTarget && value && value !== current) act(value);
   };
 }
@@ -54,7 +54,13 @@ interface ButtonProps {
 
 export function Button({ label, icon, primary, pressed, disabled = false, onClick, children }: ButtonProps) {
   const appearance = icon ? 'icon' : primary ? 'primary' : 'secondary';
-  const props = { appearance, disabled, onClick, class: pressed ? 'pressed' : '', 'aria-pressed': pressed };
+  const props = {
+    appearance,
+    disabled,
+    onClick: disabled ? undefined : onClick,
+    class: pressed ? 'pressed' : '',
+    'aria-pressed': pressed,
+  };
   if (!icon) return element('button', props, label);
   return element(
     'button',

@@ -6,12 +6,14 @@ import type { Size } from '../layout/geometry.ts';
 export function useSize(element: RefObject<Element | null>): Size | undefined {
   const [size, setSize] = useState<Size>();
   useLayoutEffect(() => {
+    const measured = element.current;
+    if (!measured) return;
     const measure = () => {
-      const { clientWidth: width, clientHeight: height } = element.current!;
+      const { clientWidth: width, clientHeight: height } = measured;
       if (width && height) setSize((old) => (old?.width === width && old.height === height ? old : { width, height }));
     };
     const observer = new ResizeObserver(measure);
-    observer.observe(element.current!);
+    observer.observe(measured);
     measure();
     return () => observer.disconnect();
   }, []);

@@ -1,7 +1,10 @@
 import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
 import type { Plan } from '../../server/flink/plan.ts';
 import { canSimulate } from '../../server/flink/scheduler/schedule.ts';
-import type { View } from '../model/view.ts';
+import type { Model } from '../model/model.ts';
+import { resolve, selectOperator, type Focus, type Selection } from '../model/selection.ts';
+import { isLayer, type View } from '../model/view.ts';
+import { jobEdgeOf } from '../words/labels.ts';
 import { grouped } from '../../server/text/wording.ts';
 import type { Scene, SceneContext } from '../drawing/scene.ts';
 import { failoverScene } from './failover.tsx';
@@ -52,7 +55,16 @@ function refusalOf(plan: Plan, view: View): string | undefined {
 
 export const canDraw = (plan: Plan, view: View) => refusalOf(plan, view) === undefined;
 
+/** Where a view does not draw the selected edge, the operator that it leads to stands in. */
+export function focusIn(view: View, model: Model, selection: Selection | undefined): Focus {
+  const focus = resolve(model, selection);
+  const { edge } = focus;
+  if (!edge || view === 'operators') return focus;
+  return isLayer(view) && jobEdgeOf(model, edge) ? focus : resolve(model, selectOperator(model, edge.target));
+}
+
 export function drawScene(view: View, context: SceneContext): Scene {
   const headline = refusalOf(context.model.plan, view);
-  return headline ? { width: 0, height: 0, items: [], headline } : SCENES[view].draw(context);
+  if (headline) return { width: 0, height: 0, items: [], headline };
+  return SCENES[view].draw(context);
 }

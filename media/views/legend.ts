@@ -22,8 +22,7 @@ export function legendOf({ model, focus }: SceneContext, box: string, hasOperato
         text: 'The operator keeps state',
       },
     hasOperators &&
-      !model.isWhatIf &&
-      !!model.snapshot.changes && {
+      !!model.review.changes && {
         label: 'A, M',
         text: 'Added or modified since the baseline; with a red ! if its state does not restore',
       },

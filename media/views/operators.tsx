@@ -51,7 +51,7 @@ export function operatorsScene(context: SceneContext): Scene {
     to: edge.target.index,
     label: jobEdges.has(edge) ? LABEL : CHAINED_LABEL,
   }));
-  const { boxes, routes, ...size } = layOut({ boxes: nodes.map(() => SIZE), links }, context.width);
+  const { boxes, routes, ...size } = layOut({ boxes: nodes.map(() => SIZE), links }, context.width, context.layouts);
   const arrows = edges.map((edge) => arrow(context, routes[edge.index]!, edge, jobEdges.get(edge)));
   return {
     ...size,

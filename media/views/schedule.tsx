@@ -7,7 +7,7 @@ import { count, grouped, listed } from '../../server/text/wording.ts';
 import { classes, hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { shortName, withoutBackticks } from '../words/labels.ts';
-import { groupAlike } from '../layout/fold.ts';
+import { groupAlike, type Group } from '../layout/fold.ts';
 import { clamp, type Box } from '../layout/geometry.ts';
 import { describeEvent, describeRun, describeSchedule, scheduleFacts } from '../words/schedule.ts';
 import { statesItem } from './states.tsx';
@@ -19,25 +19,24 @@ const MOST_UNFOLDED = 24;
 
 interface Row {
   /** All with the same times and tasks. */
-  runs: RegionRun[];
+  runs: Group<RegionRun>;
   tasks: JobVertex[];
   isCritical: boolean;
   selected: boolean;
 }
 
-function rowsOf({ model: { plan, run }, focus }: SceneContext): Row[] {
+function rowsOf({ model: { plan, run }, focus, unfolded }: SceneContext): Row[] {
   const { regions, criticalPath } = run.schedule();
   const [members, taskOf] = [run.subtasksOfRegion(), run.taskOf()];
   const tasksOf = (region: number) => [...new Set(members.of(region).map((subtask) => taskOf[subtask]!))];
   const critical = new Set(criticalPath);
   const likeness = ({ region, ready, start, end }: RegionRun) => `${ready} ${start} ${end} ${tasksOf(region).join()}`;
   const inOrder = regions.toSorted((a, b) => (a.start ?? Number.MAX_VALUE) - (b.start ?? Number.MAX_VALUE));
-  return groupAlike(inOrder, MOST_UNFOLDED, likeness, regions[focus.region ?? -1]).map((runs) => {
-    const tasks = tasksOf(runs[0]!.region).map((index) => plan.jobGraph.vertices[index]!);
+  const most = unfolded.includes('regions') ? Infinity : MOST_UNFOLDED;
+  return groupAlike(inOrder, most, likeness, regions[focus.region ?? -1]).map((runs) => {
+    const tasks = tasksOf(runs[0].region).map((index) => plan.jobGraph.vertices[index]!);
     const selected =
-      focus.region === undefined
-        ? focus.type === 'operator' && tasks.includes(focus.vertex!)
-        : focus.region === runs[0]!.region;
+      focus.region === undefined ? tasks.some((task) => task === focus.vertex) : focus.region === runs[0].region;
     return { runs, tasks, selected, isCritical: runs.some(({ region }) => critical.has(region)) };
   });
 }
@@ -49,14 +48,15 @@ function rowItem(
   axis: Axis,
   now = Infinity,
 ): Item {
-  const { region, ready, start, end } = runs[0]!;
+  const { region, ready, start, end } = runs[0];
   const { left, right, xOf } = axis;
+  const scalesDown = model.feasibility.verdict === 'scalesDown';
   const y = box.y + ROW / 2;
   const number = `R${region}${runs.length > 1 ? ` +${grouped(runs.length - 1)}` : ''}`;
   const color = hue(tasks[0]!.index);
   const names = tasks.map(({ head }) => shortName(head));
   const slots = count(model.plan.regionSlots[region]!, 'slot') + (runs.length > 1 ? ' each' : '');
-  const times = withoutBackticks(describeRun(runs[0]!));
+  const times = withoutBackticks(describeRun(runs[0]));
   const bar = { x: xOf(start), y: box.y + 3, width: Math.max(2, xOf(end) - xOf(start)), height: ROW - 6 };
   const drawBar = () => {
     const length = end === null ? 'runs on' : describeSeconds(end - start!);
@@ -86,7 +86,13 @@ function rowItem(
   return {
     box,
     targets: [
-      { box, selection: { type: 'region', index: region }, label: `${title} (${listed(names)}): ${times}`, selected },
+      {
+        box,
+        selection: { type: 'region', index: region },
+        fold: runs.length > 1 ? 'regions' : undefined,
+        label: `${title} (${listed(names)}): ${times}`,
+        selected,
+      },
     ],
     sketch: { class: `${color} solid`, path: () => outline(bar) },
     draw: () => (
@@ -99,13 +105,20 @@ function rowItem(
         </Text>
         {ready !== null && ready !== start && (
           <path
-            class={classes('waiting line dotted thick', start === null ? 'error' : 'muted')}
+            class={classes('waiting line dotted thick', start === null && !scalesDown ? 'error' : 'muted')}
             d={`M${xOf(ready)} ${y}H${start === null ? right - 96 : xOf(start)}`}
           />
         )}
         {start === null ? (
-          <Text x={right} y={y} width={right - left} anchor="end" small class={ready === null ? 'muted' : 'error'}>
-            {ready === null ? 'never ready' : 'never gets slots'}
+          <Text
+            x={right}
+            y={y}
+            width={right - left}
+            anchor="end"
+            small
+            class={ready === null || scalesDown ? 'muted' : 'error'}
+          >
+            {ready === null ? 'never ready' : scalesDown ? 'is scaled down' : 'never gets slots'}
           </Text>
         ) : (
           drawBar()
@@ -153,7 +166,7 @@ export function scheduleScene(context: SceneContext): Scene {
       ...(hasStates ? [headingItem('Subtasks', bottom, width)] : []),
       ...tasks.map((vertex) => statesItem(context, vertex, states, rowAt(bottom + HEADING, vertex.index), axis.left)),
     ],
-    headline: step === undefined ? describeSchedule(plan, schedule) : describeEvent(plan, event),
+    headline: step === undefined ? describeSchedule(model) : describeEvent(plan, event),
     remarks: focus.type && focus.region === undefined ? [] : scheduleFacts(plan, schedule, focus.region),
   };
 }

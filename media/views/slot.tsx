@@ -20,8 +20,8 @@ export interface SlotContent {
 }
 
 /** The first few, and that of the selected task. */
-function shownOf({ model, focus }: SceneContext, subtasks: Int32Array): number[] {
-  if (subtasks.length <= MOST_ROWS) return [...subtasks];
+function shownOf({ model, focus, unfolded }: SceneContext, subtasks: Int32Array): number[] {
+  if (subtasks.length <= MOST_ROWS || unfolded.includes('slotContents')) return [...subtasks];
   const shown = [...subtasks.subarray(0, MOST_ROWS - 1)];
   const pinned = focus.vertex && subtasks.find((subtask) => model.run.taskOf()[subtask] === focus.vertex!.index);
   return pinned === undefined || shown.includes(pinned) ? shown : shown.with(-1, pinned);
@@ -81,12 +81,19 @@ export function slotFigure(
     const header: Target = {
       box: { ...box, height: TITLE - 2 },
       selection: { type: 'slot', index: slot },
+      fold: alike > 1 ? 'slots' : undefined,
       label: `${title}: ${count(subtasks.length, 'subtask')} of group ${group}`,
       selected: focus.type === 'slot' && focus.slot === slot,
     };
+    const rest: Target = {
+      box: boxOf(rows.length),
+      fold: 'slotContents',
+      label: `Show ${count(hidden, 'more subtask')}`,
+      selected: false,
+    };
     return {
       box,
-      targets: [header, ...chips],
+      targets: [header, ...chips, ...(hidden ? [rest] : [])],
       sketch: { class: `${hue(rows[0]?.vertex.index ?? 0)} solid`, path: () => outline(box) },
       draw: () => (
         <g class="slot">

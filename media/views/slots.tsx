@@ -1,9 +1,8 @@
 /** The physical layer: TaskManagers that hold slots that hold subtasks. Of many that are alike, one stands for all. */
 import { explainStrategies } from '../../server/explain/schedule.ts';
 import { describeSeconds } from '../../server/explain/quantities.ts';
-import { strategiesOf } from '../../server/flink/cluster.ts';
-import { locate } from '../../server/flink/executionGraph.ts';
-import type { Plan } from '../../server/flink/plan.ts';
+import { locate, sliceOf } from '../../server/flink/executionGraph.ts';
+import type { Verdict } from '../../server/flink/feasibility/feasibility.ts';
 import { code, count, grouped } from '../../server/text/wording.ts';
 import { Card } from '../drawing/parts.tsx';
 import { outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
@@ -11,6 +10,7 @@ import { Text } from '../drawing/Text.tsx';
 import type { Fact } from '../words/facts.ts';
 import { groupAlike } from '../layout/fold.ts';
 import { largest, pack, type Box, type Size } from '../layout/geometry.ts';
+import type { Model } from '../model/model.ts';
 import type { Occupancy } from '../model/run.ts';
 import { SLOT_WIDTH, slotFigure, type SlotContent } from './slot.tsx';
 
@@ -20,6 +20,10 @@ const GAP = 10;
 const STACK = 4;
 const CHANNELS = 44;
 const MOST_UNFOLDED = { taskManagers: 16, slots: 8 };
+const WITHOUT_ROOM: Partial<Record<Verdict, string>> = {
+  scalesDown: 'runs at a lower parallelism',
+  mayFail: 'may not run',
+};
 
 interface Figure extends Size {
   itemsAt(x: number, y: number): Item[];
@@ -37,6 +41,14 @@ interface Holder {
   free: number;
 }
 
+const mostApart = ({ unfolded }: SceneContext, kind: keyof typeof MOST_UNFOLDED) =>
+  unfolded.includes('slots') ? Infinity : MOST_UNFOLDED[kind];
+
+/** The slot that is drawn by itself: the selected one, or that of the selected task's first subtask. */
+function pinnedSlot({ model: { plan }, focus: { slot, vertex } }: SceneContext): number | undefined {
+  return slot ?? (vertex && sliceOf(plan.executionGraph, plan.slotSharing.slotOf, vertex)[0]);
+}
+
 /** Equal for slots that hold subtasks of the same tasks. */
 function likenessOf({ model }: SceneContext, subtasks: Int32Array): number {
   const taskOf = model.run.taskOf();
@@ -46,8 +58,8 @@ function likenessOf({ model }: SceneContext, subtasks: Int32Array): number {
 function holderFigure(context: SceneContext, holder: Holder, slotWidth: number): Figure {
   const { taskManager, title, subtitle, load, alike, slots, free } = holder;
   const isMissing = taskManager === undefined;
-  const pinned = slots.find(({ slot }) => slot === context.focus.slot);
-  const used = groupAlike(slots, MOST_UNFOLDED.slots, ({ subtasks }) => likenessOf(context, subtasks), pinned);
+  const pinned = slots.find(({ slot }) => slot === pinnedSlot(context));
+  const used = groupAlike(slots, mostApart(context, 'slots'), ({ subtasks }) => likenessOf(context, subtasks), pinned);
   const empty = slots.length + free <= MOST_UNFOLDED.slots ? Array<number>(free).fill(1) : free ? [free] : [];
   const figures = [
     ...used.map((group) => slotFigure(context, group[0], group.length, slotWidth, isMissing)),
@@ -67,11 +79,12 @@ function holderFigure(context: SceneContext, holder: Holder, slotWidth: number):
     const [left, inner] = [box.x + PADDING + 2, box.width - 2 * PADDING - 4];
     const selected = context.focus.type === 'taskManager' && context.focus.taskManager === taskManager;
     const selection = { type: 'taskManager', index: taskManager } as const;
+    const fold = alike > 1 ? 'slots' : undefined;
     return {
       box,
       targets: isMissing
         ? []
-        : [{ box: { ...box, height: HEADER - 2 }, selection, label: `${title}: ${subtitle}`, selected }],
+        : [{ box: { ...box, height: HEADER - 2 }, selection, fold, label: `${title}: ${subtitle}`, selected }],
       sketch: { class: `${isMissing ? 'error' : 'muted'} line`, path: () => outline(box) },
       draw: () => (
         <g class={isMissing ? 'missing error' : 'task-manager muted'}>
@@ -113,12 +126,13 @@ function holdersOf(context: SceneContext, { taskManagers, missingSlots, cluster,
     taskManagers.map(({ subtasks }) => subtasks),
     1,
   );
-  const pinned = focus.taskManager ?? taskManagers.findIndex(({ slots }) => slots.includes(focus.slot!));
+  const slot = pinnedSlot(context);
+  const pinned = focus.taskManager ?? taskManagers.findIndex(({ slots }) => slot !== undefined && slots.includes(slot));
   const likeness = (index: number) =>
     taskManagers[index]!.slots.reduce((sum, slot) => sum + likenessOf(context, contentOf(slot).subtasks), 0);
-  const holders = groupAlike([...taskManagers.keys()], MOST_UNFOLDED.taskManagers, likeness, pinned).map(
+  const holders = groupAlike([...taskManagers.keys()], mostApart(context, 'taskManagers'), likeness, pinned).map(
     (group): Holder => {
-      const { slots, subtasks } = taskManagers[group[0]!]!;
+      const { slots, subtasks } = taskManagers[group[0]]!;
       return {
         taskManager: group[0],
         title: group.length > 1 ? count(group.length, 'TaskManager') : `TaskManager ${group[0]}`,
@@ -157,10 +171,11 @@ function channelsItem({ channels: { local, remote }, load }: Occupancy, width: n
   };
 }
 
-function headlineOf(plan: Plan, { load, taskManagers, missingSlots }: Occupancy, time: number): string {
+function headlineOf({ feasibility }: Model, { load, taskManagers, missingSlots }: Occupancy, time: number): string {
   const inUse = taskManagers.reduce((sum, { slots }) => sum + slots.length, 0);
   if (missingSlots.length)
-    return `The cluster has no room for ${count(missingSlots.length, 'slot')}, so the job ${strategiesOf(plan).scalesDown ? 'runs at a lower parallelism' : 'cannot run'}.`;
+    return `The cluster has no room for ${count(missingSlots.length, 'slot')}, so the job ${WITHOUT_ROOM[feasibility.verdict] ?? 'cannot run'}.`;
+  if (feasibility.verdict === 'fails') return 'The job does not run, so this is only where its subtasks would go.';
   if (!load) return `At ${describeSeconds(time)}, ${count(inUse, 'slot is', 'slots are')} in use.`;
   const range =
     load.best === load.worst ? 'in every run' : `here; ${grouped(load.best)} at best, ${grouped(load.worst)} at worst`;
@@ -203,7 +218,11 @@ function remarksOn({ model: { plan, run }, focus }: SceneContext, occupancy: Occ
 }
 
 /** Which of a batch job's phases to show: the chosen one, else one in which the selection runs, else the busiest. */
-export function phaseOf({ model: { plan, run }, focus, phase }: SceneContext): number {
+export function phaseOf({
+  model: { plan, run },
+  focus,
+  phase,
+}: Pick<SceneContext, 'model' | 'focus' | 'phase'>): number {
   const { times, busiest } = run.phases();
   if (phase !== undefined) return Math.min(phase, times.length - 1);
   if (!focus.vertex) return busiest;
@@ -245,7 +264,7 @@ export function slotsScene(context: SceneContext): Scene {
       ...(top ? [channelsItem(occupancy, width)] : []),
       ...figures.flatMap((figure, place) => figure.itemsAt(places[place]!.x, top + places[place]!.y)),
     ],
-    headline: headlineOf(plan, occupancy, time),
+    headline: headlineOf(context.model, occupancy, time),
     remarks: remarksOn(context, occupancy),
   };
 }

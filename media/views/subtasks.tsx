@@ -8,15 +8,19 @@ import { hue, outline, type Item, type Scene, type SceneContext } from '../drawi
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { edgeLabel, parallelismLabel, rangeLabel, shortName, shortTaskName, taskNumber } from '../words/labels.ts';
 import { cutAt, sizeOf } from '../layout/fold.ts';
-import { centerOf, type Box } from '../layout/geometry.ts';
+import { boundsOf, centerOf, type Box } from '../layout/geometry.ts';
 import { selectSubtask, selectTask } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
-import { layOutTasks } from './tasks.tsx';
+import { layOutTasks, TASK_WIDTH } from './tasks.tsx';
 import { straightened, wiresItem, type Cell } from './wires.tsx';
 
 const TITLE = 24;
 const CELL = 30;
 const PADDING = 5;
+/** In an unfolded task, which grows as wide as its subtasks need. */
+const DIGIT_WIDTH = 8;
+/** An unfolded task is drawn in pieces of so many cells, and only the pieces in sight. */
+const CELLS_IN_PIECE = 32;
 const MOST_CELLS = 8;
 /** About how many digits fit across a task. */
 const MOST_WEIGHT = 32;
@@ -42,20 +46,19 @@ export interface Tinting {
 
 const weightOf = (range: IndexRange) => rangeLabel(range).length + 2;
 
+const weightOfAll = (ranges: IndexRange[]) => ranges.reduce((sum, range) => sum + weightOf(range), 0);
+
 /** A folded task keeps its first and last subtasks apart, as far as there is room beside `cuts`. */
-function rangesOf(parallelism: number, cuts: number[]): IndexRange[] {
-  if (parallelism <= MOST_CELLS) return cutAt(parallelism, Array(parallelism).keys());
+function rangesOf(parallelism: number, cuts: number[], isUnfolded: boolean): IndexRange[] {
+  if (parallelism <= MOST_CELLS || isUnfolded) return cutAt(parallelism, Array(parallelism).keys());
   const choices = [[1, 2, 3, parallelism - 1], [1, parallelism - 1], []].map((ends) =>
     cutAt(parallelism, [...ends, ...cuts]),
   );
-  return (
-    choices.find((ranges) => ranges.reduce((sum, range) => sum + weightOf(range), 0) <= MOST_WEIGHT) ?? choices.at(-1)!
-  );
+  return choices.find((ranges) => weightOfAll(ranges) <= MOST_WEIGHT) ?? choices.at(-1)!;
 }
 
-function cellsOf({ parallelism }: JobVertex, box: Box, cuts: number[]): Cell[] {
-  const ranges = rangesOf(parallelism, cuts);
-  const unit = (box.width - 2 * PADDING + 2) / ranges.reduce((sum, range) => sum + weightOf(range), 0);
+function cellsOf(ranges: IndexRange[], box: Box): Cell[] {
+  const unit = (box.width - 2 * PADDING + 2) / weightOfAll(ranges);
   let x = box.x + PADDING;
   return ranges.map((range) => {
     const width = unit * weightOf(range);
@@ -64,30 +67,19 @@ function cellsOf({ parallelism }: JobVertex, box: Box, cuts: number[]): Cell[] {
   });
 }
 
-function rowItem({ model, focus }: SceneContext, vertex: JobVertex, box: Box, cells: Cell[], tinting: Tinting): Item {
-  const looks = cells.map((cell) => tinting.lookOf(vertex, cell));
-  const isOwn = focus.vertex === vertex;
+function cardItem({ model, focus }: SceneContext, vertex: JobVertex, box: Box, looks: Look[]): Item {
   const y = box.y + TITLE / 2 + 1;
+  const [gravest] = [...looks.filter(({ tone }) => tone.endsWith('restarts')), ...looks];
   return {
     box,
-    sketch: {
-      class: `${looks.find(({ tone }) => tone.endsWith('restarts'))?.tone ?? looks[0]!.tone} solid`,
-      path: () => outline(box),
-      name: shortName(vertex.head),
-    },
+    sketch: gravest && { class: `${gravest.tone} solid`, path: () => outline(box), name: shortName(vertex.head) },
     targets: [
       {
         box: { ...box, height: TITLE },
         selection: selectTask(model, vertex),
         label: `Task ${taskNumber(vertex)}: ${vertex.name}`,
-        selected: isOwn && focus.subtask === undefined,
+        selected: focus.vertex === vertex && focus.subtask === undefined,
       },
-      ...cells.map((cell, place) => ({
-        box: cell.box,
-        selection: selectSubtask(model, vertex, cell.start),
-        label: `${shortName(vertex.head)}#${rangeLabel(cell)}: ${looks[place]!.tooltip}`,
-        selected: isOwn && focus.subtask === cell.start,
-      })),
     ],
     draw: () => (
       <g class="task muted">
@@ -98,8 +90,30 @@ function rowItem({ model, focus }: SceneContext, vertex: JobVertex, box: Box, ce
         <Text x={box.x + box.width - 9} y={y} width={70} anchor="end" small class="muted">
           {parallelismLabel(vertex)}
         </Text>
-        {cells.map((cell, place) => {
-          const { tone, captions } = looks[place]!;
+      </g>
+    ),
+  };
+}
+
+function cellsItem({ model, focus }: SceneContext, vertex: JobVertex, box: Box, cells: (Cell & Look)[]): Item {
+  const { executionGraph, regions } = model.plan;
+  const isSelected = ({ start }: Cell) =>
+    focus.type === 'region'
+      ? sliceOf(executionGraph, regions.regionOf, vertex)[start] === focus.region
+      : focus.vertex === vertex && focus.subtask === start;
+  return {
+    box: { ...boundsOf(cells.map((cell) => cell.box)), y: box.y, height: box.height },
+    targets: cells.map((cell) => ({
+      box: cell.box,
+      selection: selectSubtask(model, vertex, cell.start),
+      fold: sizeOf(cell) > 1 ? 'subtasks' : undefined,
+      label: `${shortName(vertex.head)}#${rangeLabel(cell)}: ${cell.tooltip}`,
+      selected: isSelected(cell),
+    })),
+    draw: () => (
+      <g>
+        {cells.map((cell) => {
+          const { tone, captions } = cell;
           const caption = captions.find((text) => widthOf(text, FONT_SIZES.small) <= cell.box.width - 4) ?? '';
           const middle = centerOf(cell.box);
           return (
@@ -127,6 +141,14 @@ function rowItem({ model, focus }: SceneContext, vertex: JobVertex, box: Box, ce
   };
 }
 
+function taskItems(context: SceneContext, vertex: JobVertex, box: Box, cells: Cell[], tinting: Tinting): Item[] {
+  const tinted = cells.map((cell) => ({ ...cell, ...tinting.lookOf(vertex, cell) }));
+  const pieces = Array.from({ length: Math.ceil(cells.length / CELLS_IN_PIECE) }, (_, piece) =>
+    tinted.slice(piece * CELLS_IN_PIECE, (piece + 1) * CELLS_IN_PIECE),
+  );
+  return [cardItem(context, vertex, box, tinted), ...pieces.map((piece) => cellsItem(context, vertex, box, piece))];
+}
+
 function byRegion({ model: { plan }, focus }: SceneContext): Tinting {
   const regionsOf = (vertex: JobVertex) => sliceOf(plan.executionGraph, plan.regions.regionOf, vertex);
   return {
@@ -149,15 +171,16 @@ function byRegion({ model: { plan }, focus }: SceneContext): Tinting {
 }
 
 export function subtasksScene(context: SceneContext, tinting = byRegion(context)): Scene {
-  const { jobGraph } = context.model.plan;
-  const { vertices, edges } = jobGraph;
-  const {
-    boxes,
-    routes: laidOut,
-    ...size
-  } = layOutTasks(jobGraph, () => TITLE + CELL + PADDING, context.width, WIRE_ROOM);
+  const { vertices, edges } = context.model.plan.jobGraph;
+  const isUnfolded = context.unfolded.includes('subtasks');
+  const ranges = vertices.map((vertex) => rangesOf(vertex.parallelism, tinting.cutsOf(vertex), isUnfolded));
+  const boxOf = ({ index }: JobVertex) => ({
+    width: Math.max(TASK_WIDTH, isUnfolded ? DIGIT_WIDTH * weightOfAll(ranges[index]!) : 0),
+    height: TITLE + CELL + PADDING,
+  });
+  const { boxes, routes: laidOut, ...size } = layOutTasks(context, boxOf, WIRE_ROOM);
   const routes = straightened(laidOut, edges, boxes);
-  const cells = vertices.map((vertex) => cellsOf(vertex, boxes[vertex.index]!, tinting.cutsOf(vertex)));
+  const cells = ranges.map((own, index) => cellsOf(own, boxes[index]!));
   const { isLit } = tinting;
   return {
     ...size,
@@ -177,8 +200,12 @@ export function subtasksScene(context: SceneContext, tinting = byRegion(context)
           lines: [edgeLabel(edge.streamEdge, edge), tinting.remarkOn?.(edge) ?? count(channelCount(edge), 'channel')],
         }),
       ),
-      ...vertices.map((vertex) => rowItem(context, vertex, boxes[vertex.index]!, cells[vertex.index]!, tinting)),
+      ...vertices.flatMap((vertex) => taskItems(context, vertex, boxes[vertex.index]!, cells[vertex.index]!, tinting)),
     ],
-    remarks: legendOf(context, 'A task with its subtasks, tinted by pipelined region. A dotted one is a range', false),
+    remarks: legendOf(
+      context,
+      'A task with its subtasks, tinted by pipelined region. A dotted one is a range: click to unfold',
+      false,
+    ),
   };
 }

@@ -1,5 +1,5 @@
 /** The job graph: one box a task, with the operators of its chain stacked inside. */
-import type { JobGraph, JobVertex } from '../../server/flink/jobGraph.ts';
+import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
 import { count } from '../../server/text/wording.ts';
 import { arrow, LABEL } from '../drawing/edges.tsx';
@@ -7,12 +7,12 @@ import { Card, marksOf } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext, type Target } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { parallelismLabel, shortName, taskNumber } from '../words/labels.ts';
-import type { Box } from '../layout/geometry.ts';
+import type { Box, Size } from '../layout/geometry.ts';
 import { layOut } from '../layout/layOut.ts';
 import { selectOperator, selectTask } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
 
-const TASK_WIDTH = 236;
+export const TASK_WIDTH = 236;
 const HEADER = 24;
 const ROW = 21;
 const PADDING = 4;
@@ -21,37 +21,49 @@ const DEEPEST = 5;
 const MOST_ROWS = 14;
 
 export function layOutTasks(
-  { vertices, edges }: JobGraph,
-  heightOf: (vertex: JobVertex) => number,
-  width: number,
+  { model, width, layouts }: SceneContext,
+  sizeOf: (vertex: JobVertex) => Size,
   label = LABEL,
 ) {
-  const boxes = vertices.map((vertex) => ({ width: TASK_WIDTH, height: heightOf(vertex) }));
+  const { vertices, edges } = model.plan.jobGraph;
   const links = edges.map(({ source, target }) => ({ from: source.index, to: target.index, label }));
-  return layOut({ boxes, links }, width);
+  return layOut({ boxes: vertices.map(sizeOf), links }, width, layouts);
 }
 
 /** An operator, or the number of those that are folded away. */
 type Row = StreamNode | number;
 
 /** A long chain keeps its ends and the selected operator. */
-function rowsOf({ operators }: JobVertex, selected: StreamNode | undefined): Row[] {
-  if (operators.length <= MOST_ROWS) return operators;
+function rowsOf({ focus: { node: selected }, unfolded }: SceneContext, vertex: JobVertex): Row[] {
+  const sources = new Set(vertex.chainedSources);
+  const operators = [...sources, ...vertex.operators.filter((node) => !sources.has(node))];
+  if (operators.length <= MOST_ROWS || unfolded.includes('chains')) return operators;
   const [first, last] = [operators.slice(0, MOST_ROWS - 5), operators.slice(-2)];
   const folded = operators.slice(first.length, -last.length);
   const place = selected ? folded.indexOf(selected) : -1;
   const middle =
-    place < 0 ? [folded[0]!, folded.length - 2, folded.at(-1)!] : [place, selected!, folded.length - place - 1];
+    selected && place >= 0
+      ? [place, selected, folded.length - place - 1]
+      : [...folded.slice(0, 1), folded.length - 2, ...folded.slice(-1)];
   return [...first, ...middle.filter((row) => row !== 0), ...last];
 }
 
+/** The operator of the same task that it is drawn below. A chained source has none. */
+const parentOf = (vertex: JobVertex, node: StreamNode) => (node === vertex.head ? undefined : node.inEdges[0]?.source);
+
 /** A chain is a tree. The last branch of each fork goes on below its parent, and the others are indented. */
-function depthsOf({ head, operators }: JobVertex): Map<StreamNode, number> {
-  const lastBranches = new Map(operators.slice(1).map((node) => [node.inEdges[0]!.source, node]));
-  const depths = new Map([[head, 0]]);
-  for (const node of operators.slice(1)) {
-    const parent = node.inEdges[0]!.source;
-    depths.set(node, depths.get(parent)! + (lastBranches.get(parent) === node ? 0 : 1));
+function depthsOf(vertex: JobVertex): Map<StreamNode, number> {
+  const lastBranches = new Map(vertex.operators.map((node) => [parentOf(vertex, node), node]));
+  const depths = new Map<StreamNode, number>();
+  for (const node of vertex.operators) {
+    const parent = parentOf(vertex, node);
+    // Chained sources stand above the head, each a branch that leads into it.
+    const depth = parent
+      ? (depths.get(parent) ?? 0) + (lastBranches.get(parent) === node ? 0 : 1)
+      : node === vertex.head
+        ? 0
+        : 1;
+    depths.set(node, depth);
   }
   return depths;
 }
@@ -68,12 +80,12 @@ function Chain({
   boxes: Box[];
 }) {
   const depths = depthsOf(vertex);
+  const places = new Map<Row | undefined, number>(rows.map((row, place) => [row, place]));
   const dotOf = (place: number) => {
     const { x, y } = boxes[place]!;
-    const depth = Math.min(
-      DEEPEST,
-      depths.get(rows.findLast((row, at) => at <= place && typeof row !== 'number') as StreamNode)!,
-    );
+    // What is folded away continues the row above it.
+    const [node] = [rows[place], rows[place - 1]].filter((row) => typeof row === 'object');
+    const depth = Math.min(DEEPEST, (node && depths.get(node)) ?? 0);
     return { x: x + 11 + depth * INDENT, y: y + ROW / 2 };
   };
   return rows.map((row, place) => {
@@ -89,11 +101,12 @@ function Chain({
         </>
       );
     const { name, kind, role } = row.operator;
-    const parent = row === vertex.head ? -1 : rows.indexOf(row.inEdges[0]!.source);
-    const from = parent < 0 ? undefined : dotOf(parent);
+    const parent = parentOf(vertex, row);
+    const joined = places.get(parent ?? (row === vertex.head ? undefined : vertex.head));
+    const from = joined === undefined ? undefined : dotOf(joined);
     const marks = marksOf(model, row, right, y);
     const room = right - marks.width - x - 12;
-    const tag = from && row.inEdges[0]!.sideOutput;
+    const tag = from && row.inEdges[0]?.sideOutput;
     const remark = tag ? `.${tag}` : role === 'operator' && kind !== name ? kind : '';
     const fits = widthOf(name, FONT_SIZES.normal) + widthOf(remark, FONT_SIZES.small) + 8 < room;
     return (
@@ -116,7 +129,7 @@ function Chain({
 
 function taskItem(context: SceneContext, vertex: JobVertex, box: Box): Item {
   const { model, focus } = context;
-  const rows = rowsOf(vertex, focus.node);
+  const rows = rowsOf(context, vertex);
   const boxes = rows.map((_, place) => ({
     x: box.x + PADDING,
     y: box.y + HEADER + PADDING + place * ROW,
@@ -125,7 +138,7 @@ function taskItem(context: SceneContext, vertex: JobVertex, box: Box): Item {
   }));
   const operators = rows.flatMap((row, place): Target[] =>
     typeof row === 'number'
-      ? []
+      ? [{ box: boxes[place]!, fold: 'chains', label: `Show ${count(row, 'more operator')}`, selected: false }]
       : [
           {
             box: boxes[place]!,
@@ -164,8 +177,11 @@ function taskItem(context: SceneContext, vertex: JobVertex, box: Box): Item {
 
 export function tasksScene(context: SceneContext): Scene {
   const { jobGraph } = context.model.plan;
-  const heightOf = ({ operators }: JobVertex) => HEADER + 2 * PADDING + ROW * Math.min(MOST_ROWS, operators.length);
-  const { boxes, routes, ...size } = layOutTasks(jobGraph, heightOf, context.width);
+  const mostRows = context.unfolded.includes('chains') ? Infinity : MOST_ROWS;
+  const { boxes, routes, ...size } = layOutTasks(context, ({ operators }) => ({
+    width: TASK_WIDTH,
+    height: HEADER + 2 * PADDING + ROW * Math.min(mostRows, operators.length),
+  }));
   const arrows = jobGraph.edges.map((edge, link) => arrow(context, routes[link]!, edge.streamEdge, edge));
   return {
     ...size,

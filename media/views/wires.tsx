@@ -1,6 +1,6 @@
 /** The channels of an edge between two rows of subtasks. They are worked out per cell, so a wide edge costs no more than a narrow one. */
 import { producersOf, type IndexRange } from '../../server/flink/executionGraph.ts';
-import type { JobEdge } from '../../server/flink/jobGraph.ts';
+import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
 import { boundsOfLanes, pathAlong, STROKES } from '../drawing/edges.tsx';
 import { classes, type Item } from '../drawing/scene.ts';
 import { sizeOf } from '../layout/fold.ts';
@@ -58,9 +58,11 @@ function connectedCells<Range extends IndexRange>(
 ): [Range, Range][] {
   return consumers.flatMap((consumer) => {
     const [{ start }, { end }] = [producersOf(edge, consumer.start), producersOf(edge, consumer.end - 1)];
-    return producers
-      .filter((cell) => cell.start < end && start < cell.end)
-      .map((cell): [Range, Range] => [cell, consumer]);
+    const reached =
+      producers.length === edge.source.parallelism
+        ? producers.slice(start, end)
+        : producers.filter((cell) => cell.start < end && start < cell.end);
+    return reached.map((cell): [Range, Range] => [cell, consumer]);
   });
 }
 
@@ -70,9 +72,9 @@ export function wiresItem(
   route: Route,
   producers: Cell[],
   consumers: Cell[],
-  isLit?: (from: Cell, to: Cell) => boolean,
+  isLit?: (from: IndexRange, to: IndexRange) => boolean,
 ): Item {
-  const pairs = connectedCells(edge, producers, consumers);
+  const everyOf = ({ parallelism }: JobVertex): IndexRange => ({ start: 0, end: parallelism });
   const isRange = (cell: Cell) => sizeOf(cell) > 1;
   const spanOf = (cells: Cell[]) => boundsOf(cells.map(({ box }) => box));
   const [from, to] = [spanOf(producers), spanOf(consumers)];
@@ -82,14 +84,14 @@ export function wiresItem(
   const drawBand = () => {
     const { area, wires } = band(route, from, to);
     return (
-      <g class={classes('band', tone(isLit && pairs.some((pair) => isLit(...pair))))}>
+      <g class={classes('band', tone(isLit?.(everyOf(edge.source), everyOf(edge.target))))}>
         <path class="wash" d={area} />
         <path class={classes('line faint', stroke)} d={wires.map((lanes) => pathAlong(lanes)).join('')} />
       </g>
     );
   };
   const drawWires = () =>
-    pairs.map(([producer, consumer], place) => {
+    connectedCells(edge, producers, consumers).map(([producer, consumer], place, pairs) => {
       const side = (place + 0.5) / pairs.length - 0.5;
       const lanes = lanesBetween(route, centerOf(producer.box).x, centerOf(consumer.box).x, side);
       const isMany = isRange(producer) || isRange(consumer);

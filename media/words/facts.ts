@@ -1,11 +1,14 @@
 /** What the details pane says about the selection. */
+import { assumptionsOf } from '../../server/explain/assumptions.ts';
 import { describeSubtasks } from '../../server/explain/tasks.ts';
 import { explainMaxParallelism, explainParallelism } from '../../server/explain/parallelism.ts';
 import { explainBreaks } from '../../server/explain/chains.ts';
+import { clusterOf } from '../../server/flink/cluster.ts';
 import { channelCount, sliceOf } from '../../server/flink/executionGraph.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
 import type { View } from '../model/view.ts';
+import { isKnown } from '../../server/job/origins.ts';
 import { code, count, grouped, listed, nameOf, sentence } from '../../server/text/wording.ts';
 import { edgeLabel, jobEdgeOf, shortName, subtaskName, taskNumber } from './labels.ts';
 import type { Model } from '../model/model.ts';
@@ -24,11 +27,11 @@ export interface Description {
   facts: Fact[];
 }
 
-const UNKNOWN = 'unknown: the imported plan does not have it';
+const UNKNOWN = "unknown: the job's plan does not show it";
 
 function idOf({ plan }: Model, node: StreamNode): string {
   const { id, uid } = node.operator;
-  if (id === undefined && uid === undefined && (plan.job.imported ?? 'jar') !== 'jar') return UNKNOWN;
+  if (id === undefined && uid === undefined && !isKnown(plan.job.origins.uids)) return UNKNOWN;
   const origin =
     id !== undefined
       ? 'as in the real job'
@@ -55,7 +58,7 @@ function placeOf(model: Model, vertex: JobVertex): Fact[] {
   const { executionGraph, regions, slotSharing, job } = model.plan;
   const group = vertex.slotSharingGroup;
   const spanned = [...new Set(sliceOf(executionGraph, regions.regionOf, vertex))];
-  const isAssumed = group.name === 'default' && (job.imported === 'executionPlan' || job.imported === 'restPlan');
+  const isAssumed = group.name === 'default' && !isKnown(job.origins.slotSharingGroups);
   const selection = selectTask(model, vertex);
   return [
     {
@@ -71,10 +74,12 @@ function placeOf(model: Model, vertex: JobVertex): Fact[] {
   ];
 }
 
-const parallelismOf = ({ plan }: Model, node: StreamNode, vertex: JobVertex): Fact => ({
-  label: 'Parallelism',
-  text: `${grouped(vertex.parallelism)} (${explainParallelism(plan.job, node, vertex)})`,
-});
+function parallelismOf({ plan }: Model, node: StreamNode, vertex: JobVertex): Fact {
+  const takesDefault = node.parallelismOrigin === 'unset' && !vertex.parallelismSetBy;
+  const isAssumed = takesDefault && assumptionsOf(plan).some(({ about }) => about === 'parallelism');
+  const origin = `${isAssumed ? 'assumed: ' : ''}${explainParallelism(plan.job, node, vertex)}`;
+  return { label: 'Parallelism', text: `${grouped(vertex.parallelism)} (${origin})` };
+}
 
 function describeOperator(model: Model, node: StreamNode, vertex: JobVertex): Description {
   const { name, kind, role, stateful } = node.operator;
@@ -100,8 +105,7 @@ function describeOperator(model: Model, node: StreamNode, vertex: JobVertex): De
 }
 
 function describeTask(model: Model, vertex: JobVertex): Description {
-  const { imported } = model.plan.job;
-  const isUnknown = vertex.maxParallelismOrigin === 'derived' && (imported ?? 'jar') !== 'jar';
+  const isUnknown = vertex.maxParallelismOrigin === 'derived' && model.plan.job.origins.maxParallelism !== 'job';
   return {
     title: vertex.name,
     kind: `task ${taskNumber(vertex)}`,
@@ -180,5 +184,15 @@ export function describe(model: Model, focus: Focus): Description | undefined {
   }
   if (slot !== undefined)
     return { title: `Slot ${slot}`, kind: 'shared slot', facts: [subtasks(run.subtasksOfSlot().of(slot))] };
-  return taskManager === undefined ? undefined : { title: `TaskManager ${taskManager}`, kind: '', facts: [] };
+  if (taskManager === undefined) return undefined;
+  const amount = plan.job.taskManagers ?? Math.ceil(plan.summary.slots / clusterOf(plan.job).slotsPerTaskManager);
+  return { title: `TaskManager ${taskManager}`, kind: taskManager < amount ? '' : 'not in the cluster', facts: [] };
+}
+
+/** For while nothing is selected. */
+export function factsOfJob({ plan, snapshot: { real } }: Model): Fact[] {
+  return [
+    ...assumptionsOf(plan).map(({ sentence: text }, place) => ({ label: place ? '' : 'Assumed', text })),
+    ...(real ? [{ label: 'Source', text: real.lacks }] : []),
+  ];
 }

@@ -5,16 +5,21 @@ import type { ChainBreak } from '../../server/flink/chaining.ts';
 import type { IndexRange } from '../../server/flink/executionGraph.ts';
 import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
+import { isKnown, type Origin } from '../../server/job/origins.ts';
 import { grouped, listed } from '../../server/text/wording.ts';
 import type { Model } from '../model/model.ts';
 
 export const withoutBackticks = (text: string) => text.replaceAll('`', '');
 
-/** A plan does not say which version made it, and an execution plan not even the mode. */
-export function kindOfJob({ plan: { job, streamGraph }, snapshot }: Model): string {
+/** "Flink 2.2 · streaming", after what a real job was read from. */
+export function kindOfJob({ plan: { job, streamGraph }, snapshot: { real } }: Model): string {
+  const marked = (text: string, origin: Origin) => (real && !isKnown(origin) ? `${text} (assumed)` : text);
   const mode = (streamGraph.adaptive ? 'adaptive ' : '') + streamGraph.mode;
-  if (!snapshot.readOnly) return `Flink ${job.version} · ${mode}`;
-  return job.imported === 'executionPlan' ? 'execution plan' : `REST plan · ${mode}`;
+  return [
+    ...(real ? [real.label] : []),
+    marked(`Flink ${job.version}`, job.origins.version),
+    marked(mode, job.configSources['execution.runtime-mode']?.origin ?? job.origins.mode),
+  ].join(' · ');
 }
 
 export const shortName = ({ operator: { role, name, handle } }: StreamNode) =>

@@ -1,22 +1,38 @@
 /** What a reader has to know before trusting a picture. Every view and every export says it. */
+import { assumptionsOf } from '../../server/explain/assumptions.ts';
+import { DIFFERENCE_NOTE } from '../../server/explain/differences.ts';
 import { ADAPTIVE_NOTE } from '../../server/explain/parallelism.ts';
-import type { ImportFormat } from '../../server/job/job.ts';
+import type { Fact } from '../../server/job/origins.ts';
+import { listed } from '../../server/text/wording.ts';
 import type { Model } from '../model/model.ts';
 
-const UNKNOWN_IN: Record<ImportFormat, string | undefined> = {
-  executionPlan:
-    "An execution plan has no chaining hints, slot sharing groups, uids or configuration, so tasks, slots and regions assume Flink's defaults for them.",
-  restPlan:
-    'A REST plan has no slot sharing groups, co-location or max parallelism, so tasks without a stated group are assumed to share their slots.',
-  restJob: 'A job from the REST API has no co-location, uids or ids of chained operators: they are unknown.',
-  jar: undefined,
-};
+/** The facts that shape the picture. */
+const DRAWN_FROM: [fact: Fact, name: string][] = [
+  ['chaining', 'chaining hints'],
+  ['slotSharingGroups', 'slot sharing groups'],
+  ['coLocationGroups', 'co-location'],
+  ['maxParallelism', 'max parallelism'],
+  ['settings', 'configuration'],
+];
 
-export function notesOn({ plan, snapshot, isBound }: Model): string[] {
-  const { imported } = plan.job;
+function noteOnUnknowns({ plan: { job }, snapshot: { real } }: Model): string[] {
+  const unknown = DRAWN_FROM.flatMap(([fact, name]) => (job.origins[fact] === 'unknown' ? name : []));
+  if (!unknown.length) return [];
+  const source = real
+    ? `${/^[aeiou]/.test(real.label) ? 'An' : 'A'} ${real.label}`
+    : 'The plan that this job was imported from';
+  return [`${source} has no ${listed(unknown, 'or', DRAWN_FROM.length)}, so Flink's defaults are assumed.`];
+}
+
+export function notesOn(model: Model): string[] {
+  const { plan, snapshot, isBound } = model;
+  // The author of a file has left its defaults on purpose, and finds them in the details.
+  const assumptions = snapshot.real ? assumptionsOf(plan) : [];
   return [
     ...(isBound ? [ADAPTIVE_NOTE] : []),
-    ...(imported && UNKNOWN_IN[imported] ? [UNKNOWN_IN[imported]] : []),
-    ...(snapshot.notes ?? []),
+    ...(plan.differences.length ? [`Sluice's model differs from the graph that Flink made. ${DIFFERENCE_NOTE}`] : []),
+    ...assumptions.flatMap(({ about, sentence }) => (about === 'version' ? [] : sentence)),
+    ...noteOnUnknowns(model),
+    ...(snapshot.real?.notes ?? []),
   ];
 }

@@ -5,10 +5,14 @@ import type { Plan } from '../../server/flink/plan.ts';
 import type { RegionRun, Schedule } from '../../server/flink/scheduler/schedule.ts';
 import type { SchedulerEvent } from '../../server/flink/scheduler/events.ts';
 import { count, grouped, listed } from '../../server/text/wording.ts';
+import type { Model } from '../model/model.ts';
 import type { Fact } from './facts.ts';
 
-export function describeSchedule(plan: Plan, { stall, totalTime, peakSlots, regions }: Schedule): string {
+export function describeSchedule({ plan, run, feasibility }: Model): string {
+  const { stall, totalTime, peakSlots, regions } = run.schedule();
   if (stall) return explainStall(plan, stall);
+  if (feasibility.verdict === 'fails')
+    return 'The job does not run, so this is only the order in which its regions would start.';
   if (totalTime !== null)
     return `The job takes ${describeSeconds(totalTime)}, with at most ${count(peakSlots, 'slot')} in use.`;
   const all =

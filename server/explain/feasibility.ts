@@ -3,7 +3,7 @@ import { clusterOf } from '../flink/cluster.ts';
 import type { Feasibility, Unknown, Verdict } from '../flink/feasibility/feasibility.ts';
 import type { Obstacle } from '../flink/feasibility/obstacles.ts';
 import type { Plan } from '../flink/plan.ts';
-import { count, grouped, listed, nameOf } from '../text/wording.ts';
+import { count, grouped, nameOf } from '../text/wording.ts';
 import { explainRejection } from './rejections.ts';
 import { explainRefusedStorage } from './settings.ts';
 
@@ -27,8 +27,8 @@ const LOOKS: Record<Verdict, Pick<Answer, 'tone' | 'label'>> = {
 
 /** How each unknown could still keep a job from fitting. */
 const UNLESS: Partial<Record<Unknown, string>> = {
-  parallelism: 'it is submitted with a higher parallelism than is assumed',
   slotSharingGroups: 'it has slot sharing groups, which its plan does not show',
+  parallelism: 'it is submitted with a higher parallelism than is assumed',
   schedule: 'its regions hold slots that others wait for, which it is too large to simulate',
 };
 
@@ -77,8 +77,10 @@ function explainFit({ job, summary, streamGraph }: Plan, unknowns: Unknown[], si
     return takesTurns ? `Needs at least ${size}, on which its regions take turns.` : `Needs ${atLeast}${size}.`;
   }
   const spare = takesTurns ? 0 : clusterOf(job).slots - summary.slotsNeeded;
-  const doubts = unknowns.flatMap((unknown) => UNLESS[unknown] ?? []);
-  return `Fits ${size}${spare ? `, with ${count(spare, 'slot')} to spare` : ''}${doubts.length ? `, unless ${listed(doubts, 'or')}` : ''}.`;
+  const doubts = Object.entries(UNLESS).flatMap(([unknown, doubt]) =>
+    unknowns.some((it) => it === unknown) ? doubt : [],
+  );
+  return `Fits ${size}${spare ? `, with ${count(spare, 'slot')} to spare` : ''}${doubts.length ? `, unless ${doubts.join(', or ')}` : ''}.`;
 }
 
 export function explainFeasibility(plan: Plan, { verdict, obstacles: [first], unknowns }: Feasibility): Answer {

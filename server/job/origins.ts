@@ -16,6 +16,8 @@ export type Origin =
 
 export interface Origins {
   version: Origin;
+  /** Streaming or batch, where no setting says it. */
+  mode: Origin;
   /** The job's own configuration. Where it is known, a key that is missing was not set. */
   settings: Origin;
   /** The cluster's configuration, likewise. */

@@ -23,12 +23,12 @@ export function handleJobRequests(connection: Connection, workspace: Workspace):
     const at = held.findIndex((hold) => hold.key === key);
     if (at >= 0) held.splice(at, 1)[0]?.release();
   });
-  connection.onRequest(JOB_VIEW, ({ key }) => {
+  connection.onRequest(JOB_VIEW, ({ key, whatIf }) => {
     const loader = jobs.get(key);
     if (!loader) return null;
     loader.check();
     const analysis = workspace.analysisOf(key)?.analysis;
-    return { load: loader.state, snapshot: analysis && snapshotOf(analysis) };
+    return { load: loader.state, snapshot: analysis && snapshotOf(analysis, undefined, whatIf) };
   });
   connection.onNotification(RELOAD_JOB, ({ key }) => jobs.get(key)?.load(true));
   connection.onNotification(CANCEL_LOAD, ({ key }) => jobs.get(key)?.cancel());

@@ -11,6 +11,15 @@ const inFile = (more: v.ObjectEntries) => v.object({ textDocument: v.object({ ur
 const atCursor = (more: v.ObjectEntries = {}) => inFile({ position, ...more });
 export const IN_FILE = v.object({ textDocument: v.object({ uri }) });
 export const FIX_ARGUMENTS = v.tuple([uri, version, v.array(v.object({ range, newText: v.string() }))]);
+const amount = v.nullable(v.pipe(count, v.minValue(1)));
+/** The changes that the panel can make. */
+const WHAT_IF = v.array(
+  v.variant('type', [
+    v.object({ type: v.literal('operator'), call: v.string(), set: v.strictObject({ parallelism: amount }) }),
+    v.object({ type: v.literal('setting'), key: v.string(), value: v.nullable(v.string()) }),
+    v.object({ type: v.literal('taskManagers'), count: amount }),
+  ]),
+);
 const BY_KEY = v.object({ key: v.string() });
 
 // These are told apart by their fields, so none may have a field of another.
@@ -79,13 +88,13 @@ export const PARAMS = new Map<string, v.GenericSchema>(
     'workspace/didChangeConfiguration': v.object({}),
     'workspace/didRenameFiles': v.object({ files: v.array(v.object({ oldUri: uri, newUri: uri })) }),
     'workspace/executeCommand': v.object({ arguments: FIX_ARGUMENTS }),
-    [P.SNAPSHOT.method]: v.object({ uri }),
-    [P.WHAT_IF_EDITS.method]: v.object({ uri, whatIf: v.object({ config: v.object({}), parallelism: v.object({}) }) }),
+    [P.SNAPSHOT.method]: v.object({ uri, whatIf: v.optional(WHAT_IF) }),
+    [P.WRITE_WHAT_IF.method]: v.object({ key: v.string(), version: v.optional(version), whatIf: WHAT_IF }),
     [P.OPEN_JOB.method]: v.object({ job: v.union([v.strictObject({ plan: uri }), JAR, CLUSTER]) }),
     [P.CLOSE_JOB.method]: BY_KEY,
     [P.RELOAD_JOB.method]: BY_KEY,
     [P.CANCEL_LOAD.method]: BY_KEY,
-    [P.JOB_VIEW.method]: BY_KEY,
+    [P.JOB_VIEW.method]: v.object({ key: v.string(), whatIf: v.optional(WHAT_IF) }),
     [P.TEXT_EDITED.method]: v.object({ uri }),
     [P.SET_BASELINE.method]: v.object({ uri, baseline: v.nullish(BASELINE), onlyIfUsable: v.optional(v.boolean()) }),
     [P.RELOAD_BASELINE.method]: v.object({ uri }),

@@ -1,6 +1,6 @@
 /** What the panel is told about a job. All of it is plain data. */
 import type { Severity } from '../findings/finding.ts';
-import type { FlinkConfig } from '../job/configOptions.ts';
+import type { Change } from '../job/change.ts';
 import type { CallKey, Job } from '../job/job.ts';
 import type { RestoreReport } from '../flink/restoreReport.ts';
 
@@ -29,29 +29,37 @@ export interface PanelFinding {
   span?: Span;
 }
 
-export interface Snapshot {
+/** What the rules and the savepoint check say of a job. */
+export interface Review {
+  /** The gravest first. */
+  findings: PanelFinding[];
+  /** Against the baseline. Unset when there is none, or nothing changed. */
+  changes?: RestoreReport;
+}
+
+/** A plan, a jar or a cluster's job. */
+export interface RealOrigin {
+  /** Such as "REST plan". */
+  label: string;
+  /** One paragraph on what that format does not show. */
+  lacks: string;
+  /** What else could not be read or had to be inferred. */
+  notes: readonly string[];
+}
+
+export interface Snapshot extends Review {
   /** Unset past a limit. */
   job?: Job;
   /** Empty where the source has no text. */
   calls: WrittenCall[];
   /** Everything compiled, so nothing is missing from the job. */
   complete: boolean;
-  /** The gravest first. */
-  findings: PanelFinding[];
-  /** Against the baseline. Unset when there is none, or nothing changed. */
-  changes?: RestoreReport;
+  /** The job was not too large to simulate for the answer to "Will it run?" */
+  isSimulated: boolean;
   /** What the baseline is, such as "the last commit". */
   baseline?: string;
-  /** Its source has no text to show or to edit. */
-  readOnly?: boolean;
-  /** What the importer has to say about a plan file. */
-  notes?: string[];
-}
-
-/** Settings to try without changing the file. */
-export interface WhatIf {
-  config: FlinkConfig;
-  /** By `CallKey`. */
-  parallelism: Record<string, number>;
-  taskManagers?: number;
+  /** Set where the job has no text to show or to edit. */
+  real?: RealOrigin;
+  /** The review of the job with the what-if that was asked for. */
+  trial?: Review & { whatIf: readonly Change[] };
 }

@@ -1,11 +1,14 @@
-import type { Analysis } from '../analysis/analyze.ts';
 import { restoreReportOf } from '../analysis/restoreReport.ts';
+import { analyzeChanged, type Analysis } from '../analysis/analyze.ts';
 import { SEVERITIES } from '../findings/finding.ts';
+import type { Change } from '../job/change.ts';
 import { SPELLINGS } from '../job/configKeys.ts';
 import type { Job } from '../job/job.ts';
 import type { Setting } from '../job/setting.ts';
+import { FORMAT_LABELS } from '../sources/real/formats.ts';
+import { isRealSource } from '../sources/real/source.ts';
 import { innermostAt } from '../text/innermost.ts';
-import type { PanelFinding, Snapshot, Span, WrittenCall } from './protocol.ts';
+import type { PanelFinding, RealOrigin, Review, Snapshot, Span, WrittenCall } from './protocol.ts';
 import { withoutImplementation } from './withoutImplementation.ts';
 
 /** Finding the call of one without a subject takes a pass over the calls. */
@@ -41,17 +44,27 @@ function panelFindings({ findings }: Analysis, calls: WrittenCall[]): PanelFindi
     });
 }
 
+function realOriginOf({ source }: Analysis): RealOrigin | undefined {
+  if (!isRealSource(source)) return undefined;
+  return { label: FORMAT_LABELS[source.format], lacks: source.lacks, notes: source.notes };
+}
+
 /** What the panel and the exports draw from, for a job of any source. */
-export function snapshotOf(analysis: Analysis, baseline?: Analysis): Snapshot {
-  const { source, plan, complete } = analysis;
+export function snapshotOf(analysis: Analysis, baseline?: Analysis, whatIf: readonly Change[] = []): Snapshot {
+  const { source, plan, feasibility, complete } = analysis;
   const sites = plan ? (source.callSites?.() ?? []) : [];
   const calls = sites.map(({ call, whole, name, detail }) => ({ call, ...spanOf(whole), name: spanOf(name), detail }));
+  const reviewOf = (of: Analysis): Review => ({
+    findings: panelFindings(of, calls),
+    changes: changesSince(baseline, of),
+  });
   return {
     job: plan && withoutImplementation(withoutPrivateSettings(plan.job)),
     calls,
     complete,
-    readOnly: !source.callSites,
-    changes: changesSince(baseline, analysis),
-    findings: panelFindings(analysis, calls),
+    isSimulated: feasibility?.unknowns.includes('schedule') === false,
+    real: realOriginOf(analysis),
+    ...reviewOf(analysis),
+    trial: plan && whatIf.length ? { whatIf, ...reviewOf(analyzeChanged(analysis, whatIf)) } : undefined,
   };
 }

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { exportView, offlinePage, webviewPage } from '../../media/export/index.ts';
 import type { Embedded } from '../../media/model/messages.ts';
-import { FIRST_VIEWPOINT } from '../../media/model/viewpoint.ts';
-import { VIEWS } from '../../media/model/view.ts';
-import { modelOf, named, sceneOf } from './support.ts';
+import { selectTask } from '../../media/model/selection.ts';
+import { FIRST_VIEWPOINT, type Viewpoint } from '../../media/model/viewpoint.ts';
+import { VIEWS, type View } from '../../media/model/view.ts';
+import { FOLDED, large, modelOf, named, sceneOf, setting } from './support.ts';
 
 const NAME = '</script><b a="1">&`x`]-->|%%$$\u0001';
 const quoted = JSON.stringify(NAME);
@@ -39,9 +40,42 @@ describe('SVG', () => {
     assert.match(svg, /at most 3 tasks.*adaptive batch scheduler/s);
   });
 
-  it('shows the settings that are being tried', () => {
-    const whatIf = { config: { 'parallelism.default': 7 }, parallelism: {} };
-    assert.match(exportView(fileOf(named('socket-word-count')), { view: 'tasks', whatIf }, 'svg')!, /× 7/);
+  it('shows the settings that are being tried, and says so, as Mermaid does', () => {
+    const viewpoint: Viewpoint = { view: 'tasks', whatIf: [setting('parallelism.default', 7)] };
+    for (const format of ['svg', 'mermaid'] as const) {
+      const file = fileOf(named('socket-word-count'));
+      const drawing = exportView(file, viewpoint, format)!;
+      assert.match(drawing, /× 7/);
+      assert.match(drawing, /What if: parallelism.default: 7\. This is not the job as it stands/);
+      assert.doesNotMatch(exportView(file, FIRST_VIEWPOINT, format)!, /what.if/i);
+    }
+  });
+
+  it('says when it is out of date, as Mermaid does', () => {
+    const file = { ...fileOf('source a |> map'), notice: { text: 'The jar has changed.', isOutdated: true } };
+    for (const format of ['svg', 'mermaid'] as const)
+      assert.match(exportView(file, FIRST_VIEWPOINT, format)!, /The jar has changed/);
+  });
+
+  it('shows the phase that the panel shows', () => {
+    const model = modelOf(named('batch-stages'));
+    const selection = selectTask(
+      model,
+      model.plan.jobGraph.vertices.find(({ name }) => name === 'join')!,
+    );
+    for (const phase of [undefined, 0, 2]) {
+      const svg = exportView(fileOf(named('batch-stages')), { view: 'slots', whatIf: [], selection, phase }, 'svg')!;
+      assert.ok(svg.includes(sceneOf(model, 'slots', selection, { phase }).headline!), `${phase}`);
+    }
+  });
+
+  it('is unfolded, and says so where it is too large for that', () => {
+    const svgOf = (text: string, view: View) => exportView(fileOf(text), { ...FIRST_VIEWPOINT, view }, 'svg')!;
+    for (const view of VIEWS) assert.doesNotMatch(svgOf(FOLDED, view), /target fold|stay folded/, view);
+    assert.match(
+      svgOf(large('wide'), 'slots'),
+      /Parts stay folded: this job has 20,000 subtasks.*10,000 TaskManagers/s,
+    );
   });
 
   it('does not promise that a job fits whose slot sharing groups are unknown', () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { confined, fitted, inSight, opening, showing, zoomed } from '../../media/layout/camera.ts';
 import { cutAt, groupAlike } from '../../media/layout/fold.ts';
 import { intersects, nextTowards } from '../../media/layout/geometry.ts';
-import { layOut, layOutPart } from '../../media/layout/layOut.ts';
+import { layOut, Layouts } from '../../media/layout/layOut.ts';
 import type { Shape } from '../../media/layout/shape.ts';
 
 const shapeOf = (boxes: number, links: [number, number][]): Shape => ({
@@ -18,8 +18,9 @@ const chain = (length: number) =>
 
 describe('layout', () => {
   it('is not done again for a shape that is the same', () => {
-    assert.equal(layOutPart(chain(5)), layOutPart(chain(5)));
-    assert.notEqual(layOutPart(chain(5)), layOutPart(chain(6)));
+    const layouts = new Layouts();
+    assert.equal(layouts.ofPart(chain(5)), layouts.ofPart(chain(5)));
+    assert.notEqual(layouts.ofPart(chain(5)), layouts.ofPart(chain(6)));
   });
 
   it('breaks a very long chain into columns, and still joins every box to the next', () => {

@@ -4,10 +4,13 @@ import { renderToString } from 'preact-render-to-string';
 import { Picture } from '../../media/drawing/Picture.tsx';
 import type { Scene, SceneContext } from '../../media/drawing/scene.ts';
 import { hasJob, Model } from '../../media/model/model.ts';
-import { resolve, type Selection } from '../../media/model/selection.ts';
-import { drawScene } from '../../media/views/index.ts';
+import type { Selection } from '../../media/model/selection.ts';
+import { drawScene, focusIn } from '../../media/views/index.ts';
+import { Layouts } from '../../media/layout/layOut.ts';
+import type { Tried } from '../../media/model/whatIf.ts';
+import type { Analysis } from '../../server/analysis/analyze.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
-import type { WhatIf } from '../../server/protocol.ts';
+import type { Snapshot } from '../../server/protocol.ts';
 import type { View } from '../../media/model/view.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
 import { readFixture } from '../support/paths.ts';
@@ -16,16 +19,37 @@ export const named = (name: string) => readFixture('corpus', 'named', `${name}.s
 
 export const large = (name: string) => readFixture('corpus', 'large', `${name}.sluice`);
 
+/** Every kind of fold: a long chain, wide tasks, full slots, many TaskManagers and many regions. */
+export const FOLDED = `config { parallelism.default: 30 }
+source a (kafka)${' |> map'.repeat(20)}${' |> rescale |> filter'.repeat(12)}`;
+
 /** Through JSON, as it reaches the panel. */
-export function modelOf(text: string, { whatIf, baseline }: { whatIf?: WhatIf; baseline?: string } = {}): Model {
-  const sent = snapshotOf(analyzeText(text), baseline === undefined ? undefined : analyzeText(baseline));
-  const snapshot = JSON.parse(JSON.stringify(sent)) as typeof sent;
+export function modelOfAnalysis(analysis: Analysis, whatIf: Tried[] = [], baseline?: Analysis): Model {
+  const snapshot = JSON.parse(JSON.stringify(snapshotOf(analysis, baseline, whatIf))) as Snapshot;
   assert.ok(hasJob(snapshot));
   return new Model(snapshot, whatIf);
 }
 
+export function modelOf(text: string, { whatIf, baseline }: { whatIf?: Tried[]; baseline?: string } = {}): Model {
+  const options = { baseline: baseline === undefined ? undefined : analyzeText(baseline) };
+  return modelOfAnalysis(analyzeText(text, options), whatIf, options.baseline);
+}
+
+export const setting = (key: string, value: string | number | null): Tried => ({
+  type: 'setting',
+  key,
+  value: value?.toString() ?? null,
+});
+
+export const parallelism = (call: string, value: number | null): Tried => ({
+  type: 'operator',
+  call,
+  set: { parallelism: value },
+});
+
 export function sceneOf(model: Model, view: View, selection?: Selection, more: Partial<SceneContext> = {}): Scene {
-  return drawScene(view, { model, focus: resolve(model, selection), width: 568, ...more });
+  const focus = focusIn(view, model, selection);
+  return drawScene(view, { model, focus, width: 568, unfolded: [], layouts: new Layouts(), ...more });
 }
 
 export const markupOf = ({ items }: Scene) => renderToString(h(Picture, { items }));

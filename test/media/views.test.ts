@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { describe as describeFocus } from '../../media/words/facts.ts';
+import type { Scene } from '../../media/drawing/scene.ts';
+import { FOLDS_IN } from '../../media/model/folds.ts';
 import { intersects } from '../../media/layout/geometry.ts';
 import { hasJob, Model } from '../../media/model/model.ts';
 import { notesOn } from '../../media/words/notes.ts';
-import { resolve, selectSubtask } from '../../media/model/selection.ts';
+import { resolve, selectEdge, selectOperator, selectSubtask, selectTask } from '../../media/model/selection.ts';
 import { NOT_SIMULATED_NOTE } from '../../server/explain/schedule.ts';
 import { analyze } from '../../server/analysis/analyze.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
@@ -11,7 +13,11 @@ import { readPlan } from '../../server/sources/plan/readPlan.ts';
 import { realSource } from '../../server/sources/real/source.ts';
 import { VIEWS } from '../../media/model/view.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';
-import { assertShows, large, markupOf, modelOf, named, sceneOf, targetsOf, textsOf } from './support.ts';
+import { assertShows, FOLDED, large, markupOf, modelOf, named, sceneOf, targetsOf, textsOf } from './support.ts';
+
+/** Its last task has slots of its own, among many. */
+const MIXED_GROUPS = `config { parallelism.default: 20 }
+source a (kafka) |> keyBy(k) |> map m |> sink b (print, parallelism: 3, slotSharingGroup: "other")`;
 
 const occurrences = (text: string, part: string) => text.split(part).length - 1;
 
@@ -52,6 +58,55 @@ describe('every view', () => {
     }
   });
 
+  it('has something to bring into sight for whichever operator, task or edge is selected', () => {
+    for (const text of [FOLDED, named('batch-stages'), named('window-join'), MIXED_GROUPS]) {
+      const model = modelOf(text);
+      const { streamGraph, jobGraph } = model.plan;
+      const selections = [
+        ...streamGraph.nodes.map((node) => selectOperator(model, node)),
+        ...streamGraph.edges.map((edge) => selectEdge(model, edge)),
+        ...jobGraph.vertices.map((vertex) => selectTask(model, vertex)),
+      ].filter((_, place) => text !== FOLDED || place % 5 === 0);
+      for (const view of VIEWS)
+        for (const selection of selections)
+          assert.ok(
+            targetsOf(sceneOf(model, view, selection)).some(({ selected }) => selected),
+            `${view} ${JSON.stringify(selection)}`,
+          );
+    }
+  });
+
+  it('unfolds all that it folds', () => {
+    const model = modelOf(FOLDED);
+    for (const view of VIEWS) {
+      const foldsOf = (scene: Scene) => [...new Set(targetsOf(scene).flatMap(({ fold }) => fold ?? []))];
+      assert.deepEqual(foldsOf(sceneOf(model, view)), FOLDS_IN[view]);
+      const whole = sceneOf(model, view, undefined, { unfolded: FOLDS_IN[view] });
+      assert.deepEqual(foldsOf(whole), []);
+      const { operators, subtasks, regions } = model.plan.summary;
+      const [type, amount] =
+        view === 'schedule'
+          ? ['region', regions]
+          : ['operators', 'tasks'].includes(view)
+            ? ['operator', operators]
+            : ['subtask', subtasks];
+      assert.equal(targetsOf(whole).filter(({ selection }) => selection?.type === type).length, amount, view);
+    }
+  });
+
+  it('gives the answer of the header, and no running time, for a job that does not run', () => {
+    const pipelined =
+      'config {\n execution.runtime-mode: BATCH\n execution.batch-shuffle-mode: ALL_EXCHANGES_PIPELINED\n}';
+    const small = 'config {\n taskmanager.memory.process.size: 1728m\n parallelism.default: 5000\n}';
+    const jobs = [pipelined, small].map((config) => `${config}\nsource a (file) |> keyBy(k) |> sink b (print)`);
+    for (const text of [...jobs, readFixture('observed', 'runs', 'slots-held.sluice')]) {
+      const model = modelOf(text);
+      assert.equal(model.answer.tone, 'error');
+      for (const view of ['slots', 'schedule', 'failover'] as const)
+        assert.match(sceneOf(model, view).headline!, /does not run|cannot run|never gets/, view);
+    }
+  });
+
   it('refuses to simulate a job past the limit, and still draws the rest of it', () => {
     const model = modelOf(`config { parallelism.default: 30000 }\nsource (kafka)${' |> rebalance |> map'.repeat(9)}`);
     assert.deepEqual(
@@ -74,6 +129,13 @@ describe('the Graph tab', () => {
     const scene = sceneOf(wordCount, 'tasks');
     assertShows(scene, 'Task 4', 'split', 'nonEmpty', 'HASH', 'keyBy(word)', 'REBALANCE', 'parallelism 2 → 1');
     assert.equal(occurrences(markupOf(scene), 'badge warning'), 1);
+  });
+
+  it('puts chained sources above the operator that they feed', () => {
+    const text =
+      'source a (kafka)\nsource b (kafka)\nconnect(a, b) |> operator m (chaining: headWithSources) |> sink s (print)';
+    const labels = targetsOf(sceneOf(modelOf(text), 'tasks')).map(({ label }) => label);
+    assert.deepEqual(labels.slice(1, 4), ['Source: a', 'Source: b', 'm']);
   });
 
   it('dashes blocking edges only', () => {
@@ -206,7 +268,20 @@ describe('the Failover tab', () => {
   });
 
   it('copes with a TaskManager that the cluster no longer has', () => {
-    assert.match(sceneOf(model, 'failover', { type: 'taskManager', index: 99 }).headline!, /^Nothing restarts/);
+    assert.match(
+      sceneOf(model, 'failover', { type: 'taskManager', index: 99 }).headline!,
+      /^Nothing restarts: there is no TaskManager 99/,
+    );
+  });
+
+  it('gives a running time only to a job that survives the failure', () => {
+    const labelsOf = (text: string) => sceneOf(modelOf(text), 'failover').remarks!.map(({ label }) => label);
+    const ends = named('batch-stages');
+    assert.match(sceneOf(modelOf(ends), 'failover').headline!, /the job ends/);
+    assert.ok(!labelsOf(ends).includes('The job takes'));
+    assert.ok(
+      labelsOf(ends.replace('config {', 'config {\n  restart-strategy.type: fixed-delay')).includes('The job takes'),
+    );
   });
 });
 

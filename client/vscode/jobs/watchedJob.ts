@@ -6,6 +6,7 @@ import {
   OPEN_JOB,
   RELOAD_JOB,
   storable,
+  type Change,
   type JobRef,
   type JobStatus,
   type JobView,
@@ -72,8 +73,8 @@ export class WatchedJob implements Disposable {
   }
 
   /** Never waits for a load. Rejects while the server is down. */
-  async view(): Promise<JobView> {
-    const view = await this.server.client.sendRequest(JOB_VIEW, { key: await this.key() });
+  async view(whatIf?: readonly Change[]): Promise<JobView> {
+    const view = await this.server.client.sendRequest(JOB_VIEW, { key: await this.key(), whatIf });
     return view ?? { load: { state: 'loading' } };
   }
 

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
-import { commands, env, Uri, window, workspace, type TextDocument } from 'vscode';
+import { commands, env, Uri, window, workspace } from 'vscode';
 import type { ExportFormat } from '../../../media/model/messages.ts';
 import type { Viewpoint } from '../../../media/model/viewpoint.ts';
 import { systemReason } from '../../systemErrors.ts';
 import { plain } from '../shared/messages.ts';
-import type { Server } from '../shared/server.ts';
-import { fetchFile, nameOf } from './snapshots.ts';
+import type { Shown } from './shown.ts';
 
 const FILE_TYPES: Record<ExportFormat, [label: string, extension: string]> = {
   svg: ['SVG', 'svg'],
@@ -23,15 +22,24 @@ async function save(target: Uri, text: string): Promise<void> {
   }
 }
 
-async function drawAndSave(server: Server, document: TextDocument, viewpoint: Viewpoint, format: ExportFormat) {
+/** Beside the job's file, if it has one. */
+function folderFor({ uri }: Shown): Uri | undefined {
+  const file = Uri.parse(uri);
+  return workspace.fs.isWritableFileSystem(file.scheme)
+    ? Uri.joinPath(file, '..')
+    : workspace.workspaceFolders?.[0]?.uri;
+}
+
+async function drawAndSave(shown: Shown, viewpoint: Viewpoint, format: ExportFormat) {
   const { exportView } = await import('../../../media/export/index.ts');
-  const file = await fetchFile(server, document);
+  const file = await shown.fetch(viewpoint.whatIf);
+  if (file && !('snapshot' in file)) throw new Error(`There is nothing to export. ${file.notice.text}`);
   const drawing = file && exportView(file, viewpoint, format);
   if (!drawing) return void window.showWarningMessage('This file has no operators to draw.');
 
   const [label, extension] = FILE_TYPES[format];
-  const name = `${posix.parse(nameOf(document)).name}.${extension}`;
-  const folder = document.isUntitled ? workspace.workspaceFolders?.[0]?.uri : Uri.joinPath(document.uri, '..');
+  const name = `${posix.parse(shown.name).name}${viewpoint.whatIf.length ? '-what-if' : ''}.${extension}`;
+  const folder = folderFor(shown);
   const target = await window.showSaveDialog({
     title: `Export Graph as ${label}`,
     defaultUri: folder && Uri.joinPath(folder, name),

@@ -1,30 +1,24 @@
-/** Keeps a webview in step with a document: the job, the cursor, and edits in the other direction. */
+/** Keeps a webview in step with the job that it shows. */
 import { randomUUID } from 'node:crypto';
-import {
-  Selection,
-  TextEditorRevealType,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-  WorkspaceEdit,
-  type TextDocument,
-  type TextEditorSelectionChangeEvent,
-  type WebviewPanel,
-} from 'vscode';
+import { Disposable, Uri, ViewColumn, window, workspace, type TextDocument, type WebviewPanel } from 'vscode';
 import { State } from 'vscode-languageclient/node';
-import type { ExportFormat, FromPanel, ToPanel } from '../../../media/model/messages.ts';
+import type { ExportFormat, FromPanel, Outcome, ToPanel } from '../../../media/model/messages.ts';
 import { FIRST_VIEWPOINT, type Viewpoint } from '../../../media/model/viewpoint.ts';
-import { WHAT_IF_EDITS, type Span, type WhatIf } from '../../../server/protocol.ts';
+import type { ChosenJob } from '../jobs/chooseJob.ts';
+import type { Jobs } from '../jobs/jobs.ts';
+import { plain } from '../shared/messages.ts';
 import { tickStep } from '../shared/newJob.ts';
-import type { Server } from '../shared/server.ts';
+import { whileDown, type Server } from '../shared/server.ts';
 import { exportGraph } from './exportGraph.ts';
-import { fetchFile, isJobFile, nameOf } from './snapshots.ts';
+import { ShownDocument } from './shownDocument.ts';
+import { ShownJob } from './shownJob.ts';
 
 const SERVER_DOWN = "Sluice's language server has stopped. The picture is redrawn when it is back.";
 
 export class GraphPanel {
-  private viewpoint: Viewpoint = FIRST_VIEWPOINT;
+  private shown: ShownDocument | ShownJob;
+  /** By job, as the webview last reported it. Exports are drawn from it, also while the webview is hidden. */
+  private readonly viewpoints = new Map<string, Viewpoint>();
   /** One request is in flight at a time, and one more follows if anything happened meanwhile. */
   private fetching = false;
   private stale = false;
@@ -35,35 +29,32 @@ export class GraphPanel {
   private shownVersion?: number;
   /** A cursor that is ahead of the picture goes with the next one. */
   private cursor?: number;
-  private revealed?: Selection;
 
   constructor(
     readonly panel: WebviewPanel,
     private readonly server: Server,
-    private document: TextDocument,
+    private readonly jobs: Jobs,
+    chosen: ChosenJob,
   ) {
-    const isShown = (uri: string | Uri) => uri.toString() === this.document.uri.toString();
-    const subscriptions = [
+    this.shown = this.watch(chosen);
+    const subscriptions = Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromPanel) =>
-        this.receive(message).catch((error: Error) => window.showErrorMessage(`Sluice: ${error.message}`)),
+        this.receive(message).catch((error: Error) => window.showErrorMessage(plain(`Sluice: ${error.message}`))),
       ),
-      server.onAnalyzed(({ uri }) => isShown(uri) && this.refresh()),
       panel.onDidChangeViewState(() => this.stale && this.refresh()),
       server.onStarted(() => this.refresh()),
       server.client.onDidChangeState(
         ({ newState }) => newState === State.Stopped && this.post({ type: 'trouble', message: SERVER_DOWN }),
       ),
-      workspace.onDidChangeTextDocument(
-        ({ document }) => isShown(document.uri) && !isJobFile(document) && this.refresh(),
-      ),
       window.onDidChangeActiveTextEditor(
-        (editor) => editor && isJobFile(editor.document) && this.show(editor.document),
+        (editor) => editor?.document.languageId === 'sluice' && this.show({ document: editor.document }),
       ),
-      window.onDidChangeTextEditorSelection((event) => isShown(event.textEditor.document.uri) && this.follow(event)),
-    ];
+      workspace.onDidRenameFiles(({ files }) => Promise.all(files.map((file) => this.followRename(file)))),
+    );
     panel.onDidDispose(() => {
       this.disposed = true;
-      for (const subscription of subscriptions) subscription.dispose();
+      subscriptions.dispose();
+      this.shown.dispose();
     });
   }
 
@@ -73,49 +64,94 @@ export class GraphPanel {
     const dist = Uri.joinPath(extension, 'dist');
     this.panel.iconPath = Uri.joinPath(extension, 'media', 'icons', 'icon.png');
     const urlOf = (name: string) => webview.asWebviewUri(Uri.joinPath(dist, name)).toString();
-    this.panel.title = `Graph: ${nameOf(this.document)}`;
     webview.options = { enableScripts: true, localResourceRoots: [dist] };
     webview.html = webviewPage({ script: urlOf('panel.js'), style: urlOf('panel.css') }, randomUUID());
   }
 
   shows(document: TextDocument): boolean {
-    return document.uri.toString() === this.document.uri.toString();
+    return document.uri.toString() === this.shown.uri;
   }
 
-  show(document: TextDocument): void {
-    if (document === this.document) return;
-    [this.document, this.shownVersion, this.cursor] = [document, undefined, undefined];
-    this.panel.title = `Graph: ${nameOf(document)}`;
+  show(chosen: ChosenJob): void {
+    const former = this.shown;
+    if ('document' in chosen && former instanceof ShownDocument && former.isOf(chosen.document)) return;
+    [this.shown, this.shownVersion, this.cursor] = [this.watch(chosen), undefined, undefined];
+    former.dispose();
     void this.refresh();
   }
 
-  /** As `show`, when the user has asked for the panel again. */
-  reopen(document: TextDocument): void {
+  /** The user has asked for the panel, and so is shown how a load goes and is asked what it needs to know. */
+  noteRequest(): void {
     this.owesTick = true;
-    this.show(document);
+    if (this.shown instanceof ShownJob) this.shown.watched.loaded().catch(whileDown);
     void this.refresh();
   }
 
   async export(format: ExportFormat): Promise<void> {
-    await exportGraph(this.server, await this.opened(), this.viewpoint, format);
+    await exportGraph(this.shown, this.viewpoint, format);
+  }
+
+  private get viewpoint(): Viewpoint {
+    return this.viewpoints.get(this.shown.uri) ?? FIRST_VIEWPOINT;
+  }
+
+  /** The listeners end when what they listen to is disposed. */
+  private watch(chosen: ChosenJob): ShownDocument | ShownJob {
+    const freeColumn = () => (this.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One);
+    const shown =
+      'document' in chosen
+        ? new ShownDocument(this.server, chosen.document, freeColumn)
+        : new ShownJob(this.server, this.jobs.watch(chosen.job));
+    shown.onDidChange(() => this.refresh());
+    if (shown instanceof ShownDocument)
+      shown.onDidMoveCursor(({ cursor, version }) => {
+        if (version === this.shownVersion) this.post({ type: 'cursor', cursor });
+        else this.cursor = cursor;
+      });
+    this.panel.title = `Graph: ${shown.name}`;
+    return shown;
+  }
+
+  private async followRename({ oldUri, newUri }: { oldUri: Uri; newUri: Uri }): Promise<void> {
+    const [from, to] = [oldUri.toString(), newUri.toString()];
+    if (this.viewpoints.has(from)) this.post({ type: 'renamed', from, to });
+    if (from !== this.shown.uri || !(this.shown instanceof ShownDocument)) return;
+    this.show({ document: await workspace.openTextDocument(newUri) });
   }
 
   private post(message: ToPanel): void {
     if (!this.disposed) void this.panel.webview.postMessage(message);
   }
 
-  /** VS Code closes a document some time after its last editor, and the server then forgets it. */
-  private async opened(): Promise<TextDocument> {
-    if (this.document.isClosed) this.document = await workspace.openTextDocument(this.document.uri);
-    return this.document;
+  private async receive(message: FromPanel): Promise<void> {
+    const { shown } = this;
+    switch (message.type) {
+      case 'ready':
+        return this.refresh();
+      case 'viewpoint': {
+        const tried = JSON.stringify(this.viewpoint.whatIf);
+        this.viewpoints.set(message.uri, message.viewpoint);
+        // The server has the findings of a what-if.
+        return tried === JSON.stringify(this.viewpoint.whatIf) ? undefined : this.refresh();
+      }
+      case 'apply':
+        return this.post({ type: 'applied', uri: message.uri, outcome: await this.apply(message) });
+      case 'export':
+        return this.export(message.format);
+      case 'reveal':
+        return shown instanceof ShownDocument ? shown.reveal(message.span, message.takeFocus) : undefined;
+      case 'undo':
+        return shown instanceof ShownDocument && shown.uri === message.uri ? shown.undo(message.version) : undefined;
+      case 'reload':
+      case 'cancel':
+        return shown instanceof ShownJob ? shown.watched[message.type]() : undefined;
+    }
   }
 
-  private async receive(message: FromPanel): Promise<void> {
-    if (message.type === 'ready') await this.refresh();
-    else if (message.type === 'viewpoint') this.viewpoint = message.viewpoint;
-    else if (message.type === 'reveal') await this.reveal(message.span, message.takeFocus);
-    else if (message.type === 'apply') await this.apply(message.whatIf);
-    else await this.export(message.format);
+  /** It never rejects, as the panel waits for an answer. */
+  private async apply({ uri, version, whatIf }: FromPanel & { type: 'apply' }): Promise<Outcome> {
+    if (uri !== this.shown.uri) return { type: 'refusal', reason: 'The panel has gone on to another job.' };
+    return this.shown.apply(whatIf, version).catch((error: Error) => ({ type: 'refusal', reason: error.message }));
   }
 
   /** A hidden webview is thrown away, and says that it is ready when it is shown again. */
@@ -125,61 +161,31 @@ export class GraphPanel {
     this.fetching = true;
     while (this.stale && !this.disposed && this.panel.visible) {
       this.stale = false;
+      const { shown } = this;
       try {
-        const document = await this.opened();
-        const { version } = document;
-        const file = await fetchFile(this.server, document);
-        if (!file || document !== this.document) continue;
-        const isCurrent = version === document.version;
-        this.post({ type: 'file', file, cursor: isCurrent ? this.cursor : undefined });
-        if (file.snapshot.job && this.owesTick) void tickStep('hasShownGraph');
-        if (file.snapshot.job) this.owesTick = false;
-        if (isCurrent) [this.shownVersion, this.cursor] = [version, undefined];
+        await this.send(shown);
       } catch (error) {
         const message = this.server.client.isRunning()
           ? `The picture is out of date: ${(error as Error).message}`
           : SERVER_DOWN;
-        this.post({ type: 'trouble', message });
+        if (shown === this.shown) this.post({ type: 'trouble', message });
       }
     }
     this.fetching = false;
   }
 
-  private follow({ textEditor: { document }, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
-    // Without a kind, an edit elsewhere pushed the cursor along.
-    if (!selection || kind === undefined || !isJobFile(document) || this.revealed?.isEqual(selection)) return;
-    this.revealed = undefined;
-    const cursor = document.offsetAt(selection.active);
-    if (document.version === this.shownVersion) this.post({ type: 'cursor', cursor });
-    else this.cursor = cursor;
-  }
-
-  private async reveal({ start, end }: Span, takeFocus: boolean): Promise<void> {
-    const document = await this.opened();
-    const visible = window.visibleTextEditors.find((editor) => editor.document === document);
-    const beside = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
-    const selection = (this.revealed = new Selection(document.positionAt(start), document.positionAt(end)));
-    const editor =
-      visible && !takeFocus
-        ? visible
-        : await window.showTextDocument(document, {
-            viewColumn: visible?.viewColumn ?? beside,
-            preserveFocus: !takeFocus,
-            selection,
-          });
-    editor.selection = selection;
-    editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
-  }
-
-  /** As one edit, so that one Undo takes it back. */
-  private async apply(whatIf: WhatIf): Promise<void> {
-    const document = await this.opened();
-    const { client } = this.server;
-    const { version, uri } = document;
-    const edits = await client.sendRequest(WHAT_IF_EDITS, { uri: uri.toString(), whatIf });
-    const edit = new WorkspaceEdit();
-    edit.set(uri, await client.protocol2CodeConverter.asTextEdits(edits));
-    if (version !== document.version || !(await workspace.applyEdit(edit)))
-      throw new Error('the file changed meanwhile or cannot be edited, so nothing was applied.');
+  private async send(shown: ShownDocument | ShownJob): Promise<void> {
+    const file = await shown.fetch(this.viewpoint.whatIf);
+    if (!file || shown !== this.shown) return;
+    if (!('snapshot' in file)) {
+      if (file.isGone) this.viewpoints.delete(file.uri);
+      return this.post({ type: 'missing', file });
+    }
+    const isCurrent = shown instanceof ShownDocument && file.version === shown.version;
+    this.post({ type: 'file', file, cursor: isCurrent ? this.cursor : undefined });
+    if (isCurrent) [this.shownVersion, this.cursor] = [file.version, undefined];
+    if (!file.snapshot.job || !this.owesTick) return;
+    this.owesTick = false;
+    void tickStep('hasShownGraph');
   }
 }

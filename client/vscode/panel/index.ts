@@ -1,86 +1,85 @@
 /** The panel's commands and lifetime. There is one panel, which follows the job being edited. */
-import {
-  commands,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-  type ExtensionContext,
-  type TextDocument,
-  type WebviewPanel,
-} from 'vscode';
-import type { ExportFormat } from '../../../media/model/messages.ts';
+import { Uri, ViewColumn, window, workspace, type ExtensionContext, type TextEditor, type WebviewPanel } from 'vscode';
+import type { Address, ExportFormat } from '../../../media/model/messages.ts';
 import { FIRST_VIEWPOINT } from '../../../media/model/viewpoint.ts';
-import { showNewJob } from '../shared/newJob.ts';
+import { chooseJob, type ChosenJob } from '../jobs/chooseJob.ts';
+import type { Jobs } from '../jobs/jobs.ts';
+import { activeJob, registerAction } from '../shared/messages.ts';
 import type { Server } from '../shared/server.ts';
+import { bringToFront, findTab } from './dormantTab.ts';
 import { exportGraph } from './exportGraph.ts';
 import { GraphPanel } from './graphPanel.ts';
-import { isJobFile } from './snapshots.ts';
+import { ShownDocument } from './shownDocument.ts';
 
 const VIEW_TYPE = 'sluice.panel';
-const NO_FILE = 'Open a .sluice file, or a plan from Flink, first.';
 
-/** What the walkthrough passes: its button must work while no job is open, and whatever else is. */
-const OR_NEW_JOB = 'orNewJob';
-
-/** `target` is a file from a menu, or its address from a code lens. */
-async function documentFor(target: unknown): Promise<TextDocument | undefined> {
-  if (target instanceof Uri) return workspace.openTextDocument(target);
-  const isGuided = target === OR_NEW_JOB;
-  if (typeof target === 'string' && !isGuided) return workspace.openTextDocument(Uri.parse(target));
-  const active = window.activeTextEditor?.document;
-  if (active && (isJobFile(active) || !isGuided)) return active;
-  const visible = window.visibleTextEditors.map(({ document }) => document);
-  const job =
-    visible.find(isJobFile) ?? workspace.textDocuments.findLast((it) => isJobFile(it) && it.uri.scheme !== 'git');
-  if (!job) return isGuided ? showNewJob() : undefined;
-  // With the job's editor active, the panel opens beside it and does not cover it.
-  const { viewColumn } = window.visibleTextEditors.find(({ document }) => document === job) ?? {};
-  return (await window.showTextDocument(job, { viewColumn })).document;
+/** Unset if its file is gone since. */
+async function jobShownBefore({ uri, ref }: Partial<Address> = {}): Promise<ChosenJob | undefined> {
+  if (ref) return { job: ref };
+  if (!uri) return undefined;
+  return workspace.openTextDocument(Uri.parse(uri)).then(
+    (document) => ({ document }),
+    () => undefined,
+  );
 }
 
-export function registerPanel(context: ExtensionContext, server: Server): void {
+export function registerPanel(context: ExtensionContext, server: Server, jobs: Jobs): void {
   let current: GraphPanel | undefined;
+  /** What the user asked for while the panel of before a reload was still being woken. */
+  let awaited: { chosen: ChosenJob; editor?: TextEditor } | undefined;
 
-  async function adopt(panel: WebviewPanel, document: TextDocument) {
+  async function adopt(panel: WebviewPanel, chosen: ChosenJob): Promise<GraphPanel> {
     current?.panel.dispose();
-    current = new GraphPanel(panel, server, document);
+    const adopted = (current = new GraphPanel(panel, server, jobs, chosen));
     panel.onDidDispose(() => (current = undefined));
-    await current.load(context.extensionUri);
+    await adopted.load(context.extensionUri);
+    return adopted;
+  }
+
+  function present(shown: GraphPanel) {
+    const coversEditor = shown.panel.viewColumn === window.activeTextEditor?.viewColumn;
+    shown.panel.reveal(coversEditor ? ViewColumn.Beside : undefined, true);
+    shown.noteRequest();
   }
 
   async function open(target: unknown) {
-    const document = await documentFor(target);
-    if (!document) return void window.showInformationMessage(NO_FILE);
-    if (!current) {
-      const placement = { viewColumn: ViewColumn.Beside, preserveFocus: true };
-      return adopt(window.createWebviewPanel(VIEW_TYPE, 'Graph', placement), document);
+    const chosen = await chooseJob(jobs, target);
+    if (!chosen) return;
+    if (current) {
+      current.show(chosen);
+      return present(current);
     }
-    current.reopen(document);
-    const coversEditor = current.panel.viewColumn === window.activeTextEditor?.viewColumn;
-    current.panel.reveal(coversEditor ? ViewColumn.Beside : undefined, true);
+    const dormant = findTab(VIEW_TYPE);
+    awaited = dormant && { chosen, editor: window.activeTextEditor };
+    if (dormant && (await bringToFront(dormant))) return;
+    awaited = undefined;
+    const placement = { viewColumn: ViewColumn.Beside, preserveFocus: true };
+    (await adopt(window.createWebviewPanel(VIEW_TYPE, 'Graph', placement), chosen)).noteRequest();
   }
 
-  /** What the panel shows of the file, else its tasks. */
+  async function deserializeWebviewPanel(panel: WebviewPanel, state: Partial<Address> | undefined) {
+    const before = await jobShownBefore(state ?? {});
+    const request = awaited;
+    awaited = undefined;
+    const chosen = request?.chosen ?? before;
+    if (!chosen) return void panel.dispose();
+    if (request?.editor) await window.showTextDocument(request.editor.document, request.editor.viewColumn);
+    const adopted = await adopt(panel, chosen);
+    if (request) present(adopted);
+  }
+
+  /** What the panel shows, if the command is meant for it. Else the tasks of the file being edited. */
   async function exportAs(format: ExportFormat) {
     const document = window.activeTextEditor?.document;
-    if (current && (current.panel.active || !document || current.shows(document))) await current.export(format);
-    else if (document) await exportGraph(server, document, FIRST_VIEWPOINT, format);
-    else void window.showInformationMessage(NO_FILE);
-  }
-
-  async function deserializeWebviewPanel(panel: WebviewPanel, state: { uri?: string } | undefined) {
-    const opening = state?.uri ? workspace.openTextDocument(Uri.parse(state.uri)) : undefined;
-    // The file may be gone since.
-    const document = await opening?.then(undefined, () => undefined);
-    if (document) await adopt(panel, document);
-    else panel.dispose();
+    if (current && (current.panel.active || !document || current.shows(document))) return current.export(format);
+    const shown = new ShownDocument(server, activeJob());
+    await exportGraph(shown, FIRST_VIEWPOINT, format).finally(() => shown.dispose());
   }
 
   context.subscriptions.push(
-    commands.registerCommand('sluice.openGraph', open),
-    commands.registerCommand('sluice.exportSvg', () => exportAs('svg')),
-    commands.registerCommand('sluice.exportMermaid', () => exportAs('mermaid')),
+    registerAction('sluice.openGraph', open),
+    registerAction('sluice.exportSvg', () => exportAs('svg')),
+    registerAction('sluice.exportMermaid', () => exportAs('mermaid')),
     window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
   );
 }

@@ -5,6 +5,7 @@ import type { Words } from '../../job/words.ts';
 
 const ANY_PLAN: Origins = {
   version: 'assumed',
+  mode: 'assumed',
   settings: 'unknown',
   clusterSettings: 'unknown',
   taskManagers: 'unknown',
@@ -26,7 +27,7 @@ const ANY_PLAN: Origins = {
   state: 'unknown',
 };
 
-const JOB_GRAPH: Origins = { ...ANY_PLAN, ids: 'observed', chaining: 'observed', wiring: 'assumed' };
+const JOB_GRAPH: Origins = { ...ANY_PLAN, mode: 'observed', ids: 'observed', chaining: 'observed', wiring: 'assumed' };
 
 export const ORIGINS_IN: Record<ImportFormat, Origins> = {
   executionPlan: ANY_PLAN,
@@ -34,6 +35,7 @@ export const ORIGINS_IN: Record<ImportFormat, Origins> = {
   restJob: { ...JOB_GRAPH, maxParallelism: 'observed', slotSharingGroups: 'observed' },
   jar: {
     ...ANY_PLAN,
+    mode: 'job',
     settings: 'job',
     parallelism: 'job',
     maxParallelism: 'job',
@@ -59,6 +61,14 @@ export const FORMAT_NAMES: Record<ImportFormat, string> = {
   restPlan: "Flink's REST plan",
   restJob: "Flink's REST answer for a job",
   jar: 'a jar',
+};
+
+/** For a heading. */
+export const FORMAT_LABELS: Record<ImportFormat, string> = {
+  executionPlan: 'execution plan',
+  restPlan: 'REST plan',
+  restJob: 'REST job',
+  jar: 'jar',
 };
 
 export const LACKS: Record<ImportFormat, string> = {

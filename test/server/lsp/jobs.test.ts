@@ -51,7 +51,7 @@ describe("the server's loaded jobs", () => {
     assert.equal(job.first.state, 'loading');
     const first = await job.until('ready');
     assert.deepEqual(tasksOf(first), tasksIn(FRAUD));
-    assert.ok(first.snapshot!.readOnly);
+    assert.ok(first.snapshot!.real);
 
     writeFileSync(join(folder, 'plan.json'), JOINS);
     const changed = await job.view();

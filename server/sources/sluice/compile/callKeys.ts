@@ -1,26 +1,42 @@
+/**
+ * Gives each call a key that outlives edits elsewhere. Where an edit leaves it in doubt which call is which, their keys
+ * change, so that nothing that was meant for one call ever reaches another.
+ */
 import murmur from 'murmurhash3js-revisited';
 import type { Call } from './program.ts';
 
 const utf8 = new TextEncoder();
 
-/** A body may hold a secret, and keys are sent to the panel, so it goes in as a hash. */
-function likenessOf(call: Call): string {
+/** Code and options may hold a secret, and keys are sent to the panel. */
+const hashOf = (text: string) => murmur.x86.hash32(utf8.encode(text));
+
+/** A call without a name is known by its kind and by what is its own, or failing that by where its pipeline starts. */
+function likenessOf(call: Call, start: string | undefined): string {
   if (call.node.type === 'reference') return `${call.node.name.text}.${call.node.output?.text ?? ''}`;
   if (call.node.name) return call.node.name.text;
   const own = call.type === 'step' && (call.options.uid ?? call.options.label ?? call.node.java?.code);
-  return `${call.node.kind.text} ${own ? murmur.x86.hash32(utf8.encode(own)) : ''}`;
+  if (own) return `${call.node.kind.text} ${hashOf(own)}`;
+  return start === undefined ? `${call.node.kind.text} ` : `${call.node.kind.text} from ${start}`;
 }
 
-/**
- * Gives each call a key that outlives edits elsewhere. Calls that look alike are told apart by their place among
- * one another. Their number is part of the key, so that a new one among them never takes over the key of another.
- */
-export function giveKeys(calls: Call[]): void {
+/** Calls that look alike are told apart by their order, which holds only while each stays as it is and where it is. */
+function tellApart(group: Call[], text: string): void {
+  const written = group.map(
+    ({ node, inputs }) => `${inputs.map(({ key }) => key).join()} ${text.slice(node.start, node.end)}`,
+  );
+  const mark = hashOf(written.join('\n'));
+  group.forEach((call, index) => (call.key += `~${index + 1}/${group.length} ${mark}`));
+}
+
+/** `calls` come after their inputs. */
+export function giveKeys(calls: Call[], text: string): void {
   const alike = new Map<string, Call[]>();
+  const starts = new Map<Call | undefined, string>();
   for (const call of calls) {
-    call.key = likenessOf(call);
+    const start = starts.get(call.inputs[0]);
+    call.key = likenessOf(call, start);
+    starts.set(call, start ?? call.key);
     if (!alike.get(call.key)?.push(call)) alike.set(call.key, [call]);
   }
-  for (const group of alike.values())
-    if (group.length > 1) group.forEach((call, index) => (call.key += `~${index + 1}/${group.length}`));
+  for (const group of alike.values()) if (group.length > 1) tellApart(group, text);
 }

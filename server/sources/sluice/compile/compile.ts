@@ -86,7 +86,7 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     const call = callOf[index];
     if (call?.type === 'step') addFacts(call, t, origins);
   });
-  giveKeys(calls);
+  giveKeys(calls, text);
   transformations.forEach((t, index) => (t.call = callOf[index]!.key));
   transformations.forEach((t, index) => {
     const call = callOf[index];

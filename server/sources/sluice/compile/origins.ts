@@ -26,6 +26,7 @@ export const SLUICE_WORDS: Words = {
 
 export const WRITTEN: Origins = {
   version: 'assumed',
+  mode: 'job',
   settings: 'job',
   clusterSettings: 'assumed',
   taskManagers: 'unknown',

@@ -1,0 +1,50 @@
+import { Uri } from 'vscode';
+import type { MissingFile, Notice, Outcome, ShownFile } from '../../../media/model/messages.ts';
+import { WRITE_WHAT_IF, type Change, type LoadState } from '../../../server/protocol.ts';
+import type { WatchedJob } from '../jobs/watchedJob.ts';
+import type { Server } from '../shared/server.ts';
+import { DELETED, isDeleted } from './deletion.ts';
+import type { Shown } from './shown.ts';
+
+function noticeOf(load: LoadState): Notice | undefined {
+  if (load.state === 'loading') return { text: load.progress ?? 'Loading…', isOutdated: true, offer: 'cancel' };
+  if (load.state !== 'ready') return { text: load.reason, isOutdated: true, offer: 'reload' };
+  if (load.readAt === undefined) return undefined;
+  return { text: `Read on ${new Date(load.readAt).toLocaleString()}.`, offer: 'reload' };
+}
+
+/** A plan, a jar or a cluster's job in the panel. */
+export class ShownJob implements Shown {
+  readonly uri: string;
+  readonly name: string;
+  readonly onDidChange;
+
+  constructor(
+    private readonly server: Server,
+    readonly watched: WatchedJob,
+  ) {
+    ({ uri: this.uri, name: this.name } = watched);
+    this.onDidChange = watched.onDidChange;
+  }
+
+  dispose(): void {
+    this.watched.dispose();
+  }
+
+  async fetch(whatIf: readonly Change[]): Promise<ShownFile | MissingFile> {
+    const { load, snapshot } = await this.watched.view(whatIf);
+    const { uri, name, ref } = this.watched;
+    const mayBeDeleted = !('cluster' in ref) && (load.state === 'failed' || load.state === 'stale');
+    if (mayBeDeleted && (await isDeleted(Uri.parse(uri))))
+      return { uri, name, ref, notice: { text: DELETED, offer: 'reload' } };
+    const notice = noticeOf(load);
+    if (!snapshot) return { uri, name, ref, notice: notice ?? { text: 'It could not be read.', offer: 'reload' } };
+    const text = notice?.isOutdated ? `This picture is out of date. ${notice.text}` : notice?.text;
+    return { uri, name, ref, snapshot, notice: text === undefined ? undefined : { ...notice, text } };
+  }
+
+  async apply(whatIf: readonly Change[]): Promise<Outcome> {
+    const written = await this.server.client.sendRequest(WRITE_WHAT_IF, { key: await this.watched.key(), whatIf });
+    return written.type === 'edits' ? { type: 'refusal', reason: 'This job has no text to edit.' } : written;
+  }
+}

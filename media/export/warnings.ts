@@ -1,0 +1,14 @@
+import type { ShownFile } from '../model/messages.ts';
+import type { Model } from '../model/model.ts';
+import type { Attempt } from '../model/whatIf.ts';
+import { caveatsOn, describeChanges } from '../words/whatIf.ts';
+
+/** What a file must say, so that nobody takes its picture for the job as it stands. */
+export function warningsFor({ notice }: ShownFile, written: Model, attempt: Attempt): string[] {
+  const { kept, refusal } = attempt;
+  const whatIf = `What if: ${describeChanges(written.snapshot.job, kept)}. This is not the job as it stands.`;
+  return [
+    ...(refusal ? [refusal] : kept.length ? [whatIf, ...caveatsOn(written, attempt)] : []),
+    ...(notice ? [notice.text] : []),
+  ];
+}

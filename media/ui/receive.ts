@@ -1,0 +1,60 @@
+/** What each message from the host does to the panel. */
+import type { MissingFile, Outcome, ShownFile, ToPanel } from '../model/messages.ts';
+import { hasJob, Model } from '../model/model.ts';
+import { selectAt } from '../model/selection.ts';
+import { seeking, stateOfJob, withJob, withoutJob, type PanelState } from './state.ts';
+
+export interface Shown {
+  state: PanelState;
+  file?: ShownFile | MissingFile;
+  /** The job as it is written. */
+  model?: Model;
+  /** Of the last Apply, while it still says something about the job. `pending`: the host has not answered yet. */
+  outcome?: Outcome | { type: 'pending' };
+  trouble?: string;
+}
+
+function atCursor(shown: Shown, cursor: number | undefined): Shown {
+  const { file, model, state } = shown;
+  const selection = model && cursor !== undefined && selectAt(model, cursor);
+  return file && selection ? { ...shown, state: withJob(state, file.uri, seeking(selection)) } : shown;
+}
+
+function withFile({ state, file: before, outcome }: Shown, file: ShownFile): Shown {
+  const { uri, ref, snapshot, version = 0 } = file;
+  const isEditedSince = outcome?.type === 'written' && version > outcome.version;
+  return {
+    state: state.uri === uri && !ref ? state : { ...state, uri, ref },
+    file,
+    model: hasJob(snapshot) ? new Model(snapshot) : undefined,
+    outcome: before?.uri === uri && !isEditedSince ? outcome : undefined,
+  };
+}
+
+export function receive(shown: Shown, message: ToPanel): Shown {
+  const { state } = shown;
+  switch (message.type) {
+    case 'file':
+      return atCursor(withFile(shown, message.file), message.cursor);
+    case 'missing': {
+      const { uri, ref, isGone } = message.file;
+      return { state: { ...(isGone ? withoutJob(state, uri) : state), uri, ref }, file: message.file };
+    }
+    case 'renamed': {
+      const { from, to } = message;
+      return { ...shown, state: withJob(withoutJob(state, from), to, () => stateOfJob(state, from)) };
+    }
+    case 'cursor':
+      return atCursor(shown, message.cursor);
+    case 'applied': {
+      const { uri, outcome } = message;
+      return {
+        ...shown,
+        state: outcome.type === 'written' ? withJob(state, uri, () => ({ whatIf: [], dropped: [] })) : state,
+        outcome: uri === shown.file?.uri ? outcome : undefined,
+      };
+    }
+    case 'trouble':
+      return { ...shown, trouble: message.message };
+  }
+}

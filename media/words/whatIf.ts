@@ -1,0 +1,80 @@
+/** What the bar and the exports say of a what-if. */
+import { explainDifference } from '../../server/explain/differences.ts';
+import type { JobVertex } from '../../server/flink/jobGraph.ts';
+import type { Plan } from '../../server/flink/plan.ts';
+import type { Job } from '../../server/job/job.ts';
+import { settingAbove } from '../../server/job/settingChanges.ts';
+import { code, count, grouped, listed, nameOf } from '../../server/text/wording.ts';
+import type { Model } from '../model/model.ts';
+import { operatorsOf, type Attempt, type Tried } from '../model/whatIf.ts';
+
+const MOST_LISTED = 12;
+
+export function describeChange(job: Job, change: Tried): string {
+  if (change.type === 'taskManagers')
+    return change.count === null ? 'TaskManagers as needed' : count(change.count, 'TaskManager');
+  if (change.type === 'setting')
+    return change.value === null ? `no ${code(change.key)}` : code(`${change.key}: ${change.value}`);
+  const [operator] = operatorsOf(job, change.call);
+  const { parallelism } = change.set;
+  const value = parallelism ? `parallelism ${grouped(parallelism)}` : 'no parallelism of its own';
+  return `${value} for ${operator ? nameOf(operator) : `one ${job.words.step}`}`;
+}
+
+export const describeChanges = (job: Job, changes: readonly Tried[]) =>
+  listed(
+    changes.map((change) => describeChange(job, change)),
+    'and',
+    MOST_LISTED,
+  );
+
+export function whyDropped(job: Job, change: Tried): string {
+  const reason =
+    change.type === 'operator'
+      ? 'It is gone, or can no longer be told from another.'
+      : "The job's mode or Flink version has no use for it.";
+  return `No longer tried: ${describeChange(job, change)}. ${reason}`;
+}
+
+function overriddenTasks(vertices: JobVertex[]): string | undefined {
+  const tasks = vertices
+    .filter(({ parallelismSetBy }) => parallelismSetBy === 'override')
+    .map(({ head, parallelism }) => `${nameOf(head.operator)} at ${grouped(parallelism)}`);
+  return tasks.length ? `\`pipeline.jobvertex-parallelism-overrides\` wins, and keeps ${listed(tasks)}.` : undefined;
+}
+
+/** The picture shows the value that is tried, but writing it into the job would not bring that about. */
+function whyNotTheJobs(written: Job, change: Tried): string | undefined {
+  if (change.type === 'taskManagers' && written.origins.taskManagers === 'override')
+    return 'An override gives the number of TaskManagers and wins over the job, so change it there.';
+  const above = change.type === 'setting' ? settingAbove(written, change.key) : undefined;
+  if (!above) return undefined;
+  const who = above.origin === 'cluster' ? "The cluster's configuration" : 'An override';
+  return `${who} sets ${code(`${above.key}: ${String(above.value)}`)} and wins over the job, so change it there.`;
+}
+
+function whyWithoutEffect({ streamGraph, jobGraph }: Plan, change: Tried): string | undefined {
+  if (change.type === 'operator')
+    return overriddenTasks(
+      jobGraph.vertices.filter(({ operators }) => operators.some(({ operator }) => operator.call === change.call)),
+    );
+  if (change.type !== 'setting' || change.key !== 'parallelism.default') return undefined;
+  const takers = streamGraph.nodes.filter(({ parallelismOrigin }) => ['config', 'unset'].includes(parallelismOrigin));
+  if (!takers.length) return 'No operator takes the default parallelism: each has its own.';
+  return overriddenTasks([...new Set(takers.flatMap(({ index }) => jobGraph.vertexOf[index] ?? []))]);
+}
+
+/** Where the real job would not do what the what-if asks or shows, and why. */
+export function caveatsOn(written: Model, { model, kept }: Attempt): string[] {
+  const [difference] = kept.length ? written.plan.differences : [];
+  const beaten = kept.flatMap((change) => [
+    whyNotTheJobs(written.plan.job, change),
+    whyWithoutEffect(model.plan, change),
+  ]);
+  return [
+    ...(difference
+      ? [`What this would do is unknown, and the picture is only Sluice's guess. ${explainDifference(difference)}`]
+      : []),
+    ...new Set(beaten.filter((caveat) => caveat !== undefined)),
+  ];
+}
