@@ -42,4 +42,4 @@ for (const { path, text } of programs.outputFiles) {
   writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
 }
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([programs.metafile, panel.metafile]));
-cpSync('client/jvm/java', 'dist/java', { recursive: true });
+cpSync('jvm', 'dist/jvm', { recursive: true });

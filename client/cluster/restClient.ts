@@ -2,6 +2,7 @@
 import { unescape } from 'node:querystring';
 import * as v from 'valibot';
 import { masked } from '../../server/text/secrets.ts';
+import { whatIsMalformed } from '../malformed.ts';
 import { isThisMachine, parseAddress, type ClusterAddress, type Credentials } from './address.ts';
 import { ClusterError } from './clusterError.ts';
 import { exchange, type Incoming, type Outgoing } from './exchange.ts';
@@ -37,12 +38,13 @@ function authorization(credentials: Credentials): string {
   throw new ClusterError('The token has characters that no token can have.', { need: { type: 'credentials' } });
 }
 
+const Errors = v.object({ errors: v.array(v.string()) });
+
 /** Flink sends a stack trace, whose last cause says the most. */
 function flinkError(body: unknown): string | undefined {
-  const errors = (body as { errors?: unknown } | null | undefined)?.errors;
-  if (!Array.isArray(errors)) return undefined;
-  const lines = errors.join('\n').split('\n');
-  const line = lines.findLast((candidate) => candidate.startsWith('Caused by: ')) ?? lines[0]!;
+  if (!v.is(Errors, body)) return undefined;
+  const [first = '', ...rest] = body.errors.join('\n').split('\n');
+  const line = rest.findLast((candidate) => candidate.startsWith('Caused by: ')) ?? first;
   return line.replace(/^(?:Caused by: )?(?:[\w.$]+(?:Exception|Error): )*/, '');
 }
 
@@ -108,7 +110,10 @@ export class RestClient {
   expect<Schema extends v.GenericSchema>(path: string, schema: Schema, answer: unknown): v.InferOutput<Schema> {
     const result = v.safeParse(schema, answer);
     if (result.success) return result.output;
-    throw new ClusterError(`${this.address.base} answered ${path} with JSON that is not Flink's.`, { status: 200 });
+    throw new ClusterError(
+      `${this.address.base} answered ${path} with JSON that is not Flink's: ${this.withoutSecrets(whatIsMalformed(result.issues))}.`,
+      { status: 200 },
+    );
   }
 
   /** Sends `FormData` as multipart and anything else as JSON. Gives the parsed answer, or throws `ClusterError`. */

@@ -1,19 +1,21 @@
 /** Gets a jar's stream graph by calling its main method, without letting a job start. */
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import * as v from 'valibot';
 import { DEFAULT_VERSION, nearestVersion, versionsWith } from '../../server/job/versions.ts';
 import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
-import type { JarGraph } from '../../server/sources/graph/jarReport.ts';
+import { JarGraph } from '../../server/sources/graph/jarReport.ts';
 import { backendLibraries } from '../../server/export/java/pom.ts';
 import { releaseOf, RUNNABLE_VERSIONS } from '../../server/export/java/releases.ts';
 import { masked, secretsAmong } from '../../server/text/secrets.ts';
 import { listed } from '../../server/text/wording.ts';
-import { harnessClassPath, javaFolderOf, runProgram } from './harness.ts';
+import { harnessClassPath, javaFolderOf } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
-import { chooseJarJob, jobNumber, type End, type JobChoice } from './jarJobs.ts';
+import { chooseJarJob, jobNumber, End, type JobChoice } from './jarJobs.ts';
 import { findJdk, type Jdk } from './jdk.ts';
 import { outputOf } from './processes.ts';
+import { runProgram } from './program.ts';
 
 const MOST_MINUTES = 5;
 
@@ -31,11 +33,11 @@ export interface JarOptions extends JobChoice {
   config?: Record<string, string>;
 }
 
-type Answer = { graph: JarGraph } | { failure: string } | { end: End };
+const Answer = v.union([v.object({ graph: JarGraph }), v.object({ failure: v.string() }), v.object({ end: End })]);
 
 async function cluesIn(jdk: Jdk, jar: string, host: JvmHost): Promise<string> {
   if (!statSync(jar, { throwIfNoEntry: false })?.isFile()) throw new ImportError(`There is no file ${jar}.`);
-  const program = join(javaFolderOf(host), 'InspectJar.java');
+  const program = join(javaFolderOf(host), 'inspect', 'InspectJar.java');
   const { status, lines } = await outputOf(jdk.java, ['-XX:TieredStopAtLevel=1', program], {
     cwd: javaFolderOf(host),
     input: jar,
@@ -88,7 +90,7 @@ async function read(jar: string, options: JarOptions, host: JvmHost) {
   const jdk = await findJdk(host);
   const clues = await cluesIn(jdk, jar, host);
   const { release, notes } = flinkFor(clues, flink);
-  const classPath = await harnessClassPath(jdk, release, host, [
+  const classPath = await harnessClassPath(jdk, 'datastream', release, host, [
     ...(clues.includes('flink/table') ? TABLE_LIBRARIES : []),
     ...(clues.includes('flink/cep') ? ['flink-cep'] : []),
     ...backendLibraries([clues, config['state.backend.type'], config['state.backend']].join()),
@@ -96,9 +98,10 @@ async function read(jar: string, options: JarOptions, host: JvmHost) {
 
   host.progress?.(`Reading ${name} with Flink ${release.flink}`);
   const timeout = AbortSignal.timeout(MOST_MINUTES * 60_000);
-  const answers: Answer[] = [];
+  const answers: v.InferOutput<typeof Answer>[] = [];
   const said: string[] = [];
-  const status = await runProgram<Answer>(jdk, classPath, 'sluice.ImportJar', {
+  const status = await runProgram(jdk, classPath, 'sluice.datastream.ImportJar', {
+    answer: Answer,
     cwd: process.cwd(),
     requests: [{ jar, className, args, config, job: jobNumber(options) }],
     jvmFlags: ['-Xss64m'],

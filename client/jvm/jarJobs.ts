@@ -1,9 +1,11 @@
 /** Chooses among the jobs that a jar's program executes. */
+import * as v from 'valibot';
 import { ImportError } from '../../server/sources/real/importedJob.ts';
 import { count } from '../../server/text/wording.ts';
 
 /** Why the program was stopped. Only with `complete` is it known to have no more jobs. */
-export type End = 'complete' | 'chosen' | 'waits' | 'limit' | 'failure';
+export const End = v.picklist(['complete', 'chosen', 'waits', 'limit', 'failure']);
+export type End = v.InferOutput<typeof End>;
 
 export interface JobChoice {
   /** A job's number, from 1, or its name. */

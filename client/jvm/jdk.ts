@@ -65,9 +65,10 @@ export async function compile(
   files: string[],
   classPath: string[],
   { signal }: JvmHost,
+  languageFlags = ['-source', '17', '-target', '17', '-nowarn'],
 ): Promise<CompilerError[]> {
   const jvm = ['-Duser.language=en', '-Xss16m', '-XX:TieredStopAtLevel=1', ...UTF8].map((flag) => `-J${flag}`);
-  const flags = ['-encoding', 'UTF-8', '-source', '17', '-target', '17', '-g', '-nowarn', '-d', 'classes'];
+  const flags = ['-encoding', 'UTF-8', ...languageFlags, '-g', '-d', 'classes'];
   const { status, lines } = await outputOf(jdk.javac, [...jvm, ...flags, ...files], {
     cwd: folder,
     env: classPathOf(classPath),

@@ -9,9 +9,10 @@ import { grouped } from '../../server/text/wording.ts';
 import { RestClient } from '../cluster/restClient.ts';
 import { build, refuseStubs, withOwnLines } from './build.ts';
 import { withTempFolder } from './folders.ts';
-import { harnessClassPath, runProgram } from './harness.ts';
+import { harnessClassPath } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
+import { runProgram } from './program.ts';
 import { projectOf, type JobFile } from './projectOf.ts';
 import { asSubmitted, localSettings, secretsOf } from './runSettings.ts';
 
@@ -20,8 +21,14 @@ const MOST_NETWORK_MB = 2048;
 const BUFFERS_PER_MB = 32;
 const BUFFERS_PER_BLOCKING_RESULT = 64;
 
-export type Outcome =
-  { event: 'finished'; milliseconds: number } | { event: 'cancelled' } | { event: 'failed'; failure: string };
+const Answer = v.variant('event', [
+  v.object({ event: v.literal('started'), url: v.pipe(v.string(), v.url()), jobId: v.string() }),
+  v.object({ event: v.literal('finished'), milliseconds: v.number() }),
+  v.object({ event: v.literal('cancelled') }),
+  v.object({ event: v.literal('failed'), failure: v.string() }),
+]);
+
+export type Outcome = Exclude<v.InferOutput<typeof Answer>, { event: 'started' }>;
 
 export function outcomeText(outcome: Outcome): string {
   if (outcome.event === 'failed') {
@@ -93,7 +100,7 @@ export async function runLocally(job: JobFile, listener: RunListener, host: JvmH
   };
 
   const jdk = await findJdk(host);
-  const harness = await harnessClassPath(jdk, project.release, host, ['flink-runtime-web']);
+  const harness = await harnessClassPath(jdk, 'run', project.release, host, ['flink-runtime-web']);
   return withTempFolder(async (folder) => {
     const classPath = new Set([...(await build(jdk, job, project, folder, host)), ...harness]);
     host.progress?.(`Starting Flink ${project.release.flink}`);
@@ -103,8 +110,8 @@ export async function runLocally(job: JobFile, listener: RunListener, host: JvmH
     const say = (line: string) => listener.onMessage(shown(line));
     const ended = new AbortController();
     let outcome: Outcome | undefined;
-    type Answer = Outcome | { event: 'started'; url: string; jobId: string };
-    const status = await runProgram<Answer>(jdk, [...classPath], 'sluice.RunJob', {
+    const status = await runProgram(jdk, [...classPath], 'sluice.run.RunJob', {
+      answer: Answer,
       cwd: dirname(resolve(job.path)),
       requests: [{ mainClass: project.mainClass, jobName: project.jobName, slots, settings, local }],
       jvmFlags: ['-Xss8m', `-XX:MaxDirectMemorySize=${networkMb + 1024}m`],

@@ -1,21 +1,23 @@
 /** Asks Flink's own planner about jobs. Those of one release share a JVM. */
 import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
-import type { FlinkAnswer } from '../../server/verify/comparison.ts';
+import { FlinkAnswer } from '../../server/verify/answer.ts';
 import { releaseOf, type Release } from '../../server/export/java/releases.ts';
 import { replayOf } from '../../server/verify/replay.ts';
 import { masked, secretsAmong } from '../../server/text/secrets.ts';
-import { harnessClassPath, runProgram } from './harness.ts';
+import { harnessClassPath } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
+import { runProgram } from './program.ts';
 
-export async function askPlanner<Answer>(release: Release, requests: object[], host: JvmHost): Promise<Answer[]> {
+async function askPlanner(release: Release, requests: object[], host: JvmHost): Promise<FlinkAnswer[]> {
   const jdk = await findJdk(host);
-  const classPath = await harnessClassPath(jdk, release, host);
-  const answers: Answer[] = [];
+  const classPath = await harnessClassPath(jdk, 'verify', release, host);
+  const answers: FlinkAnswer[] = [];
   const said: string[] = [];
   const step = `Asking Flink ${release.flink}`;
   host.progress?.(step);
-  await runProgram<Answer>(jdk, classPath, 'sluice.Planner', {
+  await runProgram(jdk, classPath, 'sluice.verify.Planner', {
+    answer: FlinkAnswer,
     requests,
     // Flink walks a job by recursion.
     jvmFlags: ['-Xss512m'],

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 
 /** A POJO, so that Flink serializes it without Kryo. */
 public class Payment {
+
     public String account;
     public BigDecimal amount;
     public String currency;

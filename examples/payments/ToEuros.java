@@ -12,8 +12,12 @@ import org.apache.flink.util.Collector;
 
 /** Converts payments by the latest rate. Rates are lines such as {@code USD,0.92}. */
 public class ToEuros extends KeyedBroadcastProcessFunction<String, Payment, String, String> {
-    public static final MapStateDescriptor<String, BigDecimal> RATES =
-            new MapStateDescriptor<>("rates", Types.STRING, Types.BIG_DEC);
+
+    public static final MapStateDescriptor<String, BigDecimal> RATES = new MapStateDescriptor<>(
+        "rates",
+        Types.STRING,
+        Types.BIG_DEC
+    );
 
     private final ListStateDescriptor<Payment> waiting = new ListStateDescriptor<>("waiting", Payment.class);
 

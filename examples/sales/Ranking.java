@@ -10,8 +10,11 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Takes each region with its orders and cents, and at the end of the input emits them by revenue. */
-public class Ranking extends AbstractStreamOperator<String>
-        implements OneInputStreamOperator<Tuple3<String, Integer, Long>, String>, BoundedOneInput {
+public class Ranking
+    extends AbstractStreamOperator<String>
+    implements OneInputStreamOperator<Tuple3<String, Integer, Long>, String>, BoundedOneInput
+{
+
     private final List<Tuple3<String, Integer, Long>> regions = new ArrayList<>();
 
     @Override

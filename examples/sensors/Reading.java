@@ -4,6 +4,7 @@ import java.time.Instant;
 
 /** A POJO, so that Flink serializes it without Kryo. */
 public class Reading {
+
     public String sensor;
     public long timestamp;
     public double celsius;

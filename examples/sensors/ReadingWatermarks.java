@@ -10,13 +10,15 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
  * the whole sample file has been read and nothing would ever be late.
  */
 public final class ReadingWatermarks extends BoundedOutOfOrdernessWatermarks<Reading> {
+
     private ReadingWatermarks(Duration tolerance) {
         super(tolerance);
     }
 
     public static WatermarkStrategy<Reading> outOfOrderBy(Duration tolerance) {
-        return WatermarkStrategy.<Reading>forGenerator(context -> new ReadingWatermarks(tolerance))
-                .withTimestampAssigner((reading, previous) -> reading.timestamp);
+        return WatermarkStrategy.<Reading>forGenerator(context ->
+            new ReadingWatermarks(tolerance)
+        ).withTimestampAssigner((reading, previous) -> reading.timestamp);
     }
 
     @Override

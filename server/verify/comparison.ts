@@ -1,29 +1,13 @@
 /** Flink's own answer about a job, held against the prediction. */
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { runsAdaptiveBatch } from '../flink/cluster.ts';
-import { planJob, type Plan, type Summary } from '../flink/plan.ts';
+import { planJob, type Plan } from '../flink/plan.ts';
 import { VERSIONS } from '../job/versions.ts';
 import { code, count, grouped, listed } from '../text/wording.ts';
 import { tasksJson } from '../export/planJson.ts';
 import { isChain, stepBody } from '../export/java/bodies.ts';
+import type { FlinkAnswer, FlinkPlan, FlinkTask } from './answer.ts';
 import { reasonsMatching } from './sameReason.ts';
-
-export interface FlinkTask {
-  id: string;
-  name: string;
-  operatorIds: string[];
-  /** Of those operators that have one. */
-  uidHashes?: string[];
-  inputs: { task: string; partitioner: string; exchange: string }[];
-  parallelism: number;
-  maxParallelism: number;
-  slotOf: number[];
-  regionOf: number[];
-}
-
-/** Under the adaptive batch scheduler there are no tasks until the job runs. */
-export type FlinkAnswer =
-  { rejected: string } | { adaptive: true } | { summary: Omit<Summary, 'slotsNeeded'>; tasks: FlinkTask[] };
 
 export interface Difference {
   what: string;
@@ -91,7 +75,7 @@ function taskDifferences(flink: FlinkTask, sluice: FlinkTask): Difference[] {
   }));
 }
 
-function planDifferences({ summary, tasks }: Extract<FlinkAnswer, { tasks: unknown }>, plan: Plan): Difference[] {
+function planDifferences({ summary, tasks }: FlinkPlan, plan: Plan): Difference[] {
   const counts = (Object.keys(COUNTS) as (keyof typeof COUNTS)[]).map((key) => ({
     what: COUNTS[key],
     flink: String(summary[key]),

@@ -1,11 +1,14 @@
 /** The benchmark's peer: Flink's own planner, warm. Needs a JDK and Maven. */
 import { readFileSync } from 'node:fs';
-import { askPlanner } from '../../client/jvm/verify.ts';
+import * as v from 'valibot';
+import { harnessClassPath } from '../../client/jvm/harness.ts';
+import { findJdk } from '../../client/jvm/jdk.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { DEFAULT_VERSION } from '../../server/job/versions.ts';
 import { releaseOf } from '../../server/export/java/releases.ts';
 import { replayOf } from '../../server/verify/replay.ts';
-import { HOST } from '../flink/host.ts';
+import { answersOf } from '../flink/ask.ts';
+import { HOST, testProgram } from '../flink/host.ts';
 
 /**
  * For each file, the median milliseconds from API calls already made to regions and shared slots. Each is planned over
@@ -19,8 +22,13 @@ export async function timeFlinkPlanner(
   const requests = files.map((file) => ({ ...replayOf(analyzeText(readFileSync(file, 'utf8'))), seconds }));
   // Otherwise the first file is timed while the JVM is still compiling Flink.
   const warmUp = { ...requests[0], seconds: 2 * seconds };
-  const answers = await askPlanner<{ runs: number[] }>(release, [warmUp, ...requests], HOST);
-  return answers.slice(1).map(({ runs }) => {
+  const classPath = await harnessClassPath(await findJdk(HOST), 'verify', release, HOST);
+  const answers = await answersOf(classPath, testProgram('TimePlanner'), {
+    requests: [warmUp, ...requests],
+    answer: v.array(v.number()),
+    jvmFlags: ['-Xss512m'],
+  });
+  return answers.slice(1).map((runs) => {
     const warm = runs.slice(runs.length >> 1).sort((a, b) => a - b);
     return { flink: release.flink, medianMs: warm[warm.length >> 1]!, runs: runs.length };
   });

@@ -1,8 +1,10 @@
 /** A real Flink session cluster on loopback, with its web UI and jar upload. */
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
+import * as v from 'valibot';
 import { RestClient, type Access } from '../../client/cluster/restClient.ts';
-import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
+import { harnessClassPath } from '../../client/jvm/harness.ts';
+import { runProgram } from '../../client/jvm/program.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
 import { releaseOf } from '../../server/export/java/releases.ts';
@@ -32,7 +34,7 @@ export async function eventually<T>(what: string, ask: () => Promise<T | undefin
 /** Starts a program of `java/` that answers with its address. */
 export async function startServer(program: string, version: FlinkVersion, request: object) {
   const jdk = await findJdk(HOST);
-  const classPath = await harnessClassPath(jdk, releaseOf(version), HOST, ['flink-runtime-web']);
+  const classPath = await harnessClassPath(jdk, 'run', releaseOf(version), HOST, ['flink-runtime-web']);
   const stopped = new AbortController();
   const said: string[] = [];
   let ended!: Promise<unknown>;
@@ -43,6 +45,7 @@ export async function startServer(program: string, version: FlinkVersion, reques
       signal: stopped.signal,
       stopsAtEndOfInput: true,
       onLine: (line) => said.push(line),
+      answer: v.string(),
       onAnswer,
     }).then(() => reject(new Error(`${program} ended:\n${said.join('\n')}`)), reject);
   });

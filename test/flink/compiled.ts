@@ -20,6 +20,11 @@ export async function compiled(projects: Project[]) {
   return {
     jdk,
     folder,
-    classPath: [join(folder, 'classes'), ...jars, ...(await harnessClassPath(jdk, release, HOST))],
+    classPath: [
+      join(folder, 'classes'),
+      ...jars,
+      ...(await harnessClassPath(jdk, 'verify', release, HOST)),
+      ...(await harnessClassPath(jdk, 'datastream', release, HOST)),
+    ],
   };
 }

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
+import * as v from 'valibot';
+import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { TABLE_LIBRARIES } from '../../client/jvm/importJar.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
@@ -11,6 +12,7 @@ import { backendLibraries } from '../../server/export/java/pom.ts';
 import { releaseOf } from '../../server/export/java/releases.ts';
 import { sluice } from '../support/cli.ts';
 import { readFixture, tempFolder } from '../support/paths.ts';
+import { answersOf } from './ask.ts';
 import { HOST, testProgram, TESTED_VERSIONS } from './host.ts';
 import { jarFrom, type JarOptions } from './jars.ts';
 
@@ -51,30 +53,22 @@ function assertVerdicts({ operators }: RestoreReport, expected: Expected): void 
 /** What Flink does with each case. */
 async function restore(version: FlinkVersion, old: string, next: string, cases: string[], options: JarOptions = {}) {
   const jdk = await findJdk(HOST);
-  const classPath = await harnessClassPath(jdk, releaseOf(version, options.flink), HOST, [
+  const classPath = await harnessClassPath(jdk, 'run', releaseOf(version, options.flink), HOST, [
     ...(options.libraries ?? []),
     ...backendLibraries(BACKEND),
   ]);
   const outcomes: Record<string, string> = {};
-  const said: string[] = [];
-  const status = await runProgram<{ name: string; count?: number; failure?: string }>(
-    jdk,
-    classPath,
-    testProgram('RestoreJars'),
-    {
-      requests: [{ old, next, cases, config: { 'state.backend.type': BACKEND } }],
-      jvmFlags: ['-Xmx768m', '-XX:TieredStopAtLevel=1'],
-      onLine: (line) => said.push(line),
-      onAnswer({ name, count = 0, failure }) {
-        const isRefusal =
-          /StateMigrationException|Could not restore (?:keyed|operator) state backend|[Ii]ncompatible/.test(
-            failure ?? '',
-          );
-        outcomes[name] = isRefusal ? 'restore-fails' : (failure ?? (count > 1 ? 'restores' : 'state-lost'));
-      },
-    },
-  );
-  assert.equal(status, 0, said.join('\n'));
+  const answers = await answersOf(classPath, testProgram('RestoreJars'), {
+    requests: [{ old, next, cases, config: { 'state.backend.type': BACKEND } }],
+    answer: v.object({ name: v.string(), count: v.optional(v.number(), 0), failure: v.optional(v.string()) }),
+    jvmFlags: ['-Xmx768m', '-XX:TieredStopAtLevel=1'],
+  });
+  for (const { name, count, failure } of answers) {
+    const isRefusal = /StateMigrationException|Could not restore (?:keyed|operator) state backend|[Ii]ncompatible/.test(
+      failure ?? '',
+    );
+    outcomes[name] = isRefusal ? 'restore-fails' : (failure ?? (count > 1 ? 'restores' : 'state-lost'));
+  }
   return outcomes;
 }
 

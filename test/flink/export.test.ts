@@ -1,16 +1,18 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
-import { runProgram } from '../../client/jvm/harness.ts';
+import * as v from 'valibot';
 import { analyzeText, type TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
 import { writeSluice } from '../../server/export/sluice/writeSluice.ts';
-import { differencesFrom, type FlinkAnswer } from '../../server/verify/comparison.ts';
+import { FlinkAnswer } from '../../server/verify/answer.ts';
+import { differencesFrom } from '../../server/verify/comparison.ts';
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
-import type { JarGraph } from '../../server/sources/graph/jarReport.ts';
+import { JarGraph } from '../../server/sources/graph/jarReport.ts';
 import { exportProject } from '../../server/export/java/project.ts';
 import { chainedSourceJob } from '../support/chainedSourceJobs.ts';
 import { jobsIn, readFixture } from '../support/paths.ts';
 import { randomJob } from '../support/randomJobs.ts';
 import { differenceFromFlink } from '../support/recorded.ts';
+import { answersOf } from './ask.ts';
 import { compiled } from './compiled.ts';
 import { everyForm, TESTED_VERSIONS, testProgram } from './host.ts';
 
@@ -39,17 +41,14 @@ async function planExports(jobs: { name: string; text: string }[], version: stri
     [],
   );
 
-  const { jdk, classPath } = await compiled(projects);
-  const planned: PlannedText[] = [];
-  const said: string[] = [];
-  await runProgram<PlannedText>(jdk, classPath, testProgram('PlanExports'), {
+  const { classPath } = await compiled(projects);
+  const answers = await answersOf(classPath, testProgram('PlanExports'), {
     requests: projects.map(({ mainClass }) => ({ mainClass })),
+    answer: v.object({ answer: FlinkAnswer, graph: v.optional(JarGraph) }),
     jvmFlags: ['-Xss256m'],
-    onLine: (line) => said.push(line),
-    onAnswer: (answer) => planned.push({ ...exported[planned.length]!, ...answer }),
   });
-  assert.equal(planned.length, exported.length, said.join('\n'));
-  return planned;
+  assert.equal(answers.length, exported.length);
+  return exported.map((job, index) => ({ ...job, ...answers[index]! }));
 }
 
 const idsOf = ({ plan }: TextAnalysis) => plan!.jobGraph.vertices.map(({ id, name }) => `${id} ${name}`).sort();

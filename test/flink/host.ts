@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { JvmHost } from '../../client/jvm/host.ts';
 import { readFixture, ROOT } from '../support/paths.ts';
 
-export const HOST: JvmHost = { javaFolder: join(ROOT, 'client', 'jvm', 'java') };
+export const HOST: JvmHost = { javaFolder: join(ROOT, 'jvm') };
 
 /** The oldest and the newest. */
 export const TESTED_VERSIONS = ['1.20', '2.2'] as const;

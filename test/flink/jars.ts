@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { harnessClassPath } from '../../client/jvm/harness.ts';
+import { flinkClassPath } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
@@ -45,7 +45,7 @@ export async function jarFrom(
   const connector = { groupId: 'org.apache.flink', artifactId: 'flink-connector-kafka', version: release.kafka };
   const bundled = kafka ? await resolveClassPath(jdk, release.flink, [connector], 'Fetching Kafka', HOST) : [];
   for (const jar of bundled) cpSync(jar, join(folder, 'classes', 'lib', basename(jar)));
-  const classPath = [...(await harnessClassPath(jdk, release, HOST, libraries)), ...bundled];
+  const classPath = [...(await flinkClassPath(jdk, release, HOST, libraries)), ...bundled];
   assert.deepEqual(await compile(jdk, folder, ['App.java'], classPath, HOST), []);
   const main = manifest ? ['--main-class', 'App'] : [];
   const args = ['--create', '--no-compress', '--file', 'my app.jar', ...main, '-C', 'classes', '.'];

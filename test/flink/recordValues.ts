@@ -1,12 +1,14 @@
 /** Records which values each Flink version refuses, in test/fixtures/observed/values.jsonl. */
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
-import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
+import * as v from 'valibot';
+import { flinkClassPath } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
 import { SUPPORTED_VERSIONS } from '../../server/job/versions.ts';
 import { releaseOf } from '../../server/export/java/releases.ts';
 import { fixture } from '../support/paths.ts';
+import { answersOf } from './ask.ts';
 import { HOST, testProgram } from './host.ts';
 
 const VALUES = {
@@ -64,14 +66,13 @@ const lines: string[] = [];
 for (const flink of SUPPORTED_VERSIONS) {
   const classPath = await (flink === '1.12'
     ? resolveClassPath(jdk, '1.12.7', CLIENTS_1_12, 'Fetching Flink 1.12.7', HOST)
-    : harnessClassPath(jdk, releaseOf(flink), HOST));
-  const answers: { refused?: string }[] = [];
-  await runProgram<{ refused?: string }>(jdk, classPath, testProgram('Values'), {
+    : flinkClassPath(jdk, releaseOf(flink), HOST));
+  const answers = await answersOf(classPath, testProgram('Values'), {
     requests: trials,
+    answer: v.object({ refused: v.optional(v.string()) }),
     jvmFlags: ['-Xmx1g', '-XX:MaxDirectMemorySize=3g', '-XX:TieredStopAtLevel=1'],
-    onLine: () => {},
-    onAnswer: (answer) => console.log(flink, answers.push(answer), answer.refused ?? 'runs'),
   });
+  console.log(`${flink}: ${answers.filter(({ refused }) => refused).length} of ${answers.length} refused`);
   assert.equal(answers.length, trials.length);
   lines.push(...trials.map(({ text }, index) => `${JSON.stringify({ flink, text, ...answers[index] })}\n`));
 }

@@ -1,7 +1,8 @@
 /** Restores savepoints on real Flink, many in one JVM. */
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { harnessClassPath, runProgram } from '../../client/jvm/harness.ts';
+import * as v from 'valibot';
+import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { isBounded, labelOf } from '../../server/sources/sluice/compile/transformations.ts';
@@ -9,7 +10,14 @@ import type { FlinkVersion } from '../../server/job/versions.ts';
 import { releaseOf } from '../../server/export/java/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import type { Restore, Trial } from '../support/restores.ts';
+import { answersOf } from './ask.ts';
 import { HOST, testProgram } from './host.ts';
+
+const Answer = v.object({
+  finished: v.optional(v.array(v.string())),
+  got: v.optional(v.record(v.string(), v.array(v.string()))),
+  error: v.optional(v.string()),
+});
 
 /** Only the file's own words go in, and nothing of the model. */
 function requestOf(text: string, finishing: Trial['finishing'] = {}) {
@@ -28,7 +36,7 @@ function requestOf(text: string, finishing: Trial['finishing'] = {}) {
 /** Trials in a row with one old job share its savepoint. */
 export async function restoreOnFlink(version: FlinkVersion, trials: Trial[]): Promise<Restore[]> {
   const jdk = await findJdk(HOST);
-  const classPath = await harnessClassPath(jdk, releaseOf(version), HOST);
+  const classPath = await harnessClassPath(jdk, 'run', releaseOf(version), HOST);
   // Flink's tasks cannot load the classes of a program that is run from its source.
   const folder = tempFolder();
   assert.deepEqual(
@@ -42,18 +50,16 @@ export async function restoreOnFlink(version: FlinkVersion, trials: Trial[]): Pr
     if (last?.old !== old || last.finishing !== finishing) requests.push({ old: requestOf(old, finishing), new: [] });
     requests.at(-1)!.new.push(requestOf(next));
   });
-  const restores: Restore[] = [];
-  const said: string[] = [];
-  await runProgram<Omit<Restore, keyof Trial>>(jdk, [join(folder, 'classes'), ...classPath], 'Restores', {
+  const answers = await answersOf([join(folder, 'classes'), ...classPath], 'Restores', {
     requests,
+    answer: Answer,
     jvmFlags: ['-Xmx1500m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'],
-    onLine: (line) => said.push(line),
-    onAnswer(answer) {
-      // Ids of jobs and paths differ from run to run.
-      const error = answer.error?.replace(/file:\S+|CheckpointMetadata@\w+/g, '…').slice(0, 200);
-      restores.push({ ...trials[restores.length]!, ...answer, error });
-    },
   });
-  assert.equal(restores.length, trials.length, `${trials[restores.length]?.old}\n${said.slice(0, 40).join('\n')}`);
-  return restores;
+  assert.equal(answers.length, trials.length);
+  return trials.map((trial, index) => ({
+    ...trial,
+    ...answers[index],
+    // Ids of jobs and paths differ from run to run.
+    error: answers[index]?.error?.replace(/file:\S+|CheckpointMetadata@\w+/g, '…').slice(0, 200),
+  }));
 }

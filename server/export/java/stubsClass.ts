@@ -159,7 +159,7 @@ ${importsOf(release)}
  * Stand-ins for the steps that have no body yet. Flink can plan a job with them, but each throws when it runs.
  * Delete this class once the job uses none.
  */
-@SuppressWarnings({"deprecation", "rawtypes"})
+@SuppressWarnings({"deprecation", "rawtypes", "serial"})
 final class ${className} {
 
     private ${className}() {}

@@ -27,6 +27,7 @@ import org.apache.kafka.common.utils.Time;
 
 /** One Kafka node on loopback. It answers each line of standard input with one of JSON, and ends when that input does. */
 public final class Broker {
+
     private static final String LOOPBACK = "127.0.0.1";
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -38,12 +39,16 @@ public final class Broker {
             var input = new BufferedReader(new InputStreamReader(System.in));
             for (String line; (line = input.readLine()) != null; ) {
                 JsonNode request = JSON.readTree(line);
-                System.out.println(JSON.writeValueAsString(switch (request.get("do").asText()) {
-                    case "create" -> create(admin, servers, request);
-                    case "read" -> read(servers, request);
-                    case "offsets" -> offsets(admin, request);
-                    default -> throw new IllegalArgumentException(line);
-                }));
+                System.out.println(
+                    JSON.writeValueAsString(
+                        switch (request.get("do").asText()) {
+                            case "create" -> create(admin, servers, request);
+                            case "read" -> read(servers, request);
+                            case "offsets" -> offsets(admin, request);
+                            default -> throw new IllegalArgumentException(line);
+                        }
+                    )
+                );
             }
         } catch (Throwable e) {
             e.printStackTrace();
@@ -71,15 +76,23 @@ public final class Broker {
         config.put("log.cleaner.dedupe.buffer.size", "2097152");
         // On a busy machine the node would otherwise take itself for dead.
         config.put("broker.session.timeout.ms", "120000");
-        for (String key : List.of("offsets.topic.replication.factor", "offsets.topic.num.partitions",
-                "transaction.state.log.replication.factor", "transaction.state.log.min.isr", "transaction.state.log.num.partitions"))
+        for (String key : List.of(
+            "offsets.topic.replication.factor",
+            "offsets.topic.num.partitions",
+            "transaction.state.log.replication.factor",
+            "transaction.state.log.min.isr",
+            "transaction.state.log.num.partitions"
+        ))
             config.put(key, "1");
 
         Path file = folder.resolve("server.properties");
         try (var out = Files.newOutputStream(file)) {
             config.store(out, null);
         }
-        StorageTool.execute(new String[] {"format", "-t", Uuid.randomUuid().toString(), "-c", file.toString()}, System.err);
+        StorageTool.execute(
+            new String[] { "format", "-t", Uuid.randomUuid().toString(), "-c", file.toString() },
+            System.err
+        );
         new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM).startup();
         return clients;
     }
@@ -87,35 +100,61 @@ public final class Broker {
     /** Every partition gets a record for each timestamp, whose value is the topic's name. */
     private static boolean create(Admin admin, String servers, JsonNode request) throws Exception {
         List<NewTopic> topics = new ArrayList<>();
-        request.get("topics").properties().forEach(topic -> topics.add(new NewTopic(topic.getKey(), topic.getValue().asInt(), (short) 1)));
+        request
+            .get("topics")
+            .properties()
+            .forEach(topic -> topics.add(new NewTopic(topic.getKey(), topic.getValue().asInt(), (short) 1)));
         admin.createTopics(topics).all().get();
         Map<String, Object> config = Map.of("bootstrap.servers", servers, "linger.ms", "0");
         try (var producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
             for (NewTopic topic : topics)
-                for (int partition = 0; partition < topic.numPartitions(); partition++)
-                    for (JsonNode timestamp : request.get("timestamps"))
-                        producer.send(new ProducerRecord<>(topic.name(), partition, timestamp.asLong(), null, topic.name())).get();
+                for (
+                    int partition = 0;
+                    partition < topic.numPartitions();
+                    partition++
+                ) for (JsonNode timestamp : request.get("timestamps"))
+                    producer
+                        .send(new ProducerRecord<>(topic.name(), partition, timestamp.asLong(), null, topic.name()))
+                        .get();
         }
         return true;
     }
 
     /** All that partition 0 holds by now. */
     private static List<String> read(String servers, JsonNode request) {
-        Map<String, Object> config = Map.of("bootstrap.servers", servers, "auto.offset.reset", "earliest",
-                "fetch.max.wait.ms", "10", "isolation.level", request.get("isolation").asText());
+        Map<String, Object> config = Map.of(
+            "bootstrap.servers",
+            servers,
+            "auto.offset.reset",
+            "earliest",
+            "fetch.max.wait.ms",
+            "10",
+            "isolation.level",
+            request.get("isolation").asText()
+        );
         try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
             var partition = new TopicPartition(request.get("topic").asText(), 0);
             consumer.assign(List.of(partition));
             List<String> values = new ArrayList<>();
-            for (long end = consumer.endOffsets(List.of(partition)).get(partition); consumer.position(partition) < end; )
-                consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+            for (
+                long end = consumer.endOffsets(List.of(partition)).get(partition);
+                consumer.position(partition) < end;
+
+            ) consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
             return values;
         }
     }
 
     /** The sum of a group's committed offsets. */
     private static long offsets(Admin admin, JsonNode request) throws Exception {
-        var offsets = admin.listConsumerGroupOffsets(request.get("group").asText()).partitionsToOffsetAndMetadata().get();
-        return offsets.values().stream().mapToLong(offset -> offset.offset()).sum();
+        var offsets = admin
+            .listConsumerGroupOffsets(request.get("group").asText())
+            .partitionsToOffsetAndMetadata()
+            .get();
+        return offsets
+            .values()
+            .stream()
+            .mapToLong(offset -> offset.offset())
+            .sum();
     }
 }

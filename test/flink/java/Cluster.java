@@ -1,9 +1,10 @@
 import org.apache.flink.configuration.Configuration;
-import sluice.Json;
-import sluice.LocalCluster;
+import sluice.core.Json;
+import sluice.run.LocalCluster;
 
 /** A session cluster that lasts until standard input ends. */
 public final class Cluster {
+
     public static void main(String[] args) throws Exception {
         var request = Json.next();
         Configuration config = LocalCluster.localised(new Configuration(), Json.configuration(request.get("config")));

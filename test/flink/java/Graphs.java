@@ -21,17 +21,19 @@ import org.apache.flink.streaming.api.transformations.MultipleInputTransformatio
 import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import sluice.GraphReport;
-import sluice.Json;
+import sluice.core.Json;
+import sluice.datastream.GraphReport;
 
 /** Answers with the report and the REST plan of each of a few jobs. */
 public final class Graphs {
+
     private interface Program {
         void run(StreamExecutionEnvironment env) throws Exception;
     }
 
     /** Keeps the job that a program submits, and stops the program there. */
     private static final class Capturing extends StreamExecutionEnvironment {
+
         StreamGraph graph;
 
         Capturing(Configuration config) {
@@ -46,6 +48,7 @@ public final class Graphs {
     }
 
     private static final class NeverRun extends AbstractStreamOperatorFactory<Long> {
+
         private static final long serialVersionUID = 1;
 
         @Override
@@ -94,7 +97,7 @@ public final class Graphs {
         }
         Map<String, Object> graph = GraphReport.of(env.graph, config);
         Object plan = graph.containsKey("rejected") ? null : restPlan(env.graph.getJobGraph());
-        Json.send(Json.object("name", name, "graph", graph, "plan", plan));
+        Json.send(Json.object("name", name).with("graph", graph).with("plan", plan));
     }
 
     /** What `/jobs/:id/plan` has under `plan`. Flink 1.20 makes it as text, and 2.2 as an object. */
@@ -117,18 +120,38 @@ public final class Graphs {
 
     /** A chain that branches, slot sharing and co-location groups, and edges of both patterns. */
     private static void groups(StreamExecutionEnvironment env) throws Exception {
-        var parsed = numbers(env, "numbers").map(n -> n).name("parse").uid("parse");
-        parsed.filter(n -> true).name("audit").sinkTo(new DiscardingSink<>()).name("log");
-        var sum = parsed.map(n -> n).name("clean").keyBy(n -> n % 2).reduce(Long::sum).name("sum");
+        var parsed = numbers(env, "numbers")
+            .map(n -> n)
+            .name("parse")
+            .uid("parse");
+        parsed
+            .filter(n -> true)
+            .name("audit")
+            .sinkTo(new DiscardingSink<>())
+            .name("log");
+        var sum = parsed
+            .map(n -> n)
+            .name("clean")
+            .keyBy(n -> n % 2)
+            .reduce(Long::sum)
+            .name("sum");
         sum.setMaxParallelism(16).slotSharingGroup("cpu").getTransformation().setCoLocationGroupKey("pair");
-        var wide = sum.rescale().map(n -> n).name("wide").setParallelism(4);
+        var wide = sum
+            .rescale()
+            .map(n -> n)
+            .name("wide")
+            .setParallelism(4);
         wide.getTransformation().setCoLocationGroupKey("pair");
         wide.sinkTo(new DiscardingSink<>()).name("out").setParallelism(1);
         env.execute();
     }
 
     private static void chainedSources(StreamExecutionEnvironment env) throws Exception {
-        merge(env, numbers(env, "left"), numbers(env, "right")).map(n -> n).name("after").sinkTo(new DiscardingSink<>()).name("out");
+        merge(env, numbers(env, "left"), numbers(env, "right"))
+            .map(n -> n)
+            .name("after")
+            .sinkTo(new DiscardingSink<>())
+            .name("out");
         env.execute();
     }
 
@@ -137,14 +160,19 @@ public final class Graphs {
         var shared = numbers(env, "shared");
         shared.sinkTo(new DiscardingSink<>()).name("copy");
         merge(
-                env,
-                numbers(env, "shuffled").rebalance(),
-                numbers(env, "chained"),
-                numbers(env, "mapped").map(n -> n).name("before"),
-                numbers(env, "unchainable").disableChaining(),
-                numbers(env, "elsewhere").slotSharingGroup("other"),
-                shared)
-            .rebalance().sinkTo(new DiscardingSink<>()).name("out");
+            env,
+            numbers(env, "shuffled").rebalance(),
+            numbers(env, "chained"),
+            numbers(env, "mapped")
+                .map(n -> n)
+                .name("before"),
+            numbers(env, "unchainable").disableChaining(),
+            numbers(env, "elsewhere").slotSharingGroup("other"),
+            shared
+        )
+            .rebalance()
+            .sinkTo(new DiscardingSink<>())
+            .name("out");
         env.execute();
     }
 
@@ -161,9 +189,11 @@ public final class Graphs {
         numbers(env, "numbers")
             .keyBy(n -> n % 2)
             .window(GlobalWindows.createWithEndOfStreamTrigger())
-            .reduce(Long::sum).name("total")
+            .reduce(Long::sum)
+            .name("total")
             .rebalance()
-            .sinkTo(new DiscardingSink<>()).name("out");
+            .sinkTo(new DiscardingSink<>())
+            .name("out");
         env.execute();
     }
 
@@ -181,8 +211,9 @@ public final class Graphs {
 
     private static void tableJoin(StreamExecutionEnvironment env) {
         shop(env).executeSql(
-            "INSERT INTO report SELECT /*+ BROADCAST(customers, products) */ name, title FROM orders"
-                + " JOIN customers ON customer = customers.id JOIN products ON product = products.id");
+            "INSERT INTO report SELECT /*+ BROADCAST(customers, products) */ name, title FROM orders" +
+                " JOIN customers ON customer = customers.id JOIN products ON product = products.id"
+        );
     }
 
     /** Two operators in a row need the same key, and the second one cannot chain. */
@@ -190,14 +221,19 @@ public final class Graphs {
         var tables = shop(env);
         tables.getConfig().set("table.optimizer.multiple-input-enabled", "false");
         tables.executeSql(
-            "INSERT INTO report SELECT name, CAST(total AS STRING) FROM customers"
-                + " JOIN (SELECT customer, COUNT(*) AS total FROM orders GROUP BY customer) ON customer = id");
+            "INSERT INTO report SELECT name, CAST(total AS STRING) FROM customers" +
+                " JOIN (SELECT customer, COUNT(*) AS total FROM orders GROUP BY customer) ON customer = id"
+        );
     }
 
     /** Flink finds this fault only when it makes the job graph. */
     private static void rejected(StreamExecutionEnvironment env) throws Exception {
         var first = numbers(env, "numbers");
-        var second = first.rebalance().map(n -> n).name("apart").slotSharingGroup("other");
+        var second = first
+            .rebalance()
+            .map(n -> n)
+            .name("apart")
+            .slotSharingGroup("other");
         first.getTransformation().setCoLocationGroupKey("pair");
         second.getTransformation().setCoLocationGroupKey("pair");
         env.execute();

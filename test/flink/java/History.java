@@ -1,9 +1,10 @@
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.HistoryServer;
-import sluice.Json;
+import sluice.core.Json;
 
 /** A history server on loopback that lasts until standard input ends. */
 public final class History {
+
     public static void main(String[] args) throws Exception {
         Configuration config = Json.configuration(Json.next());
         config.setString("historyserver.web.address", "127.0.0.1");

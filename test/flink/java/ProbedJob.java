@@ -17,9 +17,11 @@ import org.apache.flink.util.Collector;
 
 /** Makes a file's calls on Flink's API. Sources, `reduce` and steps with `stateful: true` become probes. */
 final class ProbedJob {
+
     private ProbedJob() {}
 
     private static final class Idle extends KeyedProcessFunction<String, String, String> {
+
         @Override
         public void processElement(String value, Context context, Collector<String> out) {}
     }
@@ -33,7 +35,12 @@ final class ProbedJob {
         }
     }
 
-    private static DataStream<String> make(StreamExecutionEnvironment env, int run, JsonNode call, List<DataStream<String>> inputs) {
+    private static DataStream<String> make(
+        StreamExecutionEnvironment env,
+        int run,
+        JsonNode call,
+        List<DataStream<String>> inputs
+    ) {
         DataStream<String> in = inputs.isEmpty() ? null : inputs.get(0);
         String name = call.path("name").asText();
         return switch (call.get("kind").asText()) {
@@ -42,7 +49,12 @@ final class ProbedJob {
             case "rebalance" -> in.rebalance();
             case "rescale" -> in.rescale();
             case "source" -> {
-                var source = new Probes.Named(run, name, call.get("bounded").asBoolean(), call.path("finishing").asInt());
+                var source = new Probes.Named(
+                    run,
+                    name,
+                    call.get("bounded").asBoolean(),
+                    call.path("finishing").asInt()
+                );
                 yield configure(env.fromSource(source, WatermarkStrategy.noWatermarks(), name, Types.STRING), call);
             }
             case "sink" -> {
@@ -55,8 +67,11 @@ final class ProbedJob {
 
     private static SingleOutputStreamOperator<String> operator(DataStream<String> in, int run, JsonNode call) {
         String kind = call.get("kind").asText();
-        if (kind.equals("reduce") || call.path("stateful").asBoolean())
-            return in.transform(kind, Types.STRING, new Probes.Stateful(run, call.get("name").asText()));
+        if (kind.equals("reduce") || call.path("stateful").asBoolean()) return in.transform(
+            kind,
+            Types.STRING,
+            new Probes.Stateful(run, call.get("name").asText())
+        );
         return switch (kind) {
             case "map", "operator" -> in.map(value -> value, Types.STRING);
             case "filter" -> in.filter(value -> true);
@@ -68,12 +83,15 @@ final class ProbedJob {
 
     private static void sink(DataStream<String> in, JsonNode call) {
         var hashes = CustomSinkOperatorUidHashes.builder()
-                .setWriterUidHash(call.path("uidHash").textValue())
-                .setCommitterUidHash(call.path("committerUidHash").textValue())
-                .build();
+            .setWriterUidHash(call.path("uidHash").textValue())
+            .setCommitterUidHash(call.path("committerUidHash").textValue())
+            .build();
         DataStreamSink<String> sink = switch (call.get("variant").asText()) {
             case "print" -> call.has("uidHash") ? in.print().setUidHash(call.get("uidHash").asText()) : in.print();
-            case "file" -> in.sinkTo(FileSink.forRowFormat(new Path("out"), new SimpleStringEncoder<String>()).build(), hashes);
+            case "file" -> in.sinkTo(
+                FileSink.forRowFormat(new Path("out"), new SimpleStringEncoder<String>()).build(),
+                hashes
+            );
             default -> in.sinkTo(new DiscardingSink<>(), hashes);
         };
         configure(sink.getTransformation(), call);
@@ -95,9 +113,11 @@ final class ProbedJob {
                 case "parallelism" -> step.setParallelism(value.asInt());
                 case "maxParallelism" -> step.setMaxParallelism(value.asInt());
                 case "slotSharingGroup" -> step.setSlotSharingGroup(value.asText());
-                case "chaining" -> ((PhysicalTransformation<?>) step)
-                        .setChainingStrategy(value.asText().equals("head") ? ChainingStrategy.HEAD : ChainingStrategy.NEVER);
-                default -> {}
+                case "chaining" -> ((PhysicalTransformation<?>) step).setChainingStrategy(
+                    value.asText().equals("head") ? ChainingStrategy.HEAD : ChainingStrategy.NEVER
+                );
+                default -> {
+                }
             }
         });
     }

@@ -18,6 +18,7 @@ import org.apache.flink.streaming.api.operators.StreamMap;
 
 /** Operators whose state is their own name. When one starts, it notes the names that it finds. No record ever flows. */
 final class Probes {
+
     static final String NOTHING = "-";
     /** By run, so that a task that is slow to stop cannot write into the next one. */
     private static final Map<Integer, Map<String, Set<String>>> FOUND = new ConcurrentHashMap<>();
@@ -33,6 +34,7 @@ final class Probes {
     }
 
     static final class Stateful extends StreamMap<String, String> {
+
         private static final int KEYS = 64;
         private final int run;
         private final String name;
@@ -47,7 +49,9 @@ final class Probes {
         public void initializeState(StateInitializationContext context) throws Exception {
             Set<String> found = foundBy(run, name);
             if (!(getKeyedStateBackend() instanceof AbstractKeyedStateBackend<?> backend)) {
-                var state = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("name", Types.STRING));
+                var state = context
+                    .getOperatorStateStore()
+                    .getListState(new ListStateDescriptor<>("name", Types.STRING));
                 state.get().forEach(found::add);
                 state.update(List.of(name));
                 return;
@@ -57,7 +61,11 @@ final class Probes {
             var task = getRuntimeContext().getTaskInfo();
             for (int number = 0; number < KEYS; number++) {
                 String key = "key " + number;
-                int subtask = KeyGroupRangeAssignment.assignKeyToParallelOperator(key, backend.getNumberOfKeyGroups(), task.getNumberOfParallelSubtasks());
+                int subtask = KeyGroupRangeAssignment.assignKeyToParallelOperator(
+                    key,
+                    backend.getNumberOfKeyGroups(),
+                    task.getNumberOfParallelSubtasks()
+                );
                 if (subtask != task.getIndexOfThisSubtask()) continue;
                 setCurrentKey(key);
                 found.add(state.value() == null ? NOTHING : state.value());
@@ -68,27 +76,56 @@ final class Probes {
 
     record Split(String splitId) implements SourceSplit {}
 
-    private record AsText<T>(Function<T, String> write, Function<String, T> read) implements SimpleVersionedSerializer<T> {
-        public int getVersion() { return 1; }
-        public byte[] serialize(T value) { return write.apply(value).getBytes(StandardCharsets.UTF_8); }
-        public T deserialize(int version, byte[] bytes) { return read.apply(new String(bytes, StandardCharsets.UTF_8)); }
+    private record AsText<T>(
+        Function<T, String> write,
+        Function<String, T> read
+    ) implements SimpleVersionedSerializer<T> {
+        public int getVersion() {
+            return 1;
+        }
+
+        public byte[] serialize(T value) {
+            return write.apply(value).getBytes(StandardCharsets.UTF_8);
+        }
+
+        public T deserialize(int version, byte[] bytes) {
+            return read.apply(new String(bytes, StandardCharsets.UTF_8));
+        }
     }
 
     /** Its first {@code finishing} subtasks end at once, and the others never do. */
     record Named(int run, String name, boolean bounded, int finishing) implements Source<String, Split, String> {
-        public Boundedness getBoundedness() { return bounded ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED; }
-        public SimpleVersionedSerializer<Split> getSplitSerializer() { return new AsText<>(Split::splitId, Split::new); }
-        public SimpleVersionedSerializer<String> getEnumeratorCheckpointSerializer() { return new AsText<>(text -> text, text -> text); }
-        public SplitEnumerator<Split, String> createEnumerator(SplitEnumeratorContext<Split> context) { return restoreEnumerator(context, NOTHING); }
+        public Boundedness getBoundedness() {
+            return bounded ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+        }
+
+        public SimpleVersionedSerializer<Split> getSplitSerializer() {
+            return new AsText<>(Split::splitId, Split::new);
+        }
+
+        public SimpleVersionedSerializer<String> getEnumeratorCheckpointSerializer() {
+            return new AsText<>(text -> text, text -> text);
+        }
+
+        public SplitEnumerator<Split, String> createEnumerator(SplitEnumeratorContext<Split> context) {
+            return restoreEnumerator(context, NOTHING);
+        }
 
         public SplitEnumerator<Split, String> restoreEnumerator(SplitEnumeratorContext<Split> context, String state) {
             foundBy(run, name + "/enumerator").add(state);
             return new SplitEnumerator<>() {
-                public String snapshotState(long checkpoint) { return name; }
+                public String snapshotState(long checkpoint) {
+                    return name;
+                }
+
                 public void start() {}
+
                 public void handleSplitRequest(int subtask, String host) {}
+
                 public void addSplitsBack(List<Split> splits, int subtask) {}
+
                 public void addReader(int subtask) {}
+
                 public void close() {}
             };
         }
@@ -96,13 +133,29 @@ final class Probes {
         public SourceReader<String, Split> createReader(SourceReaderContext context) {
             boolean ends = context.getIndexOfSubtask() < finishing;
             return new SourceReader<>() {
-                public InputStatus pollNext(ReaderOutput<String> output) { return ends ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE; }
-                public CompletableFuture<Void> isAvailable() { return ends ? CompletableFuture.completedFuture(null) : new CompletableFuture<>(); }
-                public List<Split> snapshotState(long checkpoint) { return List.of(new Split(name)); }
-                public void addSplits(List<Split> splits) { splits.forEach(split -> foundBy(run, name).add(split.splitId())); }
+                public InputStatus pollNext(ReaderOutput<String> output) {
+                    return ends ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+                }
+
+                public CompletableFuture<Void> isAvailable() {
+                    return ends ? CompletableFuture.completedFuture(null) : new CompletableFuture<>();
+                }
+
+                public List<Split> snapshotState(long checkpoint) {
+                    return List.of(new Split(name));
+                }
+
+                public void addSplits(List<Split> splits) {
+                    splits.forEach(split -> foundBy(run, name).add(split.splitId()));
+                }
+
                 // A source that had finished gets a reader too, but never starts it.
-                public void start() { foundBy(run, name); }
+                public void start() {
+                    foundBy(run, name);
+                }
+
                 public void notifyNoMoreSplits() {}
+
                 public void close() {}
             };
         }

@@ -12,14 +12,15 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.util.ExceptionUtils;
-import sluice.Json;
-import sluice.LocalCluster;
+import sluice.core.Json;
+import sluice.run.LocalCluster;
 
 /**
  * Takes a savepoint of all cases of an old jar, and restores each case of a new jar from it. A case puts its first count
  * in the system property "first NAME".
  */
 public final class RestoreJars {
+
     public static void main(String[] args) throws Exception {
         JsonNode request = Json.next();
         List<String> cases = new ArrayList<>();
@@ -29,7 +30,8 @@ public final class RestoreJars {
 
         JobGraph old = graphOf(request.get("old").asText(), config);
         CompletableFuture<JobResult> ended = start(cluster, old);
-        for (String name : cases) if (firstCount(name, ended) == null) throw new IllegalStateException(failureOf(ended));
+        for (String name : cases)
+            if (firstCount(name, ended) == null) throw new IllegalStateException(failureOf(ended));
         String folder = new File("savepoints").getAbsoluteFile().toURI().toString();
         String savepoint = cluster.triggerSavepoint(old.getJobID(), folder, true, SavepointFormatType.CANONICAL).get();
         ended.get();
@@ -40,7 +42,11 @@ public final class RestoreJars {
             next.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint, true));
             ended = start(cluster, next);
             Long count = firstCount(name, ended);
-            Json.send(Json.object("name", name, "count", count, "failure", count == null ? failureOf(ended) : null));
+            Json.send(
+                Json.object("name", name)
+                    .with("count", count)
+                    .with("failure", count == null ? failureOf(ended) : null)
+            );
             if (count != null) cluster.cancelJob(next.getJobID());
             ended.get();
         }

@@ -11,20 +11,24 @@ import org.apache.flink.runtime.jobgraph.*;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import sluice.Json;
-import sluice.LocalCluster;
+import sluice.core.Json;
+import sluice.run.LocalCluster;
 
 /** For each request, takes a savepoint of its old job, starts each of its new jobs from that, and says what they found. */
 public final class Restores {
+
     private static MiniCluster cluster;
     private static int runs;
 
     private record Run(int number, JobGraph graph) {
-        JobID id() { return graph.getJobID(); }
+        JobID id() {
+            return graph.getJobID();
+        }
     }
 
     /** Flink would not start the job, or one of its tasks failed. */
     private static final class Refused extends Exception {
+
         Refused(Throwable failure) {
             super(rootOf(failure).toString());
         }
@@ -36,12 +40,20 @@ public final class Restores {
 
     public static void main(String[] args) throws Exception {
         // Small buffers let two tasks of over 128 subtasks each be wired all to all.
-        var local = Configuration.fromMap(Map.of(
-                "taskmanager.memory.segment-size", "4kb",
-                "taskmanager.memory.network.min", "400mb",
-                "taskmanager.memory.network.max", "400mb",
-                "heartbeat.timeout", "600000",
-                "pekko.ask.timeout", "5 min"));
+        var local = Configuration.fromMap(
+            Map.of(
+                "taskmanager.memory.segment-size",
+                "4kb",
+                "taskmanager.memory.network.min",
+                "400mb",
+                "taskmanager.memory.network.max",
+                "400mb",
+                "heartbeat.timeout",
+                "600000",
+                "pekko.ask.timeout",
+                "5 min"
+            )
+        );
         cluster = LocalCluster.start(LocalCluster.localised(new Configuration(), local), 1, 600);
         for (var request = Json.next(); request != null; request = Json.next()) {
             Run old = start(request.get("old"), null);
@@ -60,7 +72,9 @@ public final class Restores {
             Run run = start(job, savepoint);
             stop(run);
             Map<String, Set<String>> got = new TreeMap<>();
-            Probes.foundIn(run.number()).forEach((name, found) -> got.put(name, found.isEmpty() ? Set.of(Probes.NOTHING) : new TreeSet<>(found)));
+            Probes.foundIn(run.number()).forEach((name, found) ->
+                got.put(name, found.isEmpty() ? Set.of(Probes.NOTHING) : new TreeSet<>(found))
+            );
             answer.put("got", got);
         } catch (Refused refusal) {
             answer.put("error", refusal.getMessage());
@@ -75,16 +89,23 @@ public final class Restores {
         var env = new StreamExecutionEnvironment(config);
         ProbedJob.build(env, ++runs, job.get("calls"));
         Run run = new Run(runs, env.getStreamGraph().getJobGraph());
-        boolean ignoresUnclaimed = Boolean.parseBoolean(config.getString("execution.state-recovery.ignore-unclaimed-state", "false"));
-        if (savepoint != null) run.graph().setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint, ignoresUnclaimed));
+        boolean ignoresUnclaimed = Boolean.parseBoolean(
+            config.getString("execution.state-recovery.ignore-unclaimed-state", "false")
+        );
+        if (savepoint != null) run.graph().setSavepointRestoreSettings(
+            SavepointRestoreSettings.forPath(savepoint, ignoresUnclaimed)
+        );
         cluster.submitJob(run.graph()).get();
         while (true) {
             AccessExecutionGraph graph = cluster.getExecutionGraph(run.id()).get();
-            if (graph.getState() == JobStatus.FAILED)
-                throw new Refused(graph.getFailureInfo().getException().deserializeError(Restores.class.getClassLoader()));
+            if (graph.getState() == JobStatus.FAILED) throw new Refused(
+                graph.getFailureInfo().getException().deserializeError(Restores.class.getClassLoader())
+            );
             boolean isUp = graph.getState() == JobStatus.RUNNING || graph.getState() == JobStatus.FINISHED;
             for (AccessExecutionVertex subtask : graph.getAllExecutionVertices())
-                isUp &= subtask.getExecutionState() == ExecutionState.RUNNING || subtask.getExecutionState() == ExecutionState.FINISHED;
+                isUp &=
+                    subtask.getExecutionState() == ExecutionState.RUNNING ||
+                    subtask.getExecutionState() == ExecutionState.FINISHED;
             if (isUp) return run;
             Thread.sleep(20);
         }
@@ -106,22 +127,35 @@ public final class Restores {
                 int ended = ending.get(from);
                 if (ended == producers) continue;
                 int fed = 0;
-                if (edge.getDistributionPattern() == DistributionPattern.POINTWISE)
-                    while (Math.max((fed + 1) * producers / width, fed * producers / width + 1) <= ended) fed++;
+                if (edge.getDistributionPattern() == DistributionPattern.POINTWISE) while (
+                        Math.max(((fed + 1) * producers) / width, (fed * producers) / width + 1) <= ended
+                    )
+                    fed++;
                 count = Math.min(count, fed);
             }
             ending.put(task, count);
-            if (count == width) finished.addAll(List.of(task.getName().replaceAll("Source: |Sink: |: Writer|: Committer|[()]", "").split(" -> |, ")));
-            for (int index = 0; index < count; index++)
-                while (cluster.getExecutionGraph(run.id()).get().getJobVertex(task.getID()).getTaskVertices()[index].getExecutionState() != ExecutionState.FINISHED)
-                    Thread.sleep(20);
+            if (count == width) finished.addAll(
+                List.of(task.getName().replaceAll("Source: |Sink: |: Writer|: Committer|[()]", "").split(" -> |, "))
+            );
+            for (int index = 0; index < count; index++) while (
+                    cluster
+                        .getExecutionGraph(run.id())
+                        .get()
+                        .getJobVertex(task.getID())
+                        .getTaskVertices()[index]
+                        .getExecutionState() != ExecutionState.FINISHED
+                )
+                Thread.sleep(20);
         }
         return finished;
     }
 
     private static void stop(Run run) throws Exception {
         // It may have finished by itself.
-        cluster.cancelJob(run.id()).exceptionally(tooLate -> null).get();
+        cluster
+            .cancelJob(run.id())
+            .exceptionally(tooLate -> null)
+            .get();
         cluster.requestJobResult(run.id()).get();
     }
 }

@@ -1,6 +1,9 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,6 +21,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Tries values on Flink, one request a line. It uses only what every release from 1.12 on has. */
 public class Values {
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     public static void main(String[] args) throws Exception {
@@ -33,14 +37,18 @@ public class Values {
                 while (cause.getCause() != null) cause = cause.getCause();
                 answer = Map.of("refused", cause.toString());
             }
-            System.out.println("\u0001sluice " + JSON.writeValueAsString(answer));
+            Files.writeString(
+                Path.of(System.getProperty("sluice.answers")),
+                JSON.writeValueAsString(answer) + "\n",
+                StandardOpenOption.APPEND
+            );
         }
         System.exit(0);
     }
 
     private static void runWith(JsonNode settings) throws Exception {
         Configuration config = new Configuration();
-        for (String key : new String[] {"rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host"})
+        for (String key : new String[] { "rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host" })
             config.setString(key, "127.0.0.1");
         config.setString("rest.bind-port", "0");
         config.setString("execution.target", "local");
@@ -72,11 +80,16 @@ public class Values {
         Class<?> assigner = Class.forName("org.apache.flink.streaming.api.windowing.assigners." + name);
         String factory = name.contains("Session") ? "withGap" : "of";
         Class<?> type = Arrays.stream(assigner.getMethods())
-                .filter(method -> method.getName().equals(factory))
-                .findFirst().orElseThrow().getParameterTypes()[0];
+            .filter(method -> method.getName().equals(factory))
+            .findFirst()
+            .orElseThrow()
+            .getParameterTypes()[0];
         Object[] values = new Object[lengths.length];
-        for (int i = 0; i < lengths.length; i++)
-            values[i] = type.getMethod(type == Duration.class ? "ofMillis" : "milliseconds", long.class).invoke(null, lengths[i]);
-        assigner.getMethod(factory, Collections.nCopies(lengths.length, type).toArray(Class[]::new)).invoke(null, values);
+        for (int i = 0; i < lengths.length; i++) values[i] = type
+            .getMethod(type == Duration.class ? "ofMillis" : "milliseconds", long.class)
+            .invoke(null, lengths[i]);
+        assigner
+            .getMethod(factory, Collections.nCopies(lengths.length, type).toArray(Class[]::new))
+            .invoke(null, values);
     }
 }

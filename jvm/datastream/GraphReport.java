@@ -1,0 +1,53 @@
+package sluice.datastream;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.streaming.api.graph.*;
+import sluice.compat.Fields;
+import sluice.core.Json;
+import sluice.state.JarClasses;
+import sluice.state.StateReport;
+
+/** The facts of a job's stream graph and job graph. server/sources/graph/jarReport.ts has their schema. */
+public final class GraphReport {
+
+    private GraphReport() {}
+
+    /** For a graph whose functions the thread's context class loader can load. */
+    public static Map<String, Object> of(StreamGraph graph, Configuration config) {
+        return of(graph, config, new JarClasses(Thread.currentThread().getContextClassLoader()));
+    }
+
+    static Map<String, Object> of(StreamGraph graph, Configuration config, JarClasses jar) {
+        StateReport states = new StateReport(graph, jar);
+        Map<String, String> settings = new HashMap<>(config.toMap());
+        settings.putAll(graph.getCheckpointConfig().toConfiguration().toMap());
+        Map<Integer, byte[]> ids = new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
+        // Up to Flink 1.20, `setRestartStrategy` leaves no trace in the configuration.
+        Object restarts = Fields.of(graph.getExecutionConfig(), "restartStrategyConfiguration");
+        Map<String, Object> report = Json.object("name", graph.getJobName())
+            .with("config", settings)
+            .with("restarts", restarts == null ? null : restarts.getClass().getSimpleName())
+            .with("batch", graph.getJobType() == JobType.BATCH)
+            .with("dynamic", graph.isDynamic())
+            .with("chaining", graph.isChainingEnabled())
+            .with("parallelism", graph.getExecutionConfig().getParallelism())
+            .with("maxParallelism", graph.getExecutionConfig().getMaxParallelism())
+            .with(
+                "nodes",
+                graph
+                    .getStreamNodes()
+                    .stream()
+                    .sorted(Comparator.comparingInt(StreamNode::getId))
+                    .map(node -> NodeReport.of(graph, node, ids.get(node.getId()), states))
+                    .collect(toList())
+            );
+        report.putAll(JobGraphReport.of(graph, jar.loader()));
+        return report;
+    }
+}

@@ -1,0 +1,115 @@
+package sluice.datastream;
+
+import static java.util.stream.Collectors.toList;
+
+import java.lang.StackWalker.StackFrame;
+import java.util.*;
+import java.util.regex.Pattern;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.*;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.analysis.*;
+import sluice.state.JarClasses;
+
+/**
+ * Tells from a program's bytecode whether it may submit another job after the one that it is submitting, so that the
+ * rest of a program with one job need not be run.
+ */
+final class LaterJobs {
+
+    private static final Pattern PASSES_A_CALL_ON = Pattern.compile(
+        "(?:java\\.lang\\.(?:reflect|invoke)|jdk\\.internal\\.reflect)\\..*"
+    );
+
+    private final JarClasses jar;
+
+    LaterJobs(JarClasses jar) {
+        this.jar = jar;
+    }
+
+    boolean arePossible() {
+        List<StackFrame> stack = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(frames ->
+            frames.collect(toList())
+        );
+        int entry = 0;
+        while (entry < stack.size() && !stack.get(entry).getClassName().endsWith(".PackagedProgram")) entry++;
+        // Another thread is submitting, and the main thread may do anything meanwhile.
+        if (entry == stack.size()) return true;
+        List<JarClasses.Method> methods = stack
+            .subList(0, entry)
+            .stream()
+            .map(frame ->
+                jar.method(JarClasses.nameOf(frame.getDeclaringClass()), frame.getMethodName(), frame.getDescriptor())
+            )
+            .collect(toList());
+        SubmittingCode code = new SubmittingCode(
+            jar,
+            methods
+                .stream()
+                .filter(Objects::nonNull)
+                .map(method -> method.owner().name)
+                .collect(toList())
+        );
+        if (!methods.containsAll(code.callbacks)) return true;
+        boolean isInProgram = false;
+        for (int i = 1; i < entry; i++) {
+            StackFrame frame = stack.get(i);
+            if (methods.get(i) != null) isInProgram = true;
+            // A method such as `forEach` may call the program's code again.
+            else if (isInProgram && !PASSES_A_CALL_ON.matcher(frame.getClassName()).matches()) return true;
+            if (
+                methods.get(i) != null &&
+                submitsAfter(code, methods.get(i), frame.getLineNumber(), stack.get(i - 1).getMethodName())
+            ) return true;
+        }
+        return false;
+    }
+
+    /** Whether a job may follow once the call in that line has returned. */
+    private static boolean submitsAfter(SubmittingCode code, JarClasses.Method method, int line, String callee) {
+        InsnList instructions = method.node().instructions;
+        List<Integer> inLine = new ArrayList<>();
+        int present = -1;
+        for (AbstractInsnNode instruction : instructions)
+            if (instruction instanceof LineNumberNode) present = ((LineNumberNode) instruction).line;
+            else if (instruction instanceof MethodInsnNode && (line < 0 || present == line)) inLine.add(
+                instructions.indexOf(instruction)
+            );
+        List<Integer> named = inLine
+            .stream()
+            .filter(at -> ((MethodInsnNode) instructions.get(at)).name.equals(callee))
+            .collect(toList());
+        Map<Integer, Set<Integer>> successors = successorsIn(method);
+        Set<Integer> seen = new HashSet<>();
+        for (
+            Deque<Integer> open = new ArrayDeque<>(named.isEmpty() ? inLine : named);
+            !open.isEmpty();
+
+        ) for (int next : successors.getOrDefault(open.pop(), Set.of())) {
+            AbstractInsnNode instruction = instructions.get(next);
+            if (invokesReflectively(instruction) || code.submits(instruction)) return true;
+            if (seen.add(next)) open.add(next);
+        }
+        return false;
+    }
+
+    private static boolean invokesReflectively(AbstractInsnNode instruction) {
+        if (!(instruction instanceof MethodInsnNode)) return false;
+        MethodInsnNode call = (MethodInsnNode) instruction;
+        return call.owner.equals("java/lang/reflect/Method") && call.name.equals("invoke");
+    }
+
+    /** Exception handlers are left out: a program that retries a failed job does not have a second job. */
+    private static Map<Integer, Set<Integer>> successorsIn(JarClasses.Method method) {
+        Map<Integer, Set<Integer>> successors = new HashMap<>();
+        try {
+            new Analyzer<>(new BasicInterpreter()) {
+                @Override
+                protected void newControlFlowEdge(int from, int to) {
+                    successors.computeIfAbsent(from, key -> new HashSet<>()).add(to);
+                }
+            }.analyze(method.owner().name, method.node());
+        } catch (AnalyzerException e) {
+            throw new IllegalStateException(e);
+        }
+        return successors;
+    }
+}
