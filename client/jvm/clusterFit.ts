@@ -86,7 +86,8 @@ function underConfig(file: JobFile, real: Overrides | undefined, say: (line: str
 
   const ignored = own.filter((setting) => !counts(setting));
   if (real) {
-    if (program.job.knowsCluster) say("The cluster's own configuration counts, not the file of --config.");
+    if (program.job.origins.clusterSettings === 'cluster')
+      say("The cluster's own configuration counts, not the file of --config.");
     if (inherited.length) say(`The job takes ${listed(inherited.map(pair), 'and', Infinity)} from the cluster.`);
     contradicted(ignored, program, real).forEach((line) => say(line));
   } else if (ignored.length)

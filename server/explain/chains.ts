@@ -61,5 +61,11 @@ export function explainBreak(reason: ChainBreak, edge: StreamEdge, words: Words)
 
 /** Every reason why the edge does not chain; empty when it does. */
 export function explainBreaks({ job, jobGraph }: Plan, edge: StreamEdge): string[] {
-  return breaksAt(jobGraph.chaining, edge).map((reason) => explainBreak(reason, edge, job.words));
+  // A job graph shows where a chain ends, but not whether the program asked for that.
+  const isInferred = job.isAsReported && job.origins.chaining === 'observed';
+  return breaksAt(jobGraph.chaining, edge).map((reason) =>
+    isInferred && (reason === 'targetIsHead' || reason === 'sourceNeverChains')
+      ? 'Flink keeps them apart, and its plan does not say why'
+      : explainBreak(reason, edge, job.words),
+  );
 }

@@ -46,9 +46,12 @@ export function explainIgnoredSetting(job: Job, ignored: IgnoredSetting): string
   return `Flink ignores ${what}: ${whyIgnored(job, ignored)}`;
 }
 
-export function explainIgnoredInChain({ words }: Job, { task, value }: IgnoredInChain): string {
+export function explainIgnoredInChain({ words }: Job, { node, task, value }: IgnoredInChain): string {
+  const wayOut = task.chainedSources.includes(node)
+    ? `give this source a task of its own with ${code(words.disableChaining)}`
+    : `start a new chain here with ${code(words.startNewChain)}`;
   const outcome = value === 'maxParallelism' ? `, so it runs with ${grouped(task.maxParallelism)}` : '';
-  return `Flink ignores ${code(value)} inside a chain: a task takes it from its first operator, ${nameOf(task.head.operator)}${outcome}. Set it there, or start a new chain here with ${code(words.startNewChain)}.`;
+  return `Flink ignores ${code(value)} inside a chain: a task takes it from its first operator, ${nameOf(task.head.operator)}${outcome}. Set it there, or ${wayOut}.`;
 }
 
 export function explainIgnoredExchangeMode({ streamGraph }: Plan): string {

@@ -48,8 +48,10 @@ function* ofEdges(plan: Plan): Generator<Rejection> {
     !setting(job.config, 'execution.checkpointing.unaligned.forced') &&
     expectsCheckpoints(plan) &&
     (rejects === 'always' || setting(job.config, 'execution.checkpointing.mode') === 'EXACTLY_ONCE');
+  // Flink checks the parallelism of `FORWARD` edges before it makes a job graph, so one that it made has passed.
+  const checksForward = !observationOf(job)?.tasks;
   for (const edge of streamGraph.edges) {
-    if (edge.partitioner === 'FORWARD' && edge.source.parallelism !== edge.target.parallelism)
+    if (checksForward && edge.partitioner === 'FORWARD' && edge.source.parallelism !== edge.target.parallelism)
       yield { type: 'forwardMismatch', edge };
     if (edge.partitioner === 'CUSTOM' && unaligned) yield { type: 'customPartitionerUnaligned', edge };
   }

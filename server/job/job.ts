@@ -14,8 +14,6 @@ export type { Partitioner };
 
 export type ExchangeMode = 'pipelined' | 'blocking';
 
-export type ImportFormat = 'executionPlan' | 'restPlan' | 'restJob' | 'jar';
-
 /** Names a call of Flink's API. It is unique in its job, and the same after edits to other calls. */
 export type CallKey = string;
 
@@ -132,17 +130,8 @@ export interface Job extends Configuration {
   taskManagers?: number;
   origins: Origins;
   words: Words;
-  /** TRANSITION: read `origins` instead. */
-  imported?: ImportFormat;
-  /** TRANSITION: read `origins.clusterSettings` instead. */
-  knowsCluster?: boolean;
   /** Read it with `observationOf`, which knows when it is stale. */
   observed?: Observed;
   /** In the order of the calls that made them. */
   transformations: Transformation[];
-}
-
-/** TRANSITION: read `origins` instead. */
-export function isFromPlan({ imported }: Pick<Job, 'imported'>): boolean {
-  return imported !== undefined && imported !== 'jar';
 }

@@ -1,7 +1,8 @@
 /** What each of Flink's formats shows of a job. Nothing else may go by a format's name. */
-import type { ImportFormat } from '../../job/job.ts';
 import type { Origins } from '../../job/origins.ts';
 import type { Words } from '../../job/words.ts';
+
+export type ImportFormat = 'executionPlan' | 'restPlan' | 'restJob' | 'jar';
 
 const ANY_PLAN: Origins = {
   version: 'assumed',
@@ -79,6 +80,7 @@ export const LACKS: Record<ImportFormat, string> = {
 };
 
 export const whatIsLacking = (format: ImportFormat) => `Read from ${FORMAT_NAMES[format]}. ${LACKS[format]}`;
+
 const ON_SINK_HASHES = 'on a `CustomSinkOperatorUidHashes.builder()`, whose result is the second argument of `sinkTo`';
 
 export const JAVA_WORDS: Words = {

@@ -1,7 +1,8 @@
-/** A real job as far as its source tells: what every reader gives and the writer takes. Unset means unknown. */
+/** A real job as far as its source tells. Every reader of plans, jars and clusters gives one. Unset means unknown. */
 import type { Kind, OptionValues } from '../../../grammar/catalogue.ts';
-import type { ExchangeMode, ImportFormat, Partitioner } from '../../job/job.ts';
+import type { ExchangeMode, Partitioner } from '../../job/job.ts';
 import type { ObservedTask } from '../../job/observed.ts';
+import type { ImportFormat } from './formats.ts';
 
 /** The input cannot be imported. The message says why, in words for the user. */
 export class ImportError extends Error {}
@@ -75,7 +76,7 @@ export interface ImportedJob {
   tasks?: ObservedTask<ImportedOperator>[];
   /** Why Flink refused to make the job graph, in its own words. */
   rejection?: string;
-  /** Sentences for the top of the file, after those on what the format lacks. */
+  /** What could not be read or had to be inferred, in sentences. */
   notes: string[];
 }
 

@@ -42,7 +42,7 @@ function observedOf(
 
 /** `faults` and `unsupported` are what is wrong with its settings and its release. */
 export function jobOf(outline: Outline, surroundings: Surroundings = {}) {
-  const { name, format, taskManagers } = outline.job;
+  const { name, taskManagers } = outline.job;
   const settings = Object.entries(outline.config).map(([key, value]) => ({ key, value }));
   const stated = { release: releaseOf(outline.job), taskManagers, settings, origins: originsOf(outline.job) };
   const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
@@ -50,8 +50,6 @@ export function jobOf(outline: Outline, surroundings: Surroundings = {}) {
   const { transformations, placeOf } = transformationsOf(outline, facts.origins);
   const job: Job = {
     name: name?.trim() ? name : undefined,
-    imported: format,
-    knowsCluster: facts.origins.clusterSettings === 'cluster',
     jobId: outline.job.jobId,
     isAsReported: true,
     words: JAVA_WORDS,

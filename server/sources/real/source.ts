@@ -1,19 +1,16 @@
 import type { Source } from '../../analysis/source.ts';
 import type { Finding } from '../../findings/finding.ts';
-import type { ImportFormat } from '../../job/job.ts';
 import type { SettingFault } from '../../job/setting.ts';
 import type { Surroundings } from '../../job/settings.ts';
 import { code } from '../../text/wording.ts';
 import { adviceFor } from './advice.ts';
-import { whatIsLacking } from './formats.ts';
+import { whatIsLacking, type ImportFormat } from './formats.ts';
 import type { ImportedJob } from './importedJob.ts';
 import { jobOf, publicOutlineOf } from './realJob.ts';
 
 /** A plan, a jar or a cluster's job. It has no text, so nothing in it has a place. */
 export interface RealSource extends Source {
   readonly format: ImportFormat;
-  /** Flink's JobID. */
-  readonly jobId?: string;
   /** One paragraph on what its format does not show. */
   readonly lacks: string;
   /** What else could not be read or had to be inferred, in sentences. */
@@ -40,14 +37,13 @@ const unsupportedVersion = (message: string): Finding => ({
 /** `uri` must hold no secret. */
 export function realSource(imported: ImportedJob, uri = '', surroundings: Surroundings = {}): RealSource {
   const outline = publicOutlineOf(imported);
-  const { format, jobId, notes } = outline.job;
+  const { format, notes } = outline.job;
   const { job, faults, unsupported } = jobOf(outline, surroundings);
   const findings = [...(unsupported ? [unsupportedVersion(unsupported)] : []), ...faults.map(invalidConfig)];
   return {
     uri,
     job,
     format,
-    jobId,
     lacks: whatIsLacking(format),
     notes,
     complete: !faults.length,

@@ -145,7 +145,7 @@ describe('completion', () => {
   });
 
   it('offers the values that fit', () => {
-    assert.deepEqual(complete('source a |> map (chaining: ¦').labels, ['head', 'never']);
+    assert.deepEqual(complete('source a |> map (chaining: ¦').labels, ['head', 'never', 'headWithSources']);
     const constants = 'const n = 2\nconst m = n\nconst s = "x"\nconst half = 0.5\n';
     assert.deepEqual(complete(`${constants}source a (parallelism: n¦)`).labels, ['n', 'm']);
     assert.deepEqual(complete('source a (slotSharingGroup: "io") |> map (slotSharingGroup: "¦")').labels, [

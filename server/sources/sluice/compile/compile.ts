@@ -104,8 +104,6 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
   const program: Program = {
     job: {
       name: header?.node.name?.value,
-      imported,
-      knowsCluster: facts.origins.clusterSettings === 'cluster',
       jobId,
       words: wordsOf(header?.options ?? {}),
       ...facts,
