@@ -1,6 +1,6 @@
 /** Running Java from a terminal: progress on standard error, and Ctrl+C. */
 import { constants } from 'node:os';
-import { UnsupportedRelease } from '../../server/export/java/releases.ts';
+import { UnsupportedRelease } from '../../server/flink/releases.ts';
 import { JvmError, type JvmHost } from '../jvm/host.ts';
 import { printable } from '../../server/text/printable.ts';
 import { UsageError } from './usage.ts';

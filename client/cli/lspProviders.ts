@@ -2,7 +2,7 @@
 import { LoadError } from '../../server/lsp/jobs/loader.ts';
 import type { Providers } from '../../server/lsp/jobs/providers.ts';
 import { ClusterError } from '../cluster/clusterError.ts';
-import { SeveralJobs } from '../jvm/jarJobs.ts';
+import { SeveralJobs } from '../../server/sources/jar/jarJobs.ts';
 
 export const PROVIDERS: Providers = {
   async readJar(path, { className, args, job }, tools, { signal, progress }) {

@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import { lineEnd, LineIndex } from '../../grammar/lines.ts';
 import type { Span } from '../../grammar/syntax.ts';
-import { originOf } from '../../server/export/java/fragments.ts';
+import { originOf } from '../../server/export/java/writer/fragments.ts';
 import { SOURCE_FOLDER, type Project } from '../../server/export/java/project.ts';
 import { count, sentence } from '../../server/text/wording.ts';
 import { writeFiles } from './folders.ts';

@@ -9,14 +9,14 @@ import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption } from '../../server/
 import { planJob, type Plan } from '../../server/flink/plan.ts';
 import { findRejections } from '../../server/flink/rejections.ts';
 import { nearestVersion } from '../../server/job/versions.ts';
-import { settingText } from '../../server/export/java/jobClass.ts';
+import { settingText } from '../../server/export/java/files/jobClass.ts';
 import { HIDDEN, isSensitiveKey, masked } from '../../server/text/secrets.ts';
 import { code, count, grouped, listed } from '../../server/text/wording.ts';
 import { Dashboard, Entries, Environment } from '../cluster/answers.ts';
 import type { RestClient } from '../cluster/restClient.ts';
 import { JvmError } from './host.ts';
 import type { JobFile } from './projectOf.ts';
-import { asSubmitted } from './runSettings.ts';
+import { asSubmitted } from '../../server/export/run/settings.ts';
 
 const SCHEDULER = 'jobmanager.scheduler';
 

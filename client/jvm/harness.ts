@@ -1,9 +1,9 @@
 /** Sluice's own Java, which ships as source in `jvm/` and is compiled against the user's Flink release. */
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CORE_LIBRARIES, providedByFlink } from '../../server/export/java/pom.ts';
-import type { Release } from '../../server/export/java/releases.ts';
-import { stubsClass } from '../../server/export/java/stubsClass.ts';
+import { CORE_LIBRARIES, providedByFlink } from '../../server/export/java/files/pom.ts';
+import type { Release } from '../../server/flink/releases.ts';
+import { stubsClass } from '../../server/export/java/files/stubsClass.ts';
 import { cached } from './cache.ts';
 import { digest, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';

@@ -6,13 +6,13 @@ import { DEFAULT_VERSION, nearestVersion, versionsWith } from '../../server/job/
 import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
 import { JarGraph } from '../../server/sources/graph/jarReport.ts';
-import { backendLibraries } from '../../server/export/java/pom.ts';
-import { releaseOf, RUNNABLE_VERSIONS } from '../../server/export/java/releases.ts';
+import { backendLibraries } from '../../server/export/java/files/pom.ts';
+import { releaseOf, RUNNABLE_VERSIONS } from '../../server/flink/releases.ts';
 import { masked, secretsAmong } from '../../server/text/secrets.ts';
 import { listed } from '../../server/text/wording.ts';
 import { harnessClassPath, javaFolderOf } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
-import { chooseJarJob, jobNumber, End, type JobChoice } from './jarJobs.ts';
+import { chooseJarJob, jobNumber, End, type JobChoice } from '../../server/sources/jar/jarJobs.ts';
 import { findJdk, type Jdk } from './jdk.ts';
 import { outputOf } from './processes.ts';
 import { runProgram } from './program.ts';

@@ -1,7 +1,7 @@
 /** The project of a `.sluice` file on disk, with the Java sources beside it. */
 import { basename, dirname, resolve } from 'node:path';
 import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
-import { allJava } from '../../server/export/java/bodies.ts';
+import { allJava } from '../../server/sources/sluice/compile/bodies.ts';
 import { qualifiedNames } from '../../server/text/javaText.ts';
 import { exportProject, type Project } from '../../server/export/java/project.ts';
 import { realPath } from '../realPath.ts';

@@ -14,7 +14,7 @@ import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
 import { runProgram } from './program.ts';
 import { projectOf, type JobFile } from './projectOf.ts';
-import { asSubmitted, localSettings, secretsOf } from './runSettings.ts';
+import { asSubmitted, localSettings, secretsOf } from '../../server/export/run/settings.ts';
 
 const MOST_SUBTASKS = 2000;
 const MOST_NETWORK_MB = 2048;

@@ -14,7 +14,7 @@ import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
 import { maven } from './maven.ts';
 import { projectOf, type JobFile } from './projectOf.ts';
-import { secretsOf, settingsOf } from './runSettings.ts';
+import { secretsOf, settingsOf } from '../../server/export/run/settings.ts';
 
 const SECONDS_TO_SUBMIT = 300;
 

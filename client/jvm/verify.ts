@@ -1,7 +1,7 @@
 /** Asks Flink's own planner about jobs. Those of one release share a JVM. */
 import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
 import { FlinkAnswer } from '../../server/verify/answer.ts';
-import { releaseOf, type Release } from '../../server/export/java/releases.ts';
+import { releaseOf, type Release } from '../../server/flink/releases.ts';
 import { replayOf } from '../../server/verify/replay.ts';
 import { masked, secretsAmong } from '../../server/text/secrets.ts';
 import { harnessClassPath } from './harness.ts';

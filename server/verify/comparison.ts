@@ -5,7 +5,7 @@ import { planJob, type Plan } from '../flink/plan.ts';
 import { VERSIONS } from '../job/versions.ts';
 import { code, count, grouped, listed } from '../text/wording.ts';
 import { tasksJson } from '../export/planJson.ts';
-import { isChain, stepBody } from '../export/java/bodies.ts';
+import { isChain, stepBody } from '../sources/sluice/compile/bodies.ts';
 import type { FlinkAnswer, FlinkPlan, FlinkTask } from './answer.ts';
 import { reasonsMatching } from './sameReason.ts';
 

@@ -3,7 +3,7 @@ import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import type { Setting } from '../job/setting.ts';
 import type { Call, JoinCall, Problem, Program } from '../sources/sluice/compile/program.ts';
 import { hasCommitter, isBounded, isLegacy, labelOf } from '../sources/sluice/compile/transformations.ts';
-import { settingText } from '../export/java/jobClass.ts';
+import { settingText } from '../export/java/files/jobClass.ts';
 import { RAISED_BY_FLINK } from './sameReason.ts';
 
 export const OVERRIDES = 'pipeline.jobvertex-parallelism-overrides';

@@ -5,7 +5,7 @@ import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { DEFAULT_VERSION } from '../../server/job/versions.ts';
-import { releaseOf } from '../../server/export/java/releases.ts';
+import { releaseOf } from '../../server/flink/releases.ts';
 import { replayOf } from '../../server/verify/replay.ts';
 import { answersOf } from '../flink/ask.ts';
 import { HOST, testProgram } from '../flink/host.ts';

@@ -7,7 +7,7 @@ import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { runProgram } from '../../client/jvm/program.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
-import { releaseOf } from '../../server/export/java/releases.ts';
+import { releaseOf } from '../../server/flink/releases.ts';
 import { sluice } from '../support/cli.ts';
 import { HOST, testProgram } from './host.ts';
 

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { TABLE_LIBRARIES } from '../../client/jvm/importJar.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
-import { releaseOf } from '../../server/export/java/releases.ts';
+import { releaseOf } from '../../server/flink/releases.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
 import { JarGraph } from '../../server/sources/graph/jarReport.ts';
 import { answersOf } from './ask.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { writeFiles } from '../../client/jvm/folders.ts';
 import { flinkClassPath, HARNESS_FLAGS, harnessSources, javaFolderOf } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
-import { releaseOf, RUNNABLE_VERSIONS } from '../../server/export/java/releases.ts';
+import { releaseOf, RUNNABLE_VERSIONS } from '../../server/flink/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import { HOST } from './host.ts';
 

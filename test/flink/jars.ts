@@ -7,7 +7,7 @@ import { flinkClassPath } from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
-import { releaseOf } from '../../server/export/java/releases.ts';
+import { releaseOf } from '../../server/flink/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import { HOST } from './host.ts';
 

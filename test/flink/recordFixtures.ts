@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { askFlink } from '../../client/jvm/verify.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { DEFAULT_VERSION, type FlinkVersion } from '../../server/job/versions.ts';
-import { RUNNABLE_VERSIONS } from '../../server/export/java/releases.ts';
+import { RUNNABLE_VERSIONS } from '../../server/flink/releases.ts';
 import { isReplayable } from '../../server/verify/replay.ts';
 import { fixture, jobsIn } from '../support/paths.ts';
 import { HOST } from './host.ts';

@@ -6,7 +6,7 @@ import { flinkClassPath } from '../../client/jvm/harness.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { resolveClassPath } from '../../client/jvm/maven.ts';
 import { SUPPORTED_VERSIONS } from '../../server/job/versions.ts';
-import { releaseOf } from '../../server/export/java/releases.ts';
+import { releaseOf } from '../../server/flink/releases.ts';
 import { fixture } from '../support/paths.ts';
 import { answersOf } from './ask.ts';
 import { HOST, testProgram } from './host.ts';

@@ -7,7 +7,7 @@ import { compile, findJdk } from '../../client/jvm/jdk.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { isBounded, labelOf } from '../../server/sources/sluice/compile/transformations.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
-import { releaseOf } from '../../server/export/java/releases.ts';
+import { releaseOf } from '../../server/flink/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import type { Restore, Trial } from '../support/restores.ts';
 import { answersOf } from './ask.ts';

@@ -5,7 +5,7 @@ import { looksLikePlan } from '../../../server/sources/plan/readPlan.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
 import { importJar } from '../../jvm/importJar.ts';
-import { SeveralJobs } from '../../jvm/jarJobs.ts';
+import { SeveralJobs } from '../../../server/sources/jar/jarJobs.ts';
 import { showUnsavedJob, tickStep } from '../shared/newJob.ts';
 import { jobFromCluster } from '../clusters/clusters.ts';
 import { isJar, nameOfFile, readFile } from '../shared/files.ts';

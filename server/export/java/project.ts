@@ -5,14 +5,21 @@ import type { TextAnalysis } from '../../sources/sluice/analyzeText.ts';
 import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
 import { secretConstants } from '../../sources/sluice/secretsInFile.ts';
 import { code } from '../../text/wording.ts';
-import { allJava } from './bodies.ts';
-import type { Mapping } from './fragments.ts';
-import { jobClass } from './jobClass.ts';
+import { allJava } from '../../sources/sluice/compile/bodies.ts';
+import type { Mapping } from './writer/fragments.ts';
+import { jobClass } from './files/jobClass.ts';
 import { sourcesUsedBy, type JavaFile, type OwnSource } from '../../text/ownSources.ts';
-import { backendLibraries, CORE_LIBRARIES, parseCoordinates, pomXml, providedByFlink, type Dependency } from './pom.ts';
-import { releaseOf, type Release } from './releases.ts';
-import { stubsClass } from './stubsClass.ts';
-import { Writer } from './writer.ts';
+import {
+  backendLibraries,
+  CORE_LIBRARIES,
+  parseCoordinates,
+  pomXml,
+  providedByFlink,
+  type Dependency,
+} from './files/pom.ts';
+import { releaseOf, type Release } from '../../flink/releases.ts';
+import { stubsClass } from './files/stubsClass.ts';
+import { Writer } from './writer/writer.ts';
 
 export const SOURCE_FOLDER = 'src/main/java';
 

@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { RestClient } from '../../../client/cluster/restClient.ts';
 import { fitTo } from '../../../client/jvm/clusterFit.ts';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
-import { localSettings } from '../../../client/jvm/runSettings.ts';
+import { localSettings } from '../../../server/export/run/settings.ts';
 import { startJob, submit } from '../../../client/jvm/submit.ts';
 import { analyzeText, type TextOptions } from '../../../server/sources/sluice/analyzeText.ts';
 import { asOtherHost, SECRET, startMockCluster, status, type MockCluster } from '../../support/mockCluster.ts';

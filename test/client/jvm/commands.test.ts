@@ -11,7 +11,7 @@ import type { Jdk } from '../../../client/jvm/jdk.ts';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
 import { submit } from '../../../client/jvm/submit.ts';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { providedByFlink } from '../../../server/export/java/pom.ts';
+import { providedByFlink } from '../../../server/export/java/files/pom.ts';
 import { sluice } from '../../support/cli.ts';
 import { ROOT, tempFolder } from '../../support/paths.ts';
 

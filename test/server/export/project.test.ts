@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { originOf } from '../../../server/export/java/fragments.ts';
+import { originOf } from '../../../server/export/java/writer/fragments.ts';
 import type { JavaFile } from '../../../server/text/ownSources.ts';
 import { exportProject } from '../../../server/export/java/project.ts';
 import { randomJob } from '../../support/randomJobs.ts';

@@ -4,7 +4,7 @@ import type { Span } from '../../../../grammar/syntax.ts';
 import type { StepCall } from '../compile/program.ts';
 import { setOptions } from '../edits/edits.ts';
 import type { TextReport } from '../compile/textReport.ts';
-import { isChain, stepBody, type Body } from '../../../export/java/bodies.ts';
+import { isChain, stepBody, type Body } from '../compile/bodies.ts';
 import { masked } from '../../../text/javaText.ts';
 import { code } from '../../../text/wording.ts';
 import type { PlannedText } from '../compile/plannedText.ts';

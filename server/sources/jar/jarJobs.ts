@@ -1,7 +1,7 @@
 /** Chooses among the jobs that a jar's program executes. */
 import * as v from 'valibot';
-import { ImportError } from '../../server/sources/real/importedJob.ts';
-import { count } from '../../server/text/wording.ts';
+import { ImportError } from '../real/importedJob.ts';
+import { count } from '../../text/wording.ts';
 
 /** Why the program was stopped. Only with `complete` is it known to have no more jobs. */
 export const End = v.picklist(['complete', 'chosen', 'waits', 'limit', 'failure']);

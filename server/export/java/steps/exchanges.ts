@@ -1,9 +1,9 @@
 /** `keyBy` and the other exchanges. */
-import type { StepCall } from '../../sources/sluice/compile/program.ts';
-import { isChain, optionBody, slice, stepBody } from './bodies.ts';
-import { inline, start, then, type Expression, type Input } from './expression.ts';
-import { argumentCommas } from '../../text/javaText.ts';
-import type { Writer } from './writer.ts';
+import type { StepCall } from '../../../sources/sluice/compile/program.ts';
+import { isChain, optionBody, slice, stepBody } from '../../../sources/sluice/compile/bodies.ts';
+import { inline, start, then, type Expression, type Input } from '../writer/expression.ts';
+import { argumentCommas } from '../../../text/javaText.ts';
+import type { Writer } from '../writer/writer.ts';
 
 const modeOf = (w: Writer, { options }: StepCall) =>
   `${w.class('StreamExchangeMode')}.${options.exchange === 'blocking' ? 'BATCH' : 'PIPELINED'}`;

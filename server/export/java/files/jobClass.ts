@@ -1,15 +1,15 @@
 /** The job's main class. */
-import type { Import, SourceFile } from '../../../grammar/syntax.ts';
-import type { Setting } from '../../job/setting.ts';
-import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
-import { isSecret } from '../../sources/sluice/secretsInFile.ts';
+import type { Import, SourceFile } from '../../../../grammar/syntax.ts';
+import type { Setting } from '../../../job/setting.ts';
+import type { TextReport } from '../../../sources/sluice/compile/textReport.ts';
+import { isSecret } from '../../../sources/sluice/secretsInFile.ts';
 import { exceededLimit } from './classLimits.ts';
-import { qualified, type ClassName } from './classNames.ts';
-import { indented } from './expression.ts';
-import type { Mapping } from './fragments.ts';
-import { commentText, stringLiteral } from '../../text/javaText.ts';
-import { topology } from './topology.ts';
-import type { Writer } from './writer.ts';
+import { qualified, type ClassName } from '../writer/classNames.ts';
+import { indented } from '../writer/expression.ts';
+import type { Mapping } from '../writer/fragments.ts';
+import { commentText, stringLiteral } from '../../../text/javaText.ts';
+import { topology } from '../steps/topology.ts';
+import type { Writer } from '../writer/writer.ts';
 
 export interface ClassOptions {
   /** Empty for the default package. */

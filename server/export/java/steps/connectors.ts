@@ -1,13 +1,13 @@
 /** Sources and sinks. Each built-in connector is made by a method of its own, which keeps the topology readable. */
-import type { StepCall } from '../../sources/sluice/compile/program.ts';
-import { optionNode } from '../../../grammar/walk.ts';
-import { hasCommitter, isBounded, isLegacy, labelOf } from '../../sources/sluice/compile/transformations.ts';
-import { LONGEST_TRANSACTION, TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
-import { code } from '../../text/wording.ts';
-import { isChain, optionBody, stepBody } from './bodies.ts';
-import { argumentList, indented, inline, start, then, type Expression } from './expression.ts';
-import { masked, stringLiteral } from '../../text/javaText.ts';
-import type { Writer } from './writer.ts';
+import type { StepCall } from '../../../sources/sluice/compile/program.ts';
+import { optionNode } from '../../../../grammar/walk.ts';
+import { hasCommitter, isBounded, isLegacy, labelOf } from '../../../sources/sluice/compile/transformations.ts';
+import { LONGEST_TRANSACTION, TRANSACTION_TIMEOUT } from '../../../flink/kafka.ts';
+import { code } from '../../../text/wording.ts';
+import { isChain, optionBody, stepBody } from '../../../sources/sluice/compile/bodies.ts';
+import { argumentList, indented, inline, start, then, type Expression } from '../writer/expression.ts';
+import { masked, stringLiteral } from '../../../text/javaText.ts';
+import type { Writer } from '../writer/writer.ts';
 
 function setting(w: Writer, call: StepCall, key: 'host' | 'path' | 'servers' | 'topic'): string {
   const value = call.options[key];

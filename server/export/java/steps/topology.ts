@@ -2,24 +2,24 @@
  * The statements that build the job. Steps in a row become one chain of calls. Operators are added in the file's order,
  * on which generated ids depend; exchanges, unions and side outputs add nothing, so they may move to where they are read.
  */
-import { STEPS } from '../../../grammar/catalogue.ts';
+import { STEPS } from '../../../../grammar/catalogue.ts';
 import {
   placeOf,
   type Call,
   type JoinCall,
   type SideOutputCall,
   type StepCall,
-} from '../../sources/sluice/compile/program.ts';
-import { code } from '../../text/wording.ts';
-import { isChain, stepBody, tagBody } from './bodies.ts';
+} from '../../../sources/sluice/compile/program.ts';
+import { code } from '../../../text/wording.ts';
+import { isChain, stepBody, tagBody } from '../../../sources/sluice/compile/bodies.ts';
 import { attachment, sink, source } from './connectors.ts';
 import { exchange, keyBy } from './exchanges.ts';
-import { inline, laidOut, start, then, type Expression, type Input } from './expression.ts';
-import { stringLiteral } from '../../text/javaText.ts';
+import { inline, laidOut, start, then, type Expression, type Input } from '../writer/expression.ts';
+import { stringLiteral } from '../../../text/javaText.ts';
 import { laterOptions, operator, options } from './operators.ts';
 import { isLateData, StubTypes } from './stubTypes.ts';
 import { chainFrom, ownLateTag } from './windows.ts';
-import type { Writer } from './writer.ts';
+import type { Writer } from '../writer/writer.ts';
 
 /** Longer chains read badly and, much longer, overflow the compiler's stack. */
 const LONGEST_CHAIN = 40;

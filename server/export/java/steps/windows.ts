@@ -1,10 +1,10 @@
 /** Windows, their late data, and window joins. */
-import type { StepCall } from '../../sources/sluice/compile/program.ts';
-import { code } from '../../text/wording.ts';
-import { isChain, slice, stepBody, type Body } from './bodies.ts';
-import { argumentList, inline, start, then, type Expression, type Input } from './expression.ts';
-import { closing, lambdaArity, masked, qualifiedNames } from '../../text/javaText.ts';
-import type { Writer } from './writer.ts';
+import type { StepCall } from '../../../sources/sluice/compile/program.ts';
+import { code } from '../../../text/wording.ts';
+import { isChain, slice, stepBody, type Body } from '../../../sources/sluice/compile/bodies.ts';
+import { argumentList, inline, start, then, type Expression, type Input } from '../writer/expression.ts';
+import { closing, lambdaArity, masked, qualifiedNames } from '../../../text/javaText.ts';
+import type { Writer } from '../writer/writer.ts';
 
 function assigner(w: Writer, call: StepCall): string {
   const time = call.options.time === 'processing' ? 'ProcessingTime' : 'EventTime';

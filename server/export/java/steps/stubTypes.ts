@@ -2,11 +2,11 @@
  * What a stub emits. Nothing says so unless it has `returns`, but the project should compile: it takes the type of
  * the streams that it is later united with, else that of its input, else `String`.
  */
-import { STEPS } from '../../../grammar/catalogue.ts';
-import type { Call, StepCall } from '../../sources/sluice/compile/program.ts';
-import { isLegacy } from '../../sources/sluice/compile/transformations.ts';
-import { isChain, stepBody, tagBody } from './bodies.ts';
-import type { Writer } from './writer.ts';
+import { STEPS } from '../../../../grammar/catalogue.ts';
+import type { Call, StepCall } from '../../../sources/sluice/compile/program.ts';
+import { isLegacy } from '../../../sources/sluice/compile/transformations.ts';
+import { isChain, stepBody, tagBody } from '../../../sources/sluice/compile/bodies.ts';
+import type { Writer } from '../writer/writer.ts';
 
 /** Java for a `TypeInformation`, or the earlier step that is asked for its own. */
 export type RecordType = string | StepCall;

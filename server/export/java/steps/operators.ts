@@ -1,13 +1,13 @@
 /** The call that adds an operator, and the calls that give it its options. */
-import { STEPS } from '../../../grammar/catalogue.ts';
-import type { StepCall } from '../../sources/sluice/compile/program.ts';
-import { isBounded, isLegacy, labelOf } from '../../sources/sluice/compile/transformations.ts';
-import { isChain, stepBody } from './bodies.ts';
+import { STEPS } from '../../../../grammar/catalogue.ts';
+import type { StepCall } from '../../../sources/sluice/compile/program.ts';
+import { isBounded, isLegacy, labelOf } from '../../../sources/sluice/compile/transformations.ts';
+import { isChain, stepBody } from '../../../sources/sluice/compile/bodies.ts';
 import { withIdleness } from './connectors.ts';
-import { argumentList, inline, start, then, type Expression, type Input } from './expression.ts';
-import { stringLiteral } from '../../text/javaText.ts';
+import { argumentList, inline, start, then, type Expression, type Input } from '../writer/expression.ts';
+import { stringLiteral } from '../../../text/javaText.ts';
 import { chainFrom, window, windowJoin } from './windows.ts';
-import type { Writer } from './writer.ts';
+import type { Writer } from '../writer/writer.ts';
 
 export interface OperatorContext {
   inputs: Input[];

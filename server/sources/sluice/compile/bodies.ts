@@ -1,9 +1,9 @@
 /** The user's Java in a file, with its place. */
-import type * as S from '../../../grammar/syntax.ts';
-import type { Program, StepCall } from '../../sources/sluice/compile/program.ts';
-import { optionNode } from '../../../grammar/walk.ts';
-import { resolved } from '../../sources/sluice/compile/constants.ts';
-import { masked } from '../../text/javaText.ts';
+import type * as S from '../../../../grammar/syntax.ts';
+import type { Program, StepCall } from './program.ts';
+import { optionNode } from '../../../../grammar/walk.ts';
+import { resolved } from './constants.ts';
+import { masked } from '../../../text/javaText.ts';
 
 export interface Body {
   code: string;

@@ -1,5 +1,5 @@
 /** The stand-ins for steps without a body. `verify` builds its topologies from the same class. */
-import type { Release } from './releases.ts';
+import type { Release } from '../../../flink/releases.ts';
 
 const API = 'org.apache.flink.api';
 const STREAMING = 'org.apache.flink.streaming.api';

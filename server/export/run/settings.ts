@@ -1,13 +1,13 @@
 /** The configuration that a run is handed beside the generated Java, which has neither the cluster's keys nor secrets. */
 import { join } from 'node:path';
-import type { Setting } from '../../server/job/setting.ts';
-import { planJob, type Plan } from '../../server/flink/plan.ts';
-import { VERSIONS } from '../../server/job/versions.ts';
-import { settingText } from '../../server/export/java/jobClass.ts';
-import type { Project } from '../../server/export/java/project.ts';
-import { OVERRIDES, settingsInOne } from '../../server/verify/replay.ts';
-import { secretsAmong } from '../../server/text/secrets.ts';
-import type { JobFile } from './projectOf.ts';
+import type { Setting } from '../../job/setting.ts';
+import { planJob, type Plan } from '../../flink/plan.ts';
+import { VERSIONS } from '../../job/versions.ts';
+import { settingText } from '../java/files/jobClass.ts';
+import type { Project } from '../java/project.ts';
+import { OVERRIDES, settingsInOne } from '../../verify/replay.ts';
+import { secretsAmong } from '../../text/secrets.ts';
+import type { JobFile } from '../../../client/jvm/projectOf.ts';
 
 /** Where checkpoints go. Some settings need such a place, so a local run gets one of its own for the cluster's. */
 const STORAGE = /^(?:execution\.checkpointing|state\.checkpoints)\.dir$|\.dstl\.dfs\.base-path$/;

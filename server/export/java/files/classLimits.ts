@@ -1,6 +1,6 @@
 /** Whether a job's main class fits the limits of Java's class files. Export has no compiler to ask, so this estimates. */
-import { grouped } from '../../text/wording.ts';
-import { masked } from '../../text/javaText.ts';
+import { grouped } from '../../../text/wording.ts';
+import { masked } from '../../../text/javaText.ts';
 
 /** Of a method's bytecode, and of a string's UTF-8. */
 const MOST_BYTES = 65_535;

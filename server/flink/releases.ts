@@ -1,6 +1,6 @@
 /** The release of Flink for which Java is written and run. */
-import { plainRelease, VERSIONS, versionsWith, type FlinkVersion } from '../../job/versions.ts';
-import { listed } from '../../text/wording.ts';
+import { plainRelease, VERSIONS, versionsWith, type FlinkVersion } from '../job/versions.ts';
+import { listed } from '../text/wording.ts';
 
 export interface Release {
   version: FlinkVersion;

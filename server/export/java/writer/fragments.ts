@@ -2,9 +2,9 @@
  * Generated Java is put together as plain strings, in which a placeholder stands for whatever has a consequence: the
  * user's own code, a class to import, a method to add, a stub to report. Only what ends up in the text takes effect.
  */
-import type { Span } from '../../../grammar/syntax.ts';
-import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
-import { commentText } from '../../text/javaText.ts';
+import type { Span } from '../../../../grammar/syntax.ts';
+import type { TextReport } from '../../../sources/sluice/compile/textReport.ts';
+import { commentText } from '../../../text/javaText.ts';
 import type { ClassName } from './classNames.ts';
 
 export type Fragment =

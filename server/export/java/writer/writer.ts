@@ -1,19 +1,19 @@
 /** What every part of the generated class draws on: names, literals, the user's bodies and stubs. */
-import { indentAt } from '../../../grammar/lines.ts';
-import type * as S from '../../../grammar/syntax.ts';
-import { placeOf, type Call, type Program, type StepCall } from '../../sources/sluice/compile/program.ts';
-import { optionNode } from '../../../grammar/walk.ts';
-import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
-import { isSecret } from '../../sources/sluice/secretsInFile.ts';
-import { code, sentence } from '../../text/wording.ts';
-import { allJava, optionBody, type Body } from './bodies.ts';
-import { constantIn, resolved } from '../../sources/sluice/compile/constants.ts';
+import { indentAt } from '../../../../grammar/lines.ts';
+import type * as S from '../../../../grammar/syntax.ts';
+import { placeOf, type Call, type Program, type StepCall } from '../../../sources/sluice/compile/program.ts';
+import { optionNode } from '../../../../grammar/walk.ts';
+import type { TextReport } from '../../../sources/sluice/compile/textReport.ts';
+import { isSecret } from '../../../sources/sluice/secretsInFile.ts';
+import { code, sentence } from '../../../text/wording.ts';
+import { allJava, optionBody, type Body } from '../../../sources/sluice/compile/bodies.ts';
+import { constantIn, resolved } from '../../../sources/sluice/compile/constants.ts';
 import type { ClassName } from './classNames.ts';
 import { Fragments } from './fragments.ts';
 import { HELPERS } from './helpers.ts';
-import { KEYWORDS, masked, qualifiedNames, stringLiteral } from '../../text/javaText.ts';
-import type { OwnSource } from '../../text/ownSources.ts';
-import type { Release } from './releases.ts';
+import { KEYWORDS, masked, qualifiedNames, stringLiteral } from '../../../text/javaText.ts';
+import type { OwnSource } from '../../../text/ownSources.ts';
+import type { Release } from '../../../flink/releases.ts';
 
 const UNITS = { Days: 86_400_000, Hours: 3_600_000, Minutes: 60_000, Seconds: 1000, Millis: 1 };
 
