@@ -37,8 +37,9 @@ source orders (kafka) |> sink out (discard)`,
     const used = slotCounts(cluster, summary.slots).length;
     const empty = cluster.taskManagers - used;
     if (!empty) return;
+    const assumed = context.feasibility.unknowns.includes('parallelism') ? 'at the assumed parallelism, ' : '';
     yield {
-      message: `${count(empty, 'TaskManager stays', 'TaskManagers stay')} empty: this job uses ${streamGraph.mode === 'batch' ? 'at most ' : ''}${grouped(summary.slots)} of the cluster's ${count(cluster.slots, 'slot')} (${describeCluster(cluster)}). Use ${count(used, 'TaskManager')}, or raise the parallelism.`,
+      message: `${count(empty, 'TaskManager stays', 'TaskManagers stay')} empty: ${assumed}this job uses ${streamGraph.mode === 'batch' ? 'at most ' : ''}${grouped(summary.slots)} of the cluster's ${count(cluster.slots, 'slot')} (${describeCluster(cluster)}). Use ${count(used, 'TaskManager')}, or raise the parallelism.`,
       subject: aboutCluster(context, 'taskManagers'),
       fixes: () => [setTaskManagers(context, used)],
     };

@@ -142,6 +142,32 @@ taskmanager.numberOfTaskSlots: 3`,
     );
   });
 
+  it('is not needed before check and plan, which hand the program its arguments', async () => {
+    const jar = await jarOf(
+      '1.20',
+      `var env = StreamExecutionEnvironment.getExecutionEnvironment();
+      env.fromSequence(1, 9).rebalance().map(n -> n).name("wide").setParallelism(Integer.parseInt(args[1])).print();
+      env.execute();`,
+    );
+    const run = (command: string) =>
+      sluice([command, jar, '--flink', '1.20', '--task-managers', '2', '--format', 'json', '--', '--width', '3']);
+    const { tasks, feasibility } = JSON.parse(run('plan').stdout) as {
+      tasks: { parallelism: number; assumed?: string[] }[];
+      feasibility: { verdict: string };
+    };
+    assert.deepEqual(
+      tasks.map(({ parallelism, assumed }) => [parallelism, assumed]),
+      [
+        [1, ['parallelism']],
+        [3, undefined],
+        [1, ['parallelism']],
+      ],
+    );
+    const { status, stdout } = run('check');
+    const short = JSON.parse(stdout).diagnostics.find(({ code }: { code: string }) => code === 'not-enough-slots');
+    assert.deepEqual([feasibility.verdict, status, short.subject], ['fails', 1, 'job']);
+  });
+
   it('repeats no secret that a failing program prints', async () => {
     const jar = await jarOf(
       '2.2',

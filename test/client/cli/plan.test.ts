@@ -16,6 +16,14 @@ config {
 }
 source rows (parallelism: 2, duration: 30s) |> keyBy(id) |> reduce total (duration: 1m) |> sink out (file)`,
   'small.sluice': 'job "Small" (taskManagers: 1)\nsource a (kafka, parallelism: 2) |> map (parallelism: 2)',
+  'refused.sluice': `config { execution.runtime-mode: BATCH }
+source a (file) |> rebalance |> map b (parallelism: 8, maxParallelism: 4) |> rebalance |> sink out (discard)`,
+  'groups.sluice': `config {
+  execution.runtime-mode: BATCH
+  jobmanager.scheduler: Default
+}
+source a (parallelism: 9) |> rebalance |> map b (parallelism: 2)
+  |> rebalance (exchange: pipelined) |> map c (parallelism: 3, slotSharingGroup: "cpu")`,
   'huge.sluice': `config { parallelism.default: 32000 }\nsource a${' |> map (chaining: head)'.repeat(7)}`,
   'odd.sluice': 'job "\\u001b[2J" source',
   'names.sluice': 'source a (label: "x\\u001b[2J\\ny") |> map (chaining: never) |> map (chaining: never)',
@@ -87,6 +95,30 @@ Schedule  PipelinedRegion: a region starts when its inputs can be read
     const { status, stdout } = plan('small.sluice');
     assert.equal(status, 1);
     assert.match(stdout, /No room for slot 1\.[^]*Region 1 \(`a`#1\) never gets its slots[^]*error not-enough-slots/);
+  });
+
+  it('gives no schedule for a job that the scheduler fails, and exits with 1 as check does', () => {
+    const { status, stdout } = plan('refused.sluice');
+    assert.match(
+      stdout,
+      /^Will not run\. The adaptive batch scheduler fails[^]*^Schedule {2}None, as the job will not run/m,
+    );
+    const checked = sluice(['check', 'refused.sluice'], { cwd });
+    assert.match(checked.stderr, /^sluice: refused\.sluice will not run\. The adaptive batch scheduler fails/);
+    assert.deepEqual([status, checked.status], [1, 1]);
+  });
+
+  it("says which task sets the slots of each group in a batch job's largest region", () =>
+    assert.match(
+      plan('groups.sluice').stdout,
+      /^ {2}Task 2 \(`b`\) sets the 2 slots of group `default` in region 9\.\n {2}Task 3 \(`c`\) sets the 3 slots of group `cpu`/m,
+    ));
+
+  it('--fail restarts nothing of a job that cannot start, and gives no time for a job that the failure ends', () => {
+    const [small] = json('small.sluice', '--fail', 'a#0');
+    assert.deepEqual([small.restarts, typeof small.failover.notSimulated], [[], 'string']);
+    const [{ failover, totalTime }] = json('batch.sluice', '--fail', 'rows#0');
+    assert.deepEqual([failover.restartsEnabled, failover.totalTime, totalTime], [false, null, 121]);
   });
 
   it('--fail takes any operator of a task', () => {

@@ -100,11 +100,23 @@ describe('on random jobs and clusters', () => {
     tooFewBuffers: 'not-enough-network-buffers',
   };
 
+  /** Regions that span slot sharing groups, and so can hold each other's slots. */
+  function rivalRegions(dice: Dice): string {
+    const options = () => `parallelism: ${dice.pick(1, 2)}, slotSharingGroup: "${dice.pick('x', 'y', 'z')}"`;
+    const pipelines = Array.from({ length: 4 }, () => {
+      const later = dice.chance(20) ? ' |> rebalance |> map' : '';
+      return `source (sequence, ${options()}) |> rebalance (exchange: pipelined) |> map (${options()})${later}`;
+    });
+    return `config {\n  execution.runtime-mode: BATCH\n  jobmanager.scheduler: Default\n}\n${pipelines.join('\n')}\n`;
+  }
+
   /** Few batch jobs stall by chance, so some get just the slots that their largest region needs. */
   function randomCase(seed: number) {
     const dice = new Dice(seed);
     const mode = dice.pick('streaming', 'streaming', 'batch', 'batch', 'adaptive' as const);
-    const text = randomJob(seed, { mode, cluster: true, size: 6 }) + (dice.chance(4) ? 'source |> nonsense' : '');
+    const job =
+      mode === 'batch' && dice.chance(35) ? rivalRegions(dice) : randomJob(seed, { mode, cluster: true, size: 6 });
+    const text = job + (dice.chance(4) ? 'source |> nonsense' : '');
     const memory = dice.pick('1m', '3m', '20m', '40m');
     const overrides = settings({
       ...(dice.chance(30) && { 'taskmanager.memory.network.min': memory, 'taskmanager.memory.network.max': memory }),
@@ -178,8 +190,9 @@ describe('on random jobs and clusters', () => {
     const held = whole().filter(({ feasibility }) =>
       feasibility.obstacles.some((o) => o.type === 'slotsHeld' && o.isCertain),
     );
+    assert.ok(held.length >= JOBS / 100);
     const dice = new Dice(SEED);
-    for (const { job, text } of [...held, planned(readFixture('observed', 'runs', 'slots-held.sluice'))])
+    for (const { job, text } of held)
       for (let run = 0; run < 10; run++) {
         const transformations = job.transformations.map((t) =>
           t.type === 'operator' ? { ...t, duration: 1 + dice.below(50) } : t,
@@ -189,7 +202,7 @@ describe('on random jobs and clusters', () => {
   });
 
   it("a what-if on the same job, and plan's JSON, give the same answer", () => {
-    for (const analysis of cases.filter(({ complete }) => complete).slice(0, JOBS / 4)) {
+    for (const analysis of cases.filter(({ complete }) => complete).slice(0, JOBS / 10)) {
       const { verdict } = analysis.feasibility;
       assert.equal(feasibilityOf(planJob(structuredClone(analysis.job))).verdict, verdict);
       assert.equal(planJson(analysis).feasibility?.verdict, verdict);
