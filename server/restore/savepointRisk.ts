@@ -17,6 +17,12 @@ const RISKS: [Verdict, SavepointRisk][] = [
 /** Names an operator alike in both comparisons: they share the old job, and a change adds and removes no operator. */
 const keyOf = ({ node, before }: Row) => (node ? `new ${node.index}` : `old ${before?.index}`);
 
+/** A second reason for doubt is news. A doubt in place of a failure is not. */
+function isNew(row: Row, was: Row | undefined): boolean {
+  if (row.verdict !== 'unknown') return row.verdict !== was?.verdict;
+  return was?.verdict === 'unknown' ? row.cause !== was.cause : !isFailure(was?.verdict);
+}
+
 /** The change left all that Flink makes ids from as it was, so the ids that were seen before it still hold. */
 function keepsIds(before: Planned, after: Planned): boolean {
   const shapeOf = ({ plan: { streamGraph, jobGraph } }: Planned) =>
@@ -38,11 +44,7 @@ export function savepointRisk(before: Planned, after: Planned, baseline?: Planne
   if (without.obstacle) return undefined;
   const isAsReported = hasRealIds(before.job) && keepsIds(before, after);
   const { rows } = verdictsOf(old, { ...after, job: { ...after.job, isAsReported } }, options);
-  const earlier = new Map(without.rows.map((row) => [keyOf(row), row.verdict]));
-  const isWorse = (row: Row) => {
-    const was = earlier.get(keyOf(row));
-    return row.verdict !== was && !(row.verdict === 'unknown' && isFailure(was));
-  };
-  const brought = new Set(rows.filter(isWorse).map(({ verdict }) => verdict));
+  const earlier = new Map(without.rows.map((row) => [keyOf(row), row]));
+  const brought = new Set(rows.filter((row) => isNew(row, earlier.get(keyOf(row)))).map(({ verdict }) => verdict));
   return RISKS.find(([verdict]) => brought.has(verdict))?.[1];
 }

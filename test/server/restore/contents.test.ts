@@ -177,6 +177,16 @@ source s (bounded: false, stateful: true, uid: "s"${form}) |> keyBy |> operator 
     assert.equal(compare(jar(''), jar(''), { isUnedited: true }).restore, 'unknown');
   });
 
+  it('are unknown without `observedState` when nothing shows that one is a copy of the other', () => {
+    const wider = edited(jar(''), 'stateful: true, uid: "g"', 'parallelism: 8, stateful: true, uid: "g"');
+    for (const next of [jar(''), wider, `config { parallelism.default: 4 }\n${jar('')}`]) {
+      const report = compare(jar(''), next);
+      assert.deepEqual([report.restore, report.notes], ['unknown', []]);
+      assert.match(rowOf(report, 'groupAggregate').cause!, /lacks `observedState`/);
+    }
+    assert.equal(compare(jar(''), edited(wider, ': 8', ': 200')).restore, 'fails');
+  });
+
   it('are judged by their edits when one is a copy of the other', () => {
     for (const old of [jar(''), jar(SEEN)]) {
       const withOption = (option: string) => compare(old, edited(old, 'uid: "g"', option)).restore;
