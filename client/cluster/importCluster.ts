@@ -1,11 +1,8 @@
 /** Lists a cluster's jobs, and imports one together with what the cluster says about itself. */
 import * as v from 'valibot';
-import type { Overrides } from '../../server/job/settings.ts';
+import { jobOnCluster, type ClusterFacts } from '../../server/sources/cluster/clusterJob.ts';
 import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
-import { clusterConfig } from '../../server/sources/real/settings.ts';
-import { readRestPlan } from '../../server/sources/plan/restPlan.ts';
 import { masked } from '../../server/text/secrets.ts';
-import { count } from '../../server/text/wording.ts';
 import { Dashboard, Entries, Environment } from './answers.ts';
 import type { ClusterError, RestClient } from './restClient.ts';
 
@@ -33,20 +30,11 @@ export async function listJobs(client: RestClient): Promise<ListedJob[]> {
     .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b['start-time'] - a['start-time']);
 }
 
-interface Surroundings {
-  version?: string;
-  entries?: Overrides;
-  /** Of each TaskManager. */
-  slots?: number[];
-  /** What could not be read and why, in sentences. */
-  unread: string[];
-}
-
 const unknown = (what: string, failure: ClusterError | undefined) =>
   failure ? [`${what} unknown: ${failure.message}`] : [];
 
 /** A history server has a version of its own. It keeps the class path and the configuration of each job's JobManager. */
-async function fromArchive(client: RestClient, jobId: string): Promise<Surroundings> {
+async function fromArchive(client: RestClient, jobId: string): Promise<ClusterFacts> {
   const [environment, entries] = await Promise.all([
     client.tryRead(`/jobs/${jobId}/jobmanager/environment`, Environment),
     client.tryRead(`/jobs/${jobId}/jobmanager/config`, Entries),
@@ -64,8 +52,8 @@ async function fromArchive(client: RestClient, jobId: string): Promise<Surroundi
   };
 }
 
-/** A proxy that allows only some paths still gives the job. */
-async function surroundingsOf(client: RestClient, jobId: string): Promise<Surroundings> {
+/** Any of these may be missing, since a proxy may allow only some paths. */
+async function factsOf(client: RestClient, jobId: string): Promise<ClusterFacts> {
   const [dashboard, managers, entries] = await Promise.all([
     client.tryRead('/config', Dashboard),
     client.tryRead('/taskmanagers', TaskManagers),
@@ -90,40 +78,17 @@ async function surroundingsOf(client: RestClient, jobId: string): Promise<Surrou
   };
 }
 
-function slotsNote(slots: number[], isUniform: boolean): string {
-  if (isUniform)
-    return 'The TaskManagers are those that the cluster had at the time. Other jobs may use some of their slots.';
-  if (!slots.length) return 'The cluster listed no TaskManagers, so their number is left open.';
-  const total = slots.reduce((sum, each) => sum + each);
-  return `The cluster's TaskManagers differ in size (${count(total, 'slot')} in all), which a file cannot say, so their number is left open.`;
-}
-
 /** What was not read is told to `onUnread`, and noted in the job. Throws `ClusterError` or `ImportError`. */
 export async function importFromCluster(
   client: RestClient,
   jobId: string,
   onUnread?: (sentences: string[]) => void,
 ): Promise<ImportedJob> {
-  const job = readRestPlan(await client.read(`/jobs/${jobId}`, v.looseObject({})));
-  const { version, entries = [], slots, unread } = await surroundingsOf(client, jobId);
-  if (unread.length) onUnread?.(unread);
+  const answer = await client.read(`/jobs/${jobId}`, v.looseObject({}));
+  const facts = await factsOf(client, jobId);
   // A file is shared more widely than a cluster's address.
-  const notes = [...job.notes, ...unread.map((note) => note.replaceAll(client.address.base, 'the cluster'))];
-
-  const config = clusterConfig(entries, version);
-  // A batch job's plan shows its scheduler better than the cluster's default does.
-  if (job.config['execution.runtime-mode'] && config['jobmanager.scheduler'] !== 'Default')
-    delete config['jobmanager.scheduler'];
-  const isUniform = slots !== undefined && slots[0]! > 0 && slots.every((each) => each === slots[0]);
-  if (isUniform) config['taskmanager.numberOfTaskSlots'] = String(slots[0]);
-  if (slots) notes.push(slotsNote(slots, isUniform));
-  const taskManagers = isUniform ? slots.length : undefined;
-  return {
-    ...job,
-    name: job.name && masked(job.name),
-    notes,
-    version,
-    taskManagers,
-    config: { ...config, ...job.config },
-  };
+  const unread = facts.unread.map((note) => note.replaceAll(client.address.base, 'the cluster'));
+  const job = jobOnCluster(answer, { ...facts, unread });
+  if (unread.length) onUnread?.(facts.unread);
+  return job;
 }

@@ -4,6 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { systemReason } from '../systemErrors.ts';
 import { ClusterError } from './clusterError.ts';
+import type { Store } from './pkcs12.ts';
 
 const MOST_BYTES = 10_000_000;
 
@@ -24,11 +25,6 @@ export interface Keys {
   identity?: { key: KeyObject; chain: X509Certificate[] };
   /** Unset: the usual authorities. */
   trusted?: X509Certificate[];
-}
-
-export interface Store {
-  keys: KeyObject[];
-  certificates: X509Certificate[];
 }
 
 type Role = 'keystore' | 'key' | 'truststore';

@@ -1,7 +1,11 @@
 /** Node's own TLS reads no PKCS12 file without a key, as a truststore is, nor one that Java 8 wrote. */
-import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
 import forge from 'node-forge';
-import type { Store } from './keyStores.ts';
+
+export interface Store {
+  keys: KeyObject[];
+  certificates: X509Certificate[];
+}
 
 const { asn1, pkcs12, pki, util } = forge;
 

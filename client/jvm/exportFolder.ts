@@ -8,7 +8,8 @@ import { replaceFile } from '../safeWrite.ts';
 import { systemReason } from '../systemErrors.ts';
 import { fingerprint, fingerprintOf, MANIFEST, readManifest, writeManifest, type Manifest } from './exportManifest.ts';
 import { JvmError } from './host.ts';
-import { javaFilesBelow, type FoundFile } from './javaFiles.ts';
+import { javaFilesBelow } from './javaFiles.ts';
+import type { FoundFile } from '../../server/export/java/checkedProject.ts';
 import { javaFilesBeside, projectOf, type JobFile } from './projectOf.ts';
 
 export interface Exported {

@@ -1,7 +1,7 @@
 /** Sluice's own Java, which ships as source in `jvm/` and is compiled against the user's Flink release. */
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CORE_LIBRARIES, providedByFlink } from '../../server/export/java/files/pom.ts';
+import { flinkLibraries } from '../../server/flink/libraries.ts';
 import type { Release } from '../../server/flink/releases.ts';
 import { stubsClass } from '../../server/export/java/files/stubsClass.ts';
 import { cached } from './cache.ts';
@@ -40,7 +40,7 @@ export async function harnessSources(parts: Part[], release: Release, host: JvmH
 /** The jars of Flink's core, and of any more of its `libraries`. */
 export function flinkClassPath(jdk: Jdk, release: Release, host: JvmHost, libraries: string[] = []): Promise<string[]> {
   const dependencies = [
-    ...[...CORE_LIBRARIES, ...libraries].map(providedByFlink),
+    ...flinkLibraries(libraries),
     { groupId: 'org.slf4j', artifactId: 'slf4j-simple', version: '1.7.36' },
   ];
   return resolveClassPath(jdk, release.flink, dependencies, `Fetching Flink ${release.flink}`, host);

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { JavaFile } from '../../server/text/ownSources.ts';
+import type { FoundFile } from '../../server/export/java/checkedProject.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';
@@ -10,11 +10,6 @@ import { MANIFEST, readManifest } from './exportManifest.ts';
 
 /** The search ends there, so that a job in a home folder does not walk the disk. Nearer folders come first. */
 const MOST_FOLDERS = 5000;
-
-export interface FoundFile extends JavaFile {
-  /** Why it cannot be read. That matters only if the job needs it, which `text` may still tell. */
-  problem?: string;
-}
 
 function readJava(path: string): FoundFile {
   let bytes = Buffer.alloc(0);

@@ -1,6 +1,7 @@
 /** Finding the JDK, and compiling with it. */
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import type { CompilerError } from '../../server/export/java/ownLines.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { outputOf, type Tool } from './processes.ts';
 
@@ -13,14 +14,6 @@ export interface Jdk {
   /** Unset: it is the one on `PATH`. */
   home?: string;
   version: number;
-}
-
-export interface CompilerError {
-  /** As it was given to the compiler, with forward slashes. */
-  file: string;
-  line: number;
-  column: number;
-  message: string;
 }
 
 export async function findJdk({ javaHome, signal }: JvmHost): Promise<Jdk> {

@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { pomXml, type Dependency } from '../../server/export/java/files/pom.ts';
+import { pomXml } from '../../server/export/java/files/pom.ts';
+import type { Dependency } from '../../server/flink/libraries.ts';
 import { count } from '../../server/text/wording.ts';
 import { cached } from './cache.ts';
 import { digest, withTempFolder, writeFiles } from './folders.ts';

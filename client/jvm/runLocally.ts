@@ -1,25 +1,18 @@
 /** Runs a job on a cluster of one TaskManager inside a JVM of its own. */
 import { availableParallelism } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as v from 'valibot';
-import type { Plan } from '../../server/flink/plan.ts';
-import { masked } from '../../server/text/secrets.ts';
-import { grouped } from '../../server/text/wording.ts';
+import { refuseStubs } from '../../server/export/java/jobError.ts';
+import { localClusterFor, localSettings, shownLog } from '../../server/export/run/localRun.ts';
 import { RestClient } from '../cluster/restClient.ts';
-import { build, refuseStubs, withOwnLines } from './build.ts';
+import { build } from './build.ts';
 import { withTempFolder } from './folders.ts';
 import { harnessClassPath } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
 import { runProgram } from './program.ts';
 import { projectOf, type JobFile } from './projectOf.ts';
-import { asSubmitted, localSettings, secretsOf } from '../../server/export/run/settings.ts';
-
-const MOST_SUBTASKS = 2000;
-const MOST_NETWORK_MB = 2048;
-const BUFFERS_PER_MB = 32;
-const BUFFERS_PER_BLOCKING_RESULT = 64;
 
 const Answer = v.variant('event', [
   v.object({ event: v.literal('started'), url: v.pipe(v.string(), v.url()), jobId: v.string() }),
@@ -48,25 +41,6 @@ export interface RunListener {
   onMessage: (line: string) => void;
 }
 
-/** Slots and memory for the job, with room to spare. Throws if one machine should not try. */
-export function sizeFor({ summary, jobGraph }: Plan): { slots: number; networkMb: number } {
-  const slots = Math.max(summary.slotsNeeded, Math.min(summary.slots, availableParallelism()));
-  let buffers = 0;
-  for (const { source, target, partitioner, result } of jobGraph.vertices.flatMap((vertex) => vertex.inputs)) {
-    const isPointwise = partitioner === 'FORWARD' || partitioner === 'RESCALE';
-    const readers = isPointwise ? Math.ceil(target.parallelism / source.parallelism) : target.parallelism;
-    const perProducer = result.type === 'pipelined' ? readers + 8 : readers + 2 * BUFFERS_PER_BLOCKING_RESULT;
-    buffers += Math.min(source.parallelism, slots) * perProducer + Math.min(target.parallelism, slots) * 16;
-  }
-  const networkMb = Math.max(64, Math.ceil((1.25 * buffers) / BUFFERS_PER_MB));
-  if (Math.min(summary.subtasks, slots * summary.tasks) > MOST_SUBTASKS || networkMb > MOST_NETWORK_MB)
-    throw new JvmError(
-      `The job is too large for a local cluster, which takes ${grouped(MOST_SUBTASKS)} subtasks at once and ${grouped(MOST_NETWORK_MB)} MB of network buffers: ` +
-        `it has ${grouped(summary.subtasks)} and would get ${grouped(networkMb)} MB. Lower its parallelism, as with --set parallelism.default=2.`,
-    );
-  return { slots, networkMb };
-}
-
 const Exceptions = v.object({
   exceptionHistory: v.object({ entries: v.array(v.object({ timestamp: v.number(), stacktrace: v.string() })) }),
 });
@@ -75,11 +49,11 @@ const Exceptions = v.object({
 async function reportRestarts(url: string, jobId: string, signal: AbortSignal, say: (line: string) => void) {
   const rest = new RestClient(url, { signal });
   for (let seen = 0; await setTimeout(1000, true, { signal }).catch(() => false);) {
-    const answer = v.safeParse(Exceptions, await rest.get(`/jobs/${jobId}/exceptions`).catch(() => undefined));
-    const [latest] = answer.success ? answer.output.exceptionHistory.entries : [];
+    const { answer } = await rest.tryRead(`/jobs/${jobId}/exceptions`, Exceptions).catch(() => ({ answer: undefined }));
+    const [latest] = answer?.exceptionHistory.entries ?? [];
     if (!latest || latest.timestamp <= seen) continue;
     seen = latest.timestamp;
-    const root = latest.stacktrace.split(/^Caused by: /m).at(-1)!;
+    const root = latest.stacktrace.replace(/^.*^Caused by: /ms, '');
     say(`Flink restarts the job after ${root.split(/\r?\n/, 2).join('\n')}`);
   }
 }
@@ -88,25 +62,17 @@ async function reportRestarts(url: string, jobId: string, signal: AbortSignal, s
 export async function runLocally(job: JobFile, listener: RunListener, host: JvmHost): Promise<Outcome> {
   const project = projectOf(job);
   refuseStubs(project);
-  const { slots, networkMb } = sizeFor(asSubmitted(job.analysis.plan!));
-  const restarts = job.analysis.job.settingsInForce.some(({ key }) => /^restart-strategy(?:\.type)?$/.test(key));
-  const local = {
-    'taskmanager.memory.network.min': `${networkMb}m`,
-    'taskmanager.memory.network.max': `${networkMb}m`,
-    'taskmanager.memory.managed.size': `${Math.max(256, 32 * slots)}m`,
-    'taskmanager.network.sort-shuffle.min-buffers': String(BUFFERS_PER_BLOCKING_RESULT),
-    // With checkpoints, Flink's default is to restart for ever, which would hide a fault in the job.
-    ...(!restarts && { 'restart-strategy.type': 'none' }),
-  };
+  const cluster = localClusterFor(project.plan, availableParallelism());
+  if ('refusal' in cluster) throw new JvmError(cluster.refusal);
+  const { slots, networkMb, restarts, settings: local } = cluster;
 
   const jdk = await findJdk(host);
   const harness = await harnessClassPath(jdk, 'run', project.release, host, ['flink-runtime-web']);
   return withTempFolder(async (folder) => {
     const classPath = new Set([...(await build(jdk, job, project, folder, host)), ...harness]);
     host.progress?.(`Starting Flink ${project.release.flink}`);
-    const settings = localSettings(job, project, folder);
-    const secrets = secretsOf(settings);
-    const shown = (text: string) => masked(withOwnLines(text, job, project), secrets);
+    const settings = localSettings(job.analysis.job, project, join(folder, 'state'));
+    const shown = (log: string) => shownLog(log, job.analysis.text, project, settings);
     const say = (line: string) => listener.onMessage(shown(line));
     const ended = new AbortController();
     let outcome: Outcome | undefined;

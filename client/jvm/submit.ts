@@ -3,18 +3,17 @@ import { randomBytes } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { setting } from '../../server/job/configOptions.ts';
+import { refuseStubs } from '../../server/export/java/jobError.ts';
 import type { Project } from '../../server/export/java/project.ts';
-import { isSecret } from '../../server/sources/sluice/secretsInFile.ts';
+import { runRequestOf } from '../../server/export/run/submission.ts';
 import { ClusterError, type RestClient } from '../cluster/restClient.ts';
-import { build, refuseStubs } from './build.ts';
-import { fitTo, type Fit } from './clusterFit.ts';
+import { build } from './build.ts';
+import { fitTo } from './clusterFit.ts';
 import { withTempFolder } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';
 import { maven } from './maven.ts';
 import { projectOf, type JobFile } from './projectOf.ts';
-import { secretsOf, settingsOf } from '../../server/export/run/settings.ts';
 
 const SECONDS_TO_SUBMIT = 300;
 
@@ -26,10 +25,16 @@ export interface SubmitHost extends JvmHost {
 export const jobPage = (base: string, jobId: string) => `${base}/#/job/running/${jobId}/overview`;
 
 /** Gives the path of the uploaded jar. */
-async function upload({ job, java }: Fit, project: Project, rest: RestClient, host: JvmHost): Promise<string> {
+async function upload(
+  job: JobFile,
+  java: number | undefined,
+  project: Project,
+  rest: RestClient,
+  host: JvmHost,
+): Promise<string> {
   const jdk = await findJdk(host);
   return withTempFolder(async (folder) => {
-    // Maven compiles it again, but only this tells errors at their lines.
+    // Maven compiles it again, but only this build reports errors at the lines of the .sluice file.
     await build(jdk, job, project, folder, host);
     const packageFor = (release: number) =>
       maven(jdk, folder, ['package', `-Dmaven.compiler.release=${release}`], 'Packaging', host);
@@ -44,7 +49,7 @@ async function upload({ job, java }: Fit, project: Project, rest: RestClient, ho
     form.set('jarfile', await openAsBlob(join(folder, 'target', name), { type: 'application/java-archive' }), name);
     const uploaded = await rest.until(host.signal).request('POST', '/jars/upload', form, SECONDS_TO_SUBMIT);
     const { filename } = rest.expect('/jars/upload', v.object({ filename: v.string() }), uploaded);
-    return `/jars/${encodeURIComponent(filename.split(/[\\/]/).at(-1)!)}`;
+    return `/jars/${encodeURIComponent(filename.replace(/^.*[\\/]/s, ''))}`;
   });
 }
 
@@ -54,7 +59,8 @@ async function cancelJob(rest: RestClient, jobId: string): Promise<string> {
     await rest.request('PATCH', `/jobs/${jobId}?mode=cancel`);
     return `Job ${jobId} had started, and is cancelled.`;
   } catch (error) {
-    const { status, message } = error as ClusterError;
+    if (!(error instanceof ClusterError)) throw error;
+    const { status, message } = error;
     if (status === 409) return `Job ${jobId} had started, and ended before it could be cancelled.`;
     return `The job may be running, since it could not be cancelled. ${message} See ${jobPage(rest.address.base, jobId)}`;
   }
@@ -67,11 +73,11 @@ async function unlessCancelled(rest: RestClient, jobId: string, { signal, say }:
   throw signal.reason;
 }
 
-/** Flink goes on with a request whose sender has left. So a cancelled one is seen through, and its job cancelled. */
+/** Flink starts the job even if the request is aborted. So after a cancel, Sluice waits for the answer and cancels the job. */
 export async function startJob(rest: RestClient, jar: string, request: object, host: SubmitHost): Promise<string> {
   const { signal, say } = host;
   signal?.throwIfAborted();
-  // Chosen here, so that the job can be named although no answer comes.
+  // The id is chosen here, so that the job can be found even if no answer comes.
   const jobId = randomBytes(16).toString('hex');
   const page = jobPage(rest.address.base, jobId);
   const warn = () => say?.(`The cluster is already starting job ${jobId}. Sluice waits to cancel it.`);
@@ -82,10 +88,10 @@ export async function startJob(rest: RestClient, jar: string, request: object, h
     rest.expect(`${jar}/run`, v.object({ jobid: v.string() }), answer);
   } catch (error) {
     // A lost connection or a server's error says nothing of what Flink did.
-    const isRefused = error instanceof ClusterError && error.status !== undefined && error.status < 500;
+    if (!(error instanceof ClusterError)) throw error;
+    const isRefused = error.status !== undefined && error.status < 500;
     if (isRefused) throw error;
-    if (!signal?.aborted)
-      throw new ClusterError(`${(error as Error).message} The job may have started all the same: see ${page}`);
+    if (!signal?.aborted) throw new ClusterError(`${error.message} The job may have started all the same: see ${page}`);
   } finally {
     signal?.removeEventListener('abort', warn);
   }
@@ -96,15 +102,12 @@ export async function startJob(rest: RestClient, jar: string, request: object, h
 export async function submit(file: JobFile, rest: RestClient, checksSlots: boolean, host: SubmitHost): Promise<string> {
   refuseStubs(projectOf(file));
   const fit = await fitTo(rest.until(host.signal), file, checksSlots, (line) => host.say?.(line));
-  const project = projectOf(fit.job);
-  const flinkConfiguration = settingsOf(fit.job.analysis.job.settingsInForce, project);
-  if (Object.entries(flinkConfiguration).some(([key, value]) => isSecret(key, value)))
-    rest.entrust(secretsOf(flinkConfiguration), "The job's passwords and keys");
+  const job = { ...file, analysis: fit.analysis };
+  const project = projectOf(job);
+  const { request, secrets } = runRequestOf(fit, project);
+  if (secrets) rest.entrust(secrets, "The job's passwords and keys");
 
-  const jar = await upload(fit, project, rest, host);
-  // Without one in the request, Flink takes 1 rather than the cluster's default.
-  const parallelism = setting(fit.plan.job.config, 'parallelism.default');
-  const request = { entryClass: project.mainClass, parallelism, flinkConfiguration };
+  const jar = await upload(job, fit.java, project, rest, host);
   // The job has its own copy. A jar left behind is no reason to fail.
   const removeJar = () => rest.request('DELETE', jar).catch(() => undefined);
   return unlessCancelled(rest, await startJob(rest, jar, request, host).finally(removeJar), host);

@@ -49,3 +49,9 @@ export function originOfSetting(job: Configuration & { origins: Origins }, key: 
   const isLeftByCluster = isKnown(clusterSettings) || job.settings.some(({ origin }) => origin === 'cluster');
   return job.configSources[key]?.origin ?? (isLeftByCluster ? 'cluster' : 'assumed');
 }
+
+/** A value as Flink's `Configuration` takes it. Every Flink reads a list that is separated by semicolons. */
+export function settingText({ value }: Pick<Setting, 'value'>): string {
+  const quoted = (item: string) => (/[;'"]/.test(item) ? `'${item.replaceAll("'", "''")}'` : item);
+  return typeof value === 'string' ? value : value.map(quoted).join(';');
+}

@@ -1,7 +1,7 @@
 /** What Flink makes of the jobs in java/Graphs.java. */
 import * as v from 'valibot';
 import { harnessClassPath } from '../../client/jvm/harness.ts';
-import { TABLE_LIBRARIES } from '../../client/jvm/importJar.ts';
+import { TABLE_LIBRARIES } from '../../server/flink/libraries.ts';
 import { findJdk } from '../../client/jvm/jdk.ts';
 import { releaseOf } from '../../server/flink/releases.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';

@@ -1,9 +1,17 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { writeFiles } from '../../client/jvm/folders.ts';
-import { flinkClassPath, HARNESS_FLAGS, harnessSources, javaFolderOf } from '../../client/jvm/harness.ts';
+import {
+  flinkClassPath,
+  HARNESS_FLAGS,
+  harnessClassPath,
+  harnessSources,
+  javaFolderOf,
+} from '../../client/jvm/harness.ts';
 import { compile, findJdk } from '../../client/jvm/jdk.ts';
+import { runProgram } from '../../client/jvm/program.ts';
 import { releaseOf, RUNNABLE_VERSIONS } from '../../server/flink/releases.ts';
 import { tempFolder } from '../support/paths.ts';
 import { HOST } from './host.ts';
@@ -26,5 +34,41 @@ describe('the Java in jvm/', () => {
   it('would not pass with a warning', async () => {
     const folder = tempFolder({ 'Raw.java': 'class Raw { java.util.List items; }' });
     await assert.rejects(compile(await findJdk(HOST), folder, ['Raw.java'], [], HOST, STRICT), /rawtypes/);
+  });
+});
+
+describe('the answers of a JVM', () => {
+  async function run(body: string) {
+    const jdk = await findJdk(HOST);
+    const folder = tempFolder({
+      'App.java': `import sluice.core.Json; class App { public static void main(String[] args) throws Exception { ${body} } }`,
+    });
+    const classPath = await harnessClassPath(jdk, 'verify', releaseOf('2.2'), HOST);
+    const [answers, printed]: [string[], string[]] = [[], []];
+    await runProgram(jdk, classPath, join(folder, 'App.java'), {
+      requests: [],
+      answer: v.object({ text: v.string() }),
+      onAnswer: ({ text }) => answers.push(text),
+      onLine: (line) => printed.push(line),
+    });
+    return { answers, printed };
+  }
+
+  it("arrive whole, whatever the user's code does to its output", async () => {
+    const { answers, printed } = await run(`
+      System.err.println("{\\"text\\":\\"printed\\"}");
+      System.out.close();
+      System.err.close();
+      Thread.currentThread().interrupt();
+      Json.send(Json.object("text", "\\u20ac\\n".repeat(50000)));
+      Json.send(Json.object("text", "last"));`);
+    assert.deepEqual(answers, ['€\n'.repeat(50_000), 'last']);
+    assert.deepEqual(printed, ['{"text":"printed"}']);
+  });
+
+  it('stop it when one is malformed', async () => {
+    await assert.rejects(run('Json.send(Json.object("text", 7)); Thread.currentThread().join();'), {
+      message: 'The JVM gave an answer that Sluice cannot read: `text` should be string.',
+    });
   });
 });

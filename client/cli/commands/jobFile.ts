@@ -2,7 +2,7 @@
 import { relative } from 'node:path';
 import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
 import { ClusterError } from '../../cluster/restClient.ts';
-import { JobError } from '../../jvm/host.ts';
+import { JobError } from '../../../server/export/java/jobError.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { readText } from '../files.ts';

@@ -1,5 +1,5 @@
 import { commands, window, type ExtensionContext, type Uri } from 'vscode';
-import { JobError } from '../../jvm/host.ts';
+import { JobError } from '../../../server/export/java/jobError.ts';
 import { plain } from '../shared/messages.ts';
 import { isTrusted } from '../shared/jvm.ts';
 import { Faults, openJob, showProblems, type OpenJob } from './jobs.ts';

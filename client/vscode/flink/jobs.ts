@@ -10,7 +10,7 @@ import {
   type Disposable,
   type TextDocument,
 } from 'vscode';
-import type { JobError } from '../../jvm/host.ts';
+import type { JobError } from '../../../server/export/java/jobError.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { plain } from '../shared/messages.ts';
 

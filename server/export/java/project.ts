@@ -1,22 +1,15 @@
 /** A job as a Maven project. */
-import { optionNode } from '../../../grammar/walk.ts';
-import { firstSetting, storageKeys } from '../../job/checkpointKeys.ts';
 import type { TextAnalysis } from '../../sources/sluice/analyzeText.ts';
 import type { TextReport } from '../../sources/sluice/compile/textReport.ts';
 import { secretConstants } from '../../sources/sluice/secretsInFile.ts';
-import { code } from '../../text/wording.ts';
 import { allJava } from '../../sources/sluice/compile/bodies.ts';
 import type { Mapping } from './writer/fragments.ts';
 import { jobClass } from './files/jobClass.ts';
 import { sourcesUsedBy, type JavaFile, type OwnSource } from '../../text/ownSources.ts';
-import {
-  backendLibraries,
-  CORE_LIBRARIES,
-  parseCoordinates,
-  pomXml,
-  providedByFlink,
-  type Dependency,
-} from './files/pom.ts';
+import type { Dependency } from '../../flink/libraries.ts';
+import { dependenciesOf } from './files/dependencies.ts';
+import { pomXml } from './files/pom.ts';
+import type { Plan } from '../../flink/plan.ts';
 import { releaseOf, type Release } from '../../flink/releases.ts';
 import { stubsClass } from './files/stubsClass.ts';
 import { Writer } from './writer/writer.ts';
@@ -35,10 +28,15 @@ export interface ProjectOptions {
 export interface Project {
   /** Text by path, with forward slashes. */
   files: Map<string, string>;
+  plan: Plan;
   jobName: string;
   artifactId: string;
   mainClass: string;
   mainFile: string;
+  /** The text of the main file. */
+  mainJava: string;
+  /** The `.sluice` file's name. */
+  fileName: string;
   /** From the main file to the `.sluice` file. */
   mappings: Mapping[];
   sources: OwnSource[];
@@ -67,31 +65,9 @@ function packageOf(sources: OwnSource[]): string {
   return sources.some((source) => !source.packageName) ? '' : (sources[0]?.packageName ?? 'org.example');
 }
 
-function dependenciesOf(w: Writer, java: string): Dependency[] {
-  const { header, calls, job } = w.program;
-  const uses = (connector: string) =>
-    calls.some((call) => call.type === 'step' && call.variant === connector) ||
-    java.includes(`org.apache.flink.connector.${connector}.`);
-  const own = (header?.options.dependencies ?? []).flatMap((text) => {
-    const dependency = parseCoordinates(text);
-    if (!dependency)
-      w.refuse(optionNode(header!.node, 'dependencies')!, `${code(text)} is not \`group:artifact:version\`.`);
-    return dependency ?? [];
-  });
-  const backend = String(firstSetting(job, storageKeys(job.version).backend)?.value);
-  const libraries = [...CORE_LIBRARIES, ...backendLibraries(backend)];
-  const implied = [
-    ...libraries.map(providedByFlink),
-    ...(uses('kafka')
-      ? [{ groupId: 'org.apache.flink', artifactId: 'flink-connector-kafka', version: w.release.kafka }]
-      : []),
-  ];
-  const keyOf = ({ groupId, artifactId, classifier }: Dependency) => [groupId, artifactId, classifier].join();
-  return [...new Map([...implied, ...own].map((dependency) => [keyOf(dependency), dependency])).values()];
-}
-
 /** The analysis must be `valid`. */
-export function exportProject({ text, syntax, program }: TextAnalysis, options: ProjectOptions): Project {
+export function exportProject({ text, syntax, program, plan }: TextAnalysis, options: ProjectOptions): Project {
+  if (!plan) throw new Error('Only a valid job can be exported.');
   const { fileName, javaFiles = [], flink } = options;
   const imports = syntax.statements.flatMap((node) => (node.type === 'import' ? [`import ${node.target};`] : []));
   // Configuration can name classes too: serializers, state backends, listeners.
@@ -130,10 +106,13 @@ export function exportProject({ text, syntax, program }: TextAnalysis, options: 
   const { problems } = w;
   return {
     files,
+    plan,
     jobName,
     artifactId,
     mainClass,
     mainFile,
+    mainJava: main,
+    fileName,
     mappings,
     sources,
     release,

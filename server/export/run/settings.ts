@@ -1,41 +1,36 @@
 /** The configuration that a run is handed beside the generated Java, which has neither the cluster's keys nor secrets. */
-import { join } from 'node:path';
-import type { Setting } from '../../job/setting.ts';
+import { PARALLELISM_OVERRIDES as OVERRIDES } from '../../flink/ignored/overrides.ts';
 import { planJob, type Plan } from '../../flink/plan.ts';
+import type { Job } from '../../job/job.ts';
+import { settingText, type Setting } from '../../job/setting.ts';
 import { VERSIONS } from '../../job/versions.ts';
-import { settingText } from '../java/files/jobClass.ts';
-import type { Project } from '../java/project.ts';
-import { OVERRIDES, settingsInOne } from '../../verify/replay.ts';
 import { secretsAmong } from '../../text/secrets.ts';
-import type { JobFile } from '../../../client/jvm/projectOf.ts';
-
-/** Where checkpoints go. Some settings need such a place, so a local run gets one of its own for the cluster's. */
-const STORAGE = /^(?:execution\.checkpointing|state\.checkpoints)\.dir$|\.dstl\.dfs\.base-path$/;
-/** What is found only on the cluster's machines: folders, file systems and classes in Flink's `lib`. */
-const ELSEWHERE = /(?:dirs?|[.-]path)$|^fs\.default-scheme$|^execution\.job-.*listeners$/;
+import type { Project } from '../java/project.ts';
 
 export type Settings = Record<string, string>;
 
+export const asStrings = (settings: Setting[]): Settings =>
+  Object.fromEntries(settings.map((setting) => [setting.key, settingText(setting)]));
+
 export const settingsOf = (settings: Setting[], project: Project): Settings => ({
-  ...Object.fromEntries(settings.map((setting) => [setting.key, settingText(setting)])),
+  ...asStrings(settings),
   ...project.secrets,
 });
 
 export const secretsOf = (settings: Settings) => secretsAmong(Object.entries(settings));
 
-/** The local cluster is the job's cluster, so it gets every setting. It leaves the real cluster's storage alone. */
-export function localSettings({ analysis }: JobFile, project: Project, folder: string): Settings {
-  const settings = settingsInOne(analysis.program).flatMap((setting) => {
-    const { key, origin } = setting;
-    if (origin !== 'cluster') return setting;
-    // Flink's paths take no percent escapes.
-    if (STORAGE.test(key)) return { ...setting, value: `file:///${join(folder, 'state').replace(/^\//, '')}` };
-    return ELSEWHERE.test(key) ? [] : setting;
-  });
-  return settingsOf(settings, project);
+/** The settings for a JVM that is both program and cluster. Their parallelism overrides are merged, as a real cluster does. */
+export function settingsInOne(job: Job): Setting[] {
+  const overrides = Object.entries(job.config[OVERRIDES] ?? {}).map((pair) => pair.join(':'));
+  const all = job.settingsInForce;
+  if (!overrides.length) return all;
+  return [
+    ...all.filter(({ key }) => !key.startsWith(OVERRIDES)),
+    { key: OVERRIDES, value: overrides.join(), origin: 'override' },
+  ];
 }
 
-/** The plan of what `execute()` starts: where it submits a stream graph, no parallelism overrides apply. */
+/** The plan of what `execute()` starts. A Flink that submits the stream graph applies no parallelism overrides to it. */
 export function asSubmitted(plan: Plan): Plan {
   const { job } = plan;
   if (!job.config[OVERRIDES] || !VERSIONS[job.version].submitsStreamGraph) return plan;

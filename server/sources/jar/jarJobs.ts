@@ -27,26 +27,31 @@ export class SeveralJobs extends ImportError {
 
 export const jobNumber = ({ job = '' }: JobChoice) => (/^[1-9]\d?$/.test(job) ? Number(job) : undefined);
 
-/** Gives the job's place among `names`. `failure` tells how the program failed after them. */
-export function chooseJarJob(names: string[], end: End, choice: JobChoice, failure = ''): number {
+/** `jobs` are in the order of their submission. `failure` tells how the program failed after them. */
+export function chooseJarJob<Job extends { name: string }>(
+  jobs: Job[],
+  end: End,
+  choice: JobChoice,
+  failure = '',
+): Job {
   const { job, takesOnlyJob } = choice;
-  const isComplete = end === 'complete';
-  if (isComplete && names.length === 1 && (job === undefined || takesOnlyJob)) return 0;
+  const takesAny = end === 'complete' && jobs.length === 1 && (job === undefined || takesOnlyJob);
   const number = jobNumber(choice);
-  const [place, ...others] = names.flatMap((name, index) =>
-    (number ? index + 1 === number : name === job) ? index : [],
+  const [chosen, ...others] = jobs.filter(
+    ({ name }, index) => takesAny || (number ? index + 1 === number : name === job),
   );
-  if (place !== undefined && !others.length) return place;
+  if (chosen && !others.length) return chosen;
 
-  const jobs = count(names.length, 'job');
+  const names = jobs.map(({ name }) => name);
+  const howMany = count(names.length, 'job');
   const seen = {
-    waits: `It executes ${jobs} and may execute more, which Sluice cannot see: it stops a program that waits for a job.`,
-    limit: `It executes ${jobs} or more.`,
-    failure: `It executes ${jobs} and then fails, so Sluice cannot see whether more would follow.`,
+    waits: `It executes ${howMany} and may execute more, which Sluice cannot see: it stops a program that waits for a job.`,
+    limit: `It executes ${howMany} or more.`,
+    failure: `It executes ${howMany} and then fails, so Sluice cannot see whether more would follow.`,
   }[end as string];
   const missing = job === undefined ? '' : ` ${others.length ? 'Several are called' : 'None of those is'} ${job}.`;
   const lines = [
-    `${seen ?? `It executes ${jobs}.`}${missing} Choose one with --job:`,
+    `${seen ?? `It executes ${howMany}.`}${missing} Choose one with --job:`,
     ...names.map((name, index) => `${index + 1}  ${name.replace(/\s+/g, ' ')}`),
     ...(end === 'waits'
       ? ['With a higher number, the program runs on as if the jobs before that one had finished.']

@@ -5,11 +5,11 @@ import { json } from 'node:stream/consumers';
 import { RestClient } from '../../../client/cluster/restClient.ts';
 import { fitTo } from '../../../client/jvm/clusterFit.ts';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
-import { localSettings } from '../../../server/export/run/settings.ts';
+import { localSettings } from '../../../server/export/run/localRun.ts';
 import { startJob, submit } from '../../../client/jvm/submit.ts';
 import { analyzeText, type TextOptions } from '../../../server/sources/sluice/analyzeText.ts';
 import { asOtherHost, SECRET, startMockCluster, status, type MockCluster } from '../../support/mockCluster.ts';
-import { tempFolder } from '../../support/paths.ts';
+import { readFixture, tempFolder } from '../../support/paths.ts';
 
 const entries = (config: Record<string, string>) => Object.entries(config).map(([key, value]) => ({ key, value }));
 
@@ -34,9 +34,9 @@ describe('submitting', () => {
   afterEach(() => cluster.stop());
 
   async function fit(config: string[], options?: TextOptions) {
-    const { job, plan, java } = await fitTo(new RestClient(cluster.url), jobWith(config, options), true, say);
+    const { analysis, plan, java } = await fitTo(new RestClient(cluster.url), jobWith(config, options), true, say);
     return {
-      sent: job.analysis.job.settingsInForce.map(({ key }) => key),
+      sent: analysis.job.settingsInForce.map(({ key }) => key),
       slots: plan.summary.slotsNeeded,
       plan,
       java,
@@ -54,6 +54,55 @@ describe('submitting', () => {
     await assert.rejects(fit([]), /needs 5 slots/);
     cluster.answers['/jobmanager/config'] = entries({ 'pipeline.max-parallelism': '2' });
     await assert.rejects(fit(['parallelism.default: 3']), /Under the cluster's configuration.*max parallelism/);
+  });
+
+  describe('by the answer to "will it run?"', () => {
+    const clusterHas = (config: Record<string, string>) => (cluster.answers['/jobmanager/config'] = entries(config));
+
+    it("refuses a job that the cluster's scheduler would fail, although it has the slots", async () => {
+      clusterHas({ 'jobmanager.scheduler': 'AdaptiveBatch' });
+      await assert.rejects(fit([]), /will not run\. The adaptive batch scheduler cannot run a streaming job/);
+    });
+
+    it('lets the adaptive scheduler scale a wide job down, and says so', async () => {
+      clusterHas({ 'jobmanager.scheduler': 'Adaptive' });
+      await fit(['parallelism.default: 9']);
+      assert.match(said.at(-1)!, /needs 9 slots, but \S+ has 4 free, of 4\. The adaptive scheduler lowers/);
+    });
+
+    it('refuses a batch job whose waiting subtasks would hold the free slots', async () => {
+      const analysis = analyzeText(readFixture('observed', 'runs', 'slots-held.sluice'));
+      const { slotsNeeded, slots } = analysis.plan!.summary;
+      const withFree = (free: number) => {
+        cluster.answers['/overview'] = { 'slots-available': free, 'slots-total': 99, 'flink-version': '2.2.0' };
+        return fitTo(new RestClient(cluster.url), { path: 'job.sluice', analysis }, true, say);
+      };
+      await assert.rejects(withFree(slotsNeeded), { message: /would hang/, lacksSlots: true });
+      await withFree(slots);
+    });
+
+    it('looks for the checkpoint directory in the cluster too', async () => {
+      const own = ['execution.checkpointing.interval: 1 min', 'execution.checkpointing.storage: filesystem'];
+      await assert.rejects(fit(own), /will not run.*execution\.checkpointing\.dir/);
+      clusterHas({ 'execution.checkpointing.dir': 's3://checkpoints' });
+      await fit(own);
+      cluster.answers['/jobmanager/config'] = status(403);
+      await fit(own);
+      assert.match(said.at(-1)!, /may not run/);
+    });
+
+    it("only warns of too few buffers, since a TaskManager may have other memory than the JobManager's file says", async () => {
+      clusterHas({ 'taskmanager.memory.network.min': '32kb', 'taskmanager.memory.network.max': '32kb' });
+      const analysis = analyzeText('source (parallelism: 2) |> rebalance |> sink (print, parallelism: 2)');
+      await fitTo(new RestClient(cluster.url), { path: 'job.sluice', analysis }, true, say);
+      assert.match(said.at(-1)!, /may not run\. A TaskManager needs \d+ network buffers, and has 1\./);
+    });
+  });
+
+  it("names the field of an answer that is not Flink's, without its value", async () => {
+    cluster.answers['/overview'] = { 'slots-available': SECRET, 'slots-total': 4, 'flink-version': '2.2.0' };
+    const message = `${cluster.url} answered /overview with JSON that is not Flink's: \`slots-available\` should be number.`;
+    await assert.rejects(fit([]), { message });
   });
 
   it('sends no key that only a cluster reads, and names those on which the cluster differs', async () => {
@@ -153,7 +202,7 @@ describe('a local run', () => {
       'execution.state-recovery.path': 's3://production/savepoint',
     });
     const job = jobWith(['parallelism.default: 2', `db.password: ${SECRET}`], { cluster });
-    assert.deepEqual(localSettings(job, projectOf(job), '/build'), {
+    assert.deepEqual(localSettings(job.analysis.job, projectOf(job), '/build/state'), {
       'parallelism.default': '2',
       'pipeline.object-reuse': 'true',
       'execution.checkpointing.dir': 'file:///build/state',

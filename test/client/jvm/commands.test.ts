@@ -5,13 +5,13 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { RestClient } from '../../../client/cluster/restClient.ts';
-import { flinkFor } from '../../../client/jvm/importJar.ts';
+import { flinkFor } from '../../../server/sources/jar/flinkForJar.ts';
 import { resolveClassPath } from '../../../client/jvm/maven.ts';
 import type { Jdk } from '../../../client/jvm/jdk.ts';
 import { projectOf } from '../../../client/jvm/projectOf.ts';
 import { submit } from '../../../client/jvm/submit.ts';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { providedByFlink } from '../../../server/export/java/files/pom.ts';
+import { providedByFlink } from '../../../server/flink/libraries.ts';
 import { sluice } from '../../support/cli.ts';
 import { ROOT, tempFolder } from '../../support/paths.ts';
 

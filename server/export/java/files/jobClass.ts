@@ -1,6 +1,6 @@
 /** The job's main class. */
 import type { Import, SourceFile } from '../../../../grammar/syntax.ts';
-import type { Setting } from '../../../job/setting.ts';
+import { settingText } from '../../../job/setting.ts';
 import type { TextReport } from '../../../sources/sluice/compile/textReport.ts';
 import { isSecret } from '../../../sources/sluice/secretsInFile.ts';
 import { exceededLimit } from './classLimits.ts';
@@ -25,12 +25,6 @@ interface JobClass {
   missing: TextReport[];
   secrets: Record<string, string>;
   secretSettings: string[];
-}
-
-/** A list is parted by semicolons, which every Flink reads, whichever kind of configuration file its cluster has. */
-export function settingText({ value }: Pick<Setting, 'value'>): string {
-  const quoted = (item: string) => (/[;'"]/.test(item) ? `'${item.replaceAll("'", "''")}'` : item);
-  return typeof value === 'string' ? value : value.map(quoted).join(';');
 }
 
 /** A cluster has its own file, so a job holds only its own settings, and of those none that is secret. */

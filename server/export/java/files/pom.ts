@@ -1,14 +1,6 @@
 /** The Maven build, after the pattern that Flink recommends: its own libraries are provided, the rest goes in one jar. */
 import { escapeUTF8 } from 'entities/escape';
-
-export interface Dependency {
-  groupId: string;
-  artifactId: string;
-  version: string;
-  type?: string;
-  classifier?: string;
-  scope?: 'provided';
-}
+import type { Dependency } from '../../../flink/libraries.ts';
 
 export interface Pom {
   groupId: string;
@@ -17,35 +9,6 @@ export interface Pom {
   flinkRelease: string;
   dependencies: Dependency[];
   mainClass?: string;
-}
-
-/** Maven's own short form: `group:artifact[:type[:classifier]]:version`. */
-export function parseCoordinates(text: string): Dependency | undefined {
-  const found = /^([\w.-]+):([\w.-]+)(?::([\w.-]+)(?::([\w.-]+))?)?:((?:[\w.+,[\]()-]|\$\{flink\.version\})+)$/.exec(
-    text.trim(),
-  );
-  return found
-    ? { groupId: found[1]!, artifactId: found[2]!, version: found[5]!, type: found[3], classifier: found[4] }
-    : undefined;
-}
-
-export const CORE_LIBRARIES = [
-  'flink-streaming-java',
-  'flink-clients',
-  'flink-connector-base',
-  'flink-connector-files',
-];
-
-/** The state backends that `text` names. They are large, so only a job that uses one gets it. */
-export function backendLibraries(text: string): string[] {
-  return ['rocksdb', 'forst']
-    .filter((name) => text.toLowerCase().includes(name))
-    .map((name) => `flink-statebackend-${name}`);
-}
-
-/** A library of Flink's distribution. */
-export function providedByFlink(artifactId: string): Dependency {
-  return { groupId: 'org.apache.flink', artifactId, version: '${flink.version}', scope: 'provided' };
 }
 
 /** XML has no way to write most control characters, and Maven none to write `${` as text. */

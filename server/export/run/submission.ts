@@ -1,0 +1,127 @@
+/** What a job becomes on a real cluster, and whether that cluster will run it. */
+import { explainFeasibility } from '../../explain/feasibility.ts';
+import { clusterOf } from '../../flink/cluster.ts';
+import { feasibilityOf, isScaledDown, obstaclesOf } from '../../flink/feasibility/feasibility.ts';
+import type { Obstacle } from '../../flink/feasibility/obstacles.ts';
+import { planJob, type Plan } from '../../flink/plan.ts';
+import { setting } from '../../job/configOptions.ts';
+import type { Job } from '../../job/job.ts';
+import type { Overrides } from '../../job/settings.ts';
+import { nearestVersion } from '../../job/versions.ts';
+import { analyzeText, type TextAnalysis } from '../../sources/sluice/analyzeText.ts';
+import { isSecret } from '../../sources/sluice/secretsInFile.ts';
+import { count, grouped } from '../../text/wording.ts';
+import type { JobToBuild } from '../java/checkedProject.ts';
+import type { Project } from '../java/project.ts';
+import { combineSettings } from './clusterSettings.ts';
+import { asSubmitted, secretsOf, settingsOf } from './settings.ts';
+
+/** What a cluster has said of itself. */
+export interface Destination {
+  /** What messages call it. */
+  name: string;
+  release: string;
+  taskManagers?: number;
+  slots: { free: number; total: number };
+  /** Unset: it did not tell. */
+  settings?: Overrides;
+}
+
+export interface Refusal {
+  refusal: string;
+  /** A cluster that adds TaskManagers on demand would run the job. */
+  lacksSlots?: boolean;
+}
+
+export interface Submission {
+  /** With only the settings that count when a job brings them. */
+  analysis: TextAnalysis;
+  plan: Plan;
+}
+
+/** A sentence is a warning. */
+type Judgement = Refusal | string | undefined;
+
+const UNDER = "Under the cluster's configuration, the job";
+
+function judgeVersion({ version }: Job, { name, release }: Destination): Judgement {
+  const running = nearestVersion(release);
+  if (running && running.version !== version)
+    return {
+      refusal: `${name} runs Flink ${release}, but the job is for ${version}. Set \`flink: "${running.version}"\` on its \`job\` line.`,
+    };
+  return running?.exact
+    ? undefined
+    : `${name} runs Flink ${release}, which Sluice does not know. The job is built for ${version}.`;
+}
+
+/** Everything but the number of slots, which `judgeSlots` asks about. */
+function judgeJob(plan: Plan, { taskManagers = 0, settings }: Destination): Judgement {
+  // How many TaskManagers share the work decides how many buffers each needs.
+  const suffice = taskManagers * clusterOf(plan.job).slotsPerTaskManager >= plan.summary.slots;
+  const there = { ...plan, job: { ...plan.job, taskManagers: suffice ? taskManagers : undefined } };
+  const feasibility = feasibilityOf(there);
+  // A TaskManager may have other memory than the JobManager's configuration says, so buffers are never certain here.
+  const refuses = ({ type, isCertain }: Obstacle) =>
+    type === 'rejected' || (isCertain && settings !== undefined && type !== 'tooFewBuffers');
+  const refusing = feasibility.obstacles.find(refuses);
+  const obstacle = refusing ?? feasibility.obstacles[0];
+  if (!obstacle) return undefined;
+  const { text } = explainFeasibility(there, { ...feasibility, obstacles: [obstacle] });
+  return refusing ? { refusal: `${UNDER} will not run. ${text}` } : `${UNDER} may not run. ${text}`;
+}
+
+function judgeSlots(plan: Plan, { name, slots: { free, total } }: Destination): Judgement {
+  // The free slots may be spread over the TaskManagers in any way, so each counts as a TaskManager of its own.
+  const config = { ...plan.job.config, 'taskmanager.numberOfTaskSlots': 1 };
+  const there = { ...plan, job: { ...plan.job, config, taskManagers: free } };
+  const feasibility = feasibilityOf(there);
+  const has = `${name} has ${grouped(free)} free, of ${grouped(total)}`;
+  const needs = `The job needs ${count(plan.summary.slotsNeeded, 'slot')}, but ${has}.`;
+  const [shortage] = obstaclesOf(feasibility, 'tooFewSlots', 'slotsHeld');
+  if (!shortage) return isScaledDown(there) ? `${needs} The adaptive scheduler lowers its parallelism.` : undefined;
+  if (shortage.type === 'tooFewSlots') return { refusal: needs, lacksSlots: true };
+  const hangs = `The job ${shortage.isCertain ? 'would' : 'can'} hang, as waiting subtasks hold the slots that others need: ${has}.`;
+  return shortage.isCertain ? { refusal: hangs, lacksSlots: true } : hangs;
+}
+
+/** Warnings go to `say`. Without `checksSlots`, the cluster is taken to add TaskManagers as the job asks for them. */
+export function submissionOf(
+  { analysis, flink }: JobToBuild,
+  destination: Destination,
+  checksSlots: boolean,
+  say: (line: string) => void,
+): Submission | Refusal {
+  const refusalIn = (judgement: Judgement) => (typeof judgement === 'string' ? void say(judgement) : judgement);
+  const wrongVersion = refusalIn(judgeVersion(analysis.job, destination));
+  if (wrongVersion) return wrongVersion;
+
+  const isBatch = analysis.plan?.streamGraph.mode === 'batch';
+  const { cluster, sent, configuration, notes } = combineSettings(analysis.job, isBatch, destination.settings);
+  notes.forEach((note) => say(note));
+  // The cluster's default parallelism can take the job past one of Sluice's limits, which only an analysis checks.
+  const overrides = sent.filter(({ origin }) => origin === 'override');
+  const there = analyzeText(analysis.text, { version: flink, overrides, cluster });
+  if (!there.plan) {
+    const error = there.findings.find(({ severity }) => severity === 'error');
+    return { refusal: `${UNDER} has an error. ${error?.message ?? ''}`.trim() };
+  }
+
+  const plan = asSubmitted(planJob({ ...there.job, ...configuration }));
+  const refusal =
+    refusalIn(judgeJob(plan, destination)) ?? (checksSlots ? refusalIn(judgeSlots(plan, destination)) : undefined);
+  const job = { ...analysis.job, settingsInForce: sent };
+  return refusal ?? { analysis: { ...analysis, job, program: { ...analysis.program, job } }, plan };
+}
+
+/** The body of `POST /jars/:id/run`. `secrets` is set if the body holds any. */
+export function runRequestOf({ analysis, plan }: Submission, project: Project) {
+  const flinkConfiguration = settingsOf(analysis.job.settingsInForce, project);
+  const hasSecrets = Object.entries(flinkConfiguration).some(([key, value]) => isSecret(key, value));
+  // Without one in the request, Flink takes 1 rather than the cluster's default.
+  const parallelism = setting(plan.job.config, 'parallelism.default');
+  return {
+    request: { entryClass: project.mainClass, parallelism, flinkConfiguration },
+    secrets: hasSecrets ? secretsOf(flinkConfiguration) : undefined,
+  };
+}

@@ -1,0 +1,31 @@
+/** Flink's libraries, as Maven names them. */
+
+export interface Dependency {
+  groupId: string;
+  artifactId: string;
+  version: string;
+  type?: string;
+  classifier?: string;
+  scope?: 'provided';
+}
+
+export const TABLE_LIBRARIES = ['table-api-java-bridge', 'table-runtime', 'table-planner-loader', 'json', 'csv'].map(
+  (name) => `flink-${name}`,
+);
+
+const CORE_LIBRARIES = ['flink-streaming-java', 'flink-clients', 'flink-connector-base', 'flink-connector-files'];
+
+/** The state backends that `text` names. They are large, so only a job that uses one gets it. */
+export function backendLibraries(text: string): string[] {
+  return ['rocksdb', 'forst']
+    .filter((name) => text.toLowerCase().includes(name))
+    .map((name) => `flink-statebackend-${name}`);
+}
+
+/** A library of Flink's distribution. */
+export function providedByFlink(artifactId: string): Dependency {
+  return { groupId: 'org.apache.flink', artifactId, version: '${flink.version}', scope: 'provided' };
+}
+
+/** What every job needs of Flink's distribution, and `more` of it. */
+export const flinkLibraries = (more: string[] = []) => [...CORE_LIBRARIES, ...more].map(providedByFlink);

@@ -1,0 +1,80 @@
+/** Makes a job of what a jar's program did when its main method was called. */
+import * as v from 'valibot';
+import { masked, secretsAmong } from '../../text/secrets.ts';
+import { importedFromJar } from '../graph/jarGraph.ts';
+import { JarGraph } from '../graph/jarReport.ts';
+import { ImportError, type ImportedJob } from '../real/importedJob.ts';
+import type { FlinkForJar } from './flinkForJar.ts';
+import { chooseJarJob, End, type JobChoice } from './jarJobs.ts';
+
+export interface JarOptions extends JobChoice {
+  /** Default: the one that the manifest names. */
+  className?: string;
+  args?: string[];
+  /** Default: told from the jar. */
+  flink?: string;
+  /** The cluster's configuration. */
+  config?: Record<string, string>;
+}
+
+/** `jvm/datastream/Submissions.java` sends a graph for each job, and then a failure or why it stopped the program. */
+export const JarAnswer = v.union([
+  v.object({ graph: JarGraph }),
+  v.object({ failure: v.string() }),
+  v.object({ end: End }),
+]);
+export type JarAnswer = v.InferOutput<typeof JarAnswer>;
+
+export interface JarRun {
+  /** The jar's file name. */
+  name: string;
+  flink: FlinkForJar;
+  options: JarOptions;
+  /** The variables that the program was given. */
+  environment: Record<string, string | undefined>;
+  answers: JarAnswer[];
+  /** The last lines of its output. */
+  printed: string[];
+  /** Of its JVM. */
+  status: number | null;
+}
+
+function whyNoGraph(name: string, flink: string, failure: string | undefined, said: string[]): string {
+  const output = said.length ? `\nIt printed:\n${said.join('\n')}` : '';
+  if (failure === undefined)
+    return `${name} ended without submitting a job. If it takes arguments, give them after \`--\`.${output}`;
+  if (failure.includes("'Main-Class'")) return `${name} names no main class. Give it with --class.`;
+  const notFound = /entry point class '(.*)' was not found/.exec(failure)?.[1];
+  if (notFound) return `${name} has no class ${notFound}.`;
+  const hint = /NoClassDefFoundError|NoSuch(?:Method|Field)Error|ClassNotFoundException/.test(failure)
+    ? `\nIt was read with Flink ${flink}. Choose another with --flink, or put the libraries that it needs in the jar.`
+    : '';
+  return `${name} failed before it submitted a job:\n${failure}${output}${hint}`;
+}
+
+/** A program may print what it was given without the name that shows it to be a secret. */
+const secretsGiven = ({ options: { args = [], config = {} }, environment }: JarRun) =>
+  secretsAmong([
+    ...args.map((value, index): [string, string] => [/^-[^=]*$/.exec(args[index - 1] ?? '')?.[0] ?? '', value]),
+    ...Object.entries(config),
+    ...Object.entries(environment),
+  ]);
+
+/** Throws `ImportError`, which is a `SeveralJobs` if the user has to choose. */
+export function jobOfRun(run: JarRun): ImportedJob {
+  const { name, flink, options, answers, status } = run;
+  const secrets = secretsGiven(run);
+  const graphs = answers.flatMap((answer) => ('graph' in answer ? answer.graph : []));
+  const [failure] = answers.flatMap((answer) => ('failure' in answer ? masked(answer.failure, secrets) : []));
+  const printed = run.printed.map((line) => masked(line, secrets));
+  if (!graphs.length) throw new ImportError(whyNoGraph(name, flink.release.flink, failure, printed));
+  // If the JVM has not said how the program ended, the program has called `System.exit` or has crashed.
+  const [end = failure || status !== 0 ? 'failure' : 'complete'] = answers.flatMap((answer) =>
+    'end' in answer ? answer.end : [],
+  );
+  const jobs = graphs.map((graph, index) => ({ graph, number: index + 1, name: masked(graph.name ?? '', secrets) }));
+  const { graph, number } = chooseJarJob(jobs, end, options, failure);
+  const which = end !== 'complete' || jobs.length > 1 ? [`It is job ${number} of its program.`] : [];
+  const job = importedFromJar(graph, flink.release.flink, [...flink.notes, ...which], secrets);
+  return { ...job, isVersionAssumed: flink.isAssumed };
+}
