@@ -40,10 +40,12 @@ export function savepointRisk(before: Planned, after: Planned, baseline?: Planne
   const old = baseline?.complete ? baseline : before;
   if (!old.plan.streamGraph.nodes.some(({ operator }) => operator.stateful)) return undefined;
   const options = { isEditOfOld: old === before };
-  const without = verdictsOf(old, before, options);
-  if (without.obstacle) return undefined;
   const isAsReported = hasRealIds(before.job) && keepsIds(before, after);
   const { rows } = verdictsOf(old, { ...after, job: { ...after.job, isAsReported } }, options);
+  // Most fixes are harmless, and this spares them the second comparison.
+  if (!rows.some((row) => RISKS.some(([verdict]) => verdict === row.verdict))) return undefined;
+  const without = verdictsOf(old, before, options);
+  if (without.obstacle) return undefined;
   const earlier = new Map(without.rows.map((row) => [keyOf(row), row]));
   const brought = new Set(rows.filter((row) => isNew(row, earlier.get(keyOf(row)))).map(({ verdict }) => verdict));
   return RISKS.find(([verdict]) => brought.has(verdict))?.[1];

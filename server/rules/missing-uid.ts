@@ -5,7 +5,7 @@ import type { StreamNode } from '../flink/streamGraph.ts';
 import { aboutOperator } from '../job/subject.ts';
 import { isKeyed } from '../restore/reading/operators.ts';
 import { isFromSql, showsCode, showsUids } from '../restore/reading/sight.ts';
-import { listed, nameOf, sentence } from '../text/wording.ts';
+import { listed, nameOf, sentence, withArticle } from '../text/wording.ts';
 
 /** `listed` shows no more than these, so the rest of a long job need not be named on every keystroke. */
 const MOST_NAMED = 6;
@@ -53,7 +53,7 @@ SQL query, to which no program can give a uid.`,
     if (!first) return;
     const others = lacking.filter((node) => node !== first);
     yield {
-      message: `${sentence(whoKeepsState(lacking))} but ${others.length ? 'have no uid, so their ids come' : 'has no uid, so its id comes'} from the shape of the job. Adding a step or breaking a chain can then stop a savepoint from restoring. Add uids before the job first runs.`,
+      message: `${sentence(whoKeepsState(lacking))} but ${others.length ? 'have no uid, so their ids come' : 'has no uid, so its id comes'} from the shape of the job. Adding ${withArticle(job.words.step)} or breaking a chain can then stop a savepoint from restoring. Add uids before the job first runs.`,
       subject: aboutOperator(first.operator),
       related: others
         .slice(0, 10)

@@ -29,6 +29,8 @@ export function nameOf({ handle, role }: Pick<Operator, 'handle' | 'role'>): str
   return role === 'tagger' ? `the map before ${code(handle)}` : code(handle);
 }
 
+export const withArticle = (noun: string) => `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

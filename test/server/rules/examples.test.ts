@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { analyzeExample, findingOfExample, generatedPages } from '../../../scripts/manual.ts';
 import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
 import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
+import { analyze } from '../../../server/analysis/analyze.ts';
+import { SluiceSource } from '../../../server/sources/sluice/source.ts';
 import { RULES } from '../../../server/rules/index.ts';
 import { silencingFixes } from '../../../server/sources/sluice/suppressions.ts';
 import { ROOT } from '../../support/paths.ts';
@@ -45,6 +47,17 @@ describe("the manual's examples", () => {
   it('are in docs/ as the source has them (npm run docs)', async () => {
     for (const [path, text] of await generatedPages())
       assert.equal(readFileSync(join(ROOT, path), 'utf8').replaceAll('\r\n', '\n'), text, path);
+  });
+});
+
+describe('a check of the text that throws', () => {
+  it('is reported like a rule that throws', () => {
+    const source = new SluiceSource('source a (kafka, parallelism: 2) |> sink b (discard)');
+    // Only the checks of the text read a call's inputs.
+    Object.defineProperty(source.program.calls[0], 'inputs', { get: () => assert.fail('boom') });
+    const { findings } = analyze(source);
+    assert.ok(findings.some(({ code, message }) => code === 'internal-error' && /`unused-stream`.*boom/.test(message)));
+    assert.ok(findings.some(({ code }) => code === 'chain-broken-by-parallelism'));
   });
 });
 

@@ -171,6 +171,20 @@ describe('a job whose tasks differ from the model', () => {
   });
 });
 
+describe('code actions in a long job', () => {
+  it('try every finding at the cursor, but only the first of a large selection', () => {
+    const steps = Array.from({ length: 600 }, (_, at) => `  |> map m${at} (parallelism: ${2 + (at % 2)})\n`);
+    const text = `source a (kafka, parallelism: 2, uid: "a")\n${steps.join('')}`;
+    const analysis = analyzeText(text);
+    const mendedIn = (start: number, end: number) => {
+      const fixes = codeActions(analysis, { start, end }).filter(({ title }) => !title.startsWith('Ignore'));
+      return [...new Set(fixes.map(({ finding: { place } }) => text.slice(place.start, place.end)))];
+    };
+    assert.deepEqual(mendedIn(0, text.length), ['m1']);
+    assert.deepEqual(mendedIn(text.indexOf('m500'), text.indexOf('m500')), ['m500']);
+  });
+});
+
 describe('a what-if', () => {
   it("has the changed job's findings, under the file's own silencing and the user's severities", () => {
     const text = '// sluice-ignore-file missing-uid\nsource a |> map b\nsource unread';

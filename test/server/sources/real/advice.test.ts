@@ -70,7 +70,11 @@ describe('advice for a job without text', () => {
     for (const { path, read } of recordedJobs())
       for (const { message, fixes } of analyze(realSource(read(), '', { taskManagers: 1 })).findings) {
         const advice = (fixes?.() ?? []).map((fix) => fix.advice ?? assert.fail(fix.title));
-        assert.doesNotMatch([message, ...advice].join(' '), /chaining: |bounded: |\|>|\bsteps?\b/, path);
+        assert.doesNotMatch(
+          [message, ...advice].join(' '),
+          /chaining: |bounded: |\|>|\bsteps?\b/,
+          `${path}: ${message}`,
+        );
         offered += advice.length;
       }
     assert.ok(offered > 100, `only ${offered} fixes were offered`);
