@@ -9,7 +9,7 @@ import { duration } from '../../text/duration.ts';
 import { code } from '../../text/wording.ts';
 import type { StepCall } from './compile/program.ts';
 import { insert } from './edits/edits.ts';
-import { isCallChain, javaOf } from './facts/step.ts';
+import { hasCallChain, javaOf } from './facts/step.ts';
 import { hasOwnAssigner } from './facts/timeFacts.ts';
 
 const importsOf = ({ statements }: SourceFile) =>
@@ -38,13 +38,12 @@ function whyNoWatermarks(syntax: SourceFile, step: StepCall): string | undefined
 
 /** Why the step cannot state the change, as a sentence. Unset if it can. */
 export function whyNotStated(syntax: SourceFile, step: StepCall, { type }: TimeChange): string | undefined {
-  const java = javaOf(step);
   if (type === 'partitions') return undefined;
   if (type === 'processingTime')
-    return hasOwnAssigner(java) || /\btrigger\b/.test(java)
+    return hasOwnAssigner(step) || /\btrigger\b/.test(javaOf(step))
       ? "That window's Java decides when it fires. Change it there."
       : undefined;
-  if (isCallChain(java)) return "That step's Java makes the call itself. Change its `WatermarkStrategy` there.";
+  if (hasCallChain(step)) return "That step's Java makes the call itself. Change its `WatermarkStrategy` there.";
   return type === 'watermarks' ? whyNoWatermarks(syntax, step) : undefined;
 }
 

@@ -2,6 +2,7 @@
 import { STEPS, type Kind } from '../../../../grammar/catalogue.ts';
 import { namesChangelog } from '../../../flink/changelog.ts';
 import type { Operator, Partitioner, Transformation } from '../../../job/job.ts';
+import { blankOperator } from './blankOperator.ts';
 import { inputsOf, type DataStream, type StepCall, type Stream } from './program.ts';
 
 /** Appends a transformation to the job and gives its index. Its `call` is filled in once all calls are known. */
@@ -70,101 +71,66 @@ export function isStatefulUnknownInImport({ kind, variant, options }: StepCall, 
 const known = (inputs: (number | undefined)[]) =>
   inputs.every((input) => input !== undefined) ? inputs : inputs.filter((input) => input !== undefined);
 
-function operatorOf(call: StepCall, inputs: DataStream[]): Operator {
+function operatorOf(call: StepCall, role: Operator['role'], name: string, inputs: DataStream[]): Operator {
   const { kind, options, node } = call;
-  const keyed = inputs[0]?.keyed !== undefined && inputs.every((input) => input.keyed ?? input.broadcastState);
-  const nonParallel = isNonParallel(call);
-  return {
-    type: 'operator',
-    call: '',
-    role: 'operator',
-    kind,
-    name: labelOf(call),
-    handle: node.name?.text ?? labelOf(call),
-    inputs: known(inputs.map((input) => input.transformation)),
-    parallelism: options.parallelism,
-    followsInput: kind === 'watermarks',
-    nonParallel,
-    maxParallelism: nonParallel && kind !== 'source' ? 1 : options.maxParallelism,
-    uid: options.uid,
-    uidHash: options.uidHash,
-    id: options.id,
-    observedMaxParallelism: options.observedMaxParallelism,
-    slotSharingGroup: options.slotSharingGroup,
-    coLocationGroup: options.coLocationGroup,
-    chaining: options.chaining,
-    legacySource: false,
-    yields: kind === 'async',
-    bounded: undefined,
-    keyed,
-    stateful: isStateful(call, inputs, keyed),
-    duration: options.duration === undefined ? undefined : options.duration / 1000,
-  };
+  const places = known(inputs.map((input) => input.transformation));
+  const operator = blankOperator(role, kind, name, node.name?.text ?? labelOf(call), places);
+  operator.parallelism = options.parallelism;
+  operator.followsInput = kind === 'watermarks';
+  operator.nonParallel = isNonParallel(call);
+  operator.maxParallelism = operator.nonParallel && kind !== 'source' ? 1 : options.maxParallelism;
+  operator.uid = options.uid;
+  operator.uidHash = options.uidHash;
+  operator.id = options.id;
+  operator.observedMaxParallelism = options.observedMaxParallelism;
+  operator.slotSharingGroup = options.slotSharingGroup;
+  operator.coLocationGroup = options.coLocationGroup;
+  operator.chaining = options.chaining;
+  operator.legacySource = role === 'source' && isLegacy(call);
+  operator.yields = kind === 'async' || role === 'writer';
+  operator.keyed = inputs[0]?.keyed !== undefined && inputs.every((input) => input.keyed ?? input.broadcastState);
+  operator.stateful = isStateful(call, inputs, operator.keyed);
+  operator.duration = options.duration === undefined ? undefined : options.duration / 1000;
+  return operator;
 }
 
 function addSource(call: StepCall, add: Add): number {
-  const legacySource = isLegacy(call);
-  const bounded = isBounded(call);
-  const changelog = namesChangelog(labelOf(call), call.node.java?.code, ...(call.options.observedState ?? []));
-  return add({
-    ...operatorOf(call, []),
-    role: 'source',
-    name: `Source: ${labelOf(call)}`,
-    legacySource,
-    bounded,
-    changelog,
-  });
+  const source = operatorOf(call, 'source', `Source: ${labelOf(call)}`, []);
+  source.bounded = isBounded(call);
+  source.changelog = namesChangelog(labelOf(call), call.node.java?.code, ...(call.options.observedState ?? []));
+  return add(source);
 }
 
 function addSink(call: StepCall, input: DataStream, add: Add): void {
-  const sink = operatorOf(call, [input]);
-  if (isLegacy(call)) return void add({ ...sink, role: 'sink', name: `Sink: ${sink.name}` });
-  const writer = add({ ...sink, role: 'writer', name: `${sink.name}: Writer`, yields: true });
+  const label = labelOf(call);
+  if (isLegacy(call)) return void add(operatorOf(call, 'sink', `Sink: ${label}`, [input]));
+  const writer = add(operatorOf(call, 'writer', `${label}: Writer`, [input]));
   if (!hasCommitter(call)) return;
-  add({
-    ...sink,
-    role: 'committer',
-    name: `${sink.name}: Committer`,
-    inputs: [
-      add({
-        type: 'partition',
-        call: '',
-        input: writer,
-        partitioner: 'FORWARD',
-        exchange: 'blocking',
-        generated: true,
-      }),
-    ],
-    uid: sink.uid === undefined ? undefined : `Sink Committer: ${sink.uid}`,
-    uidHash: call.options.committerUidHash,
-    id: undefined,
-    keyed: false,
-    duration: undefined,
-  });
+  const committer = operatorOf(call, 'committer', `${label}: Committer`, [input]);
+  committer.inputs = [
+    add({ type: 'partition', call: '', input: writer, partitioner: 'FORWARD', exchange: 'blocking', generated: true }),
+  ];
+  if (committer.uid !== undefined) committer.uid = `Sink Committer: ${committer.uid}`;
+  committer.uidHash = call.options.committerUidHash;
+  committer.id = undefined;
+  committer.keyed = false;
+  committer.duration = undefined;
+  add(committer);
 }
 
 /** `CoGroupedStreams`: each side is tagged by a map, and their union is keyed again. */
 function tagAndMerge(window: Operator, inputs: DataStream[], add: Add): number[] {
   const { kind, handle } = window;
-  const taggers = known(inputs.map((input) => input.keyed?.from ?? input.transformation)).map((input) =>
-    add({
-      type: 'operator',
-      call: '',
-      role: 'tagger',
-      kind,
-      name: 'Map',
-      handle,
-      inputs: [input],
-      followsInput: true,
-      keyed: false,
-      stateful: false,
-    }),
-  );
+  const taggers = known(inputs.map((input) => input.keyed?.from ?? input.transformation)).map((input) => {
+    const tagger = blankOperator('tagger', kind, 'Map', handle, [input]);
+    tagger.followsInput = true;
+    return add(tagger);
+  });
   return [add({ type: 'union', call: '', inputs: taggers })];
 }
 
 function addOperator(call: StepCall, inputs: DataStream[], add: Add): number {
-  const operator = operatorOf(call, inputs);
+  const operator = operatorOf(call, 'operator', labelOf(call), inputs);
   const isJoin = call.kind === 'window' && inputs.length > 1;
   if (isJoin) operator.inputs = tagAndMerge(operator, inputs, add);
   if (isJoin || call.kind === 'windowAll')

@@ -4,7 +4,7 @@ import type { UnseenEffects } from '../../../job/operatorFacts.ts';
 import { isKnown, type Origins } from '../../../job/origins.ts';
 import { sinkFacts } from './sinkFacts.ts';
 import { sourceFacts } from './sourceFacts.ts';
-import { connectorOf, isCallChain, javaOf, outerCalls, type Step } from './step.ts';
+import { connectorOf, hasCallChain, javaOf, outerCalls, type Step } from './step.ts';
 import { watermarksOf, windowFacts } from './timeFacts.ts';
 
 const MAKES_WATERMARKS = /\.(?:assignTimestampsAndWatermarks|transform)\(/;
@@ -13,11 +13,10 @@ const REROUTES =
   /\.(?:rebalance|rescale|shuffle|broadcast|global|keyBy|partitionCustom|union|connect|setParallelism)\(/;
 
 function unseenEffects(step: Step, origins: Origins): UnseenEffects | undefined {
-  const java = javaOf(step);
   // An operator of one's own can emit any watermark that it likes.
   const isOwn = step.kind === 'operator' && (step.node.java !== undefined || !isKnown(origins.code));
-  if (!isCallChain(java)) return isOwn ? { mayMakeWatermarks: true } : undefined;
-  const calls = outerCalls(java);
+  if (!hasCallChain(step)) return isOwn ? { mayMakeWatermarks: true } : undefined;
+  const calls = outerCalls(javaOf(step));
   return {
     mayMakeWatermarks: isOwn || (step.kind !== 'watermarks' && MAKES_WATERMARKS.test(calls)),
     mayChangeTimestamps: true,
@@ -39,7 +38,9 @@ function addOperatorFacts(step: Step, operator: Operator, origins: Origins): voi
 
 export function addFacts(step: Step, transformation: Transformation, origins: Origins): void {
   const effects = unseenEffects(step, origins);
-  if (transformation.type === 'operator') addOperatorFacts(step, Object.assign(transformation, effects), origins);
-  else if (transformation.type === 'partition' && effects?.mayMakeWatermarks && !transformation.generated)
+  if (transformation.type === 'operator') {
+    if (effects) Object.assign(transformation, effects);
+    addOperatorFacts(step, transformation, origins);
+  } else if (transformation.type === 'partition' && effects?.mayMakeWatermarks && !transformation.generated)
     transformation.mayMakeWatermarks = { handle: step.node.name?.text ?? step.kind };
 }

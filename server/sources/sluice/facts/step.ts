@@ -25,8 +25,8 @@ export function outerCalls(java: string): string {
   return calls.replace(/[\s;]+/g, '');
 }
 
-/** A body such as `.map(f).name("x")`, which may make more calls than the step's own. */
-export const isCallChain = (java: string) => /^(?:\$1\s*)?\./.test(java);
+/** Its body is like `.map(f).name("x")`, and so may make more calls than the step's own. */
+export const hasCallChain = (step: Step) => step.node.java !== undefined && /^(?:\$1\s*)?\./.test(javaOf(step));
 
 const BUILDERS: [Connector, RegExp][] = [
   ['kafka', /^(?:new)?(?:\w+\.)*(?:KafkaSource|KafkaSink|FlinkKafka(?:Consumer|Producer))\b/],

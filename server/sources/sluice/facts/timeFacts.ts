@@ -4,7 +4,7 @@ import type { Operator } from '../../../job/job.ts';
 import type { TimeFacts, Watermarks } from '../../../job/operatorFacts.ts';
 import { isKnown, type Origins } from '../../../job/origins.ts';
 import { masked } from '../../../text/javaText.ts';
-import { isCallChain, javaOf, outerCalls, type Step } from './step.ts';
+import { hasCallChain, javaOf, outerCalls, type Step } from './step.ts';
 
 /** The step's Java is still to be written. A job with such a step is a sketch, and may lack its watermarks too. */
 export function lacksBody({ node, kind, variant }: Step): boolean {
@@ -34,7 +34,7 @@ function ofSource(step: Step, { connector, legacySource }: Operator, origins: Or
   const unwritten = { generated: origins.watermarks === 'assumed', idleness: false, timestamps: false };
   const strategy = written ? readStrategy(masked(written)) : unwritten;
   const isLeftToStrategy =
-    step.variant === 'socket' || (!legacySource && !isCallChain(java) && (!java || connector !== undefined));
+    step.variant === 'socket' || (!legacySource && !hasCallChain(step) && (!java || connector !== undefined));
   if (isLeftToStrategy) return strategy;
   // A reader of one's own can emit watermarks, or call itself idle, whatever its strategy.
   return { idleness: strategy.idleness || /\bwithIdleness\b/.test(java) || undefined };
@@ -57,13 +57,13 @@ const EVENT_TIME_ASSIGNER =
   /\.\s*window(?:All)?\s*\(\s*(?:\w+\.)*(?:(?:Tumbling|Sliding)EventTimeWindows|EventTimeSessionWindows)\b/;
 
 /** The body names the window's assigner, in place of the step's options. */
-export const hasOwnAssigner = (java: string) =>
-  isCallChain(java) && /\.(?:countW|timeW|w)indow(?:All)?\(/.test(outerCalls(java));
+export const hasOwnAssigner = (step: Step) =>
+  hasCallChain(step) && /\.(?:countW|timeW|w)indow(?:All)?\(/.test(outerCalls(javaOf(step)));
 
 export function windowFacts(step: Step): TimeFacts {
   const java = javaOf(step);
-  const hasOwnTrigger = isCallChain(java) && /\.\s*trigger\s*\((?!\s*EventTimeTrigger\b)/.test(java);
-  const [inEventTime, isSession] = hasOwnAssigner(java)
+  const hasOwnTrigger = hasCallChain(step) && /\.\s*trigger\s*\((?!\s*EventTimeTrigger\b)/.test(java);
+  const [inEventTime, isSession] = hasOwnAssigner(step)
     ? [EVENT_TIME_ASSIGNER.test(java), /\bEventTimeSessionWindows\b/.test(java)]
     : [step.options.time !== 'processing', step.variant === 'session'];
   return { waitsForWatermarks: inEventTime && !hasOwnTrigger, needsTimestamps: inEventTime && !isSession };
