@@ -3,6 +3,7 @@ import { analyzeChanged, type Analysis } from '../analysis/analyze.ts';
 import { SEVERITIES } from '../findings/finding.ts';
 import type { Change } from '../job/change.ts';
 import { SPELLINGS } from '../job/configKeys.ts';
+import { storageStandIn } from '../flink/checkpointing.ts';
 import type { Job } from '../job/job.ts';
 import type { Setting } from '../job/setting.ts';
 import { FORMAT_LABELS } from '../sources/real/formats.ts';
@@ -28,7 +29,9 @@ function withoutPrivateSettings(job: Job): Job {
     SPELLINGS.some(
       ({ spelling, option }) => key === spelling || (option.type === 'overrides' && key.startsWith(`${spelling}.`)),
     );
-  return { ...job, settings: job.settings.filter(isRead), settingsInForce: job.settingsInForce.filter(isRead) };
+  const publicOf = (settings: Setting[]) =>
+    settings.flatMap((setting) => (isRead(setting) ? setting : (storageStandIn(job, setting) ?? [])));
+  return { ...job, settings: publicOf(job.settings), settingsInForce: publicOf(job.settingsInForce) };
 }
 
 const spanOf = ({ start, end }: Span): Span => ({ start, end });

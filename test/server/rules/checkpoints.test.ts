@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
+import { feasibilityOf } from '../../../server/flink/feasibility/feasibility.ts';
+import { planJob } from '../../../server/flink/plan.ts';
+import { snapshotOf } from '../../../server/panel/snapshot.ts';
 import { SUPPORTED_VERSIONS } from '../../../server/job/versions.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf, unmark } from '../../support/check.ts';
 import { readFixture } from '../../support/paths.ts';
@@ -25,7 +28,8 @@ describe('checkpoints, as real Flink took them', () => {
   for (const version of SUPPORTED_VERSIONS) {
     const cases = rows.map((row) => {
       const text = config(...Object.entries(row.config).map(([key, value]) => `${key}: ${value}`)) + JOBS[row.job];
-      return { row, text, real: row.flink[version]!, findings: analyzeText(text, { version, ...KNOWN }).findings };
+      const analysis = analyzeText(text, { version, ...KNOWN });
+      return { row, text, real: row.flink[version]!, analysis, findings: analysis.findings };
     });
 
     it(`are refused on ${version} just where Sluice has an error`, () => {
@@ -35,6 +39,17 @@ describe('checkpoints, as real Flink took them', () => {
           'refused' in real,
           text,
         );
+    });
+
+    it(`keep the job from running on ${version} just where Flink refused them, also in the panel`, () => {
+      for (const { text, real, analysis } of cases) {
+        const { job } = snapshotOf(analysis);
+        assert.ok(job);
+        const verdicts = [analysis.feasibility?.verdict, feasibilityOf(planJob(job)).verdict];
+        // A value that cannot be read is left out of the job, so only its finding tells of it.
+        if (analysis.complete)
+          for (const verdict of verdicts) assert.equal(verdict === 'fails', 'refused' in real, text);
+      }
     });
 
     it(`leave records uncommitted on ${version} just where Sluice says so`, () => {
@@ -68,6 +83,24 @@ describe('invalid-checkpointing', () => {
     checkNoFinding(code, job('.storage: filesystem'), {
       cluster: [{ key: 'state.checkpoints.dir', value: 's3://b/c' }],
     });
+  });
+  it('says of a missing directory that the job may not run, until the cluster is known', () => {
+    const verdictOf = (options = {}) => analyzeText(job('.storage: filesystem'), options).feasibility?.verdict;
+    assert.deepEqual([verdictOf(), verdictOf(KNOWN)], ['mayFail', 'fails']);
+  });
+  it('lets the panel see that a storage is refused, and none of its values', () => {
+    for (const line of [
+      '.dir: token@host/c',
+      '.storage: token',
+      'state.backend: token.Factory',
+      '.dir: s3://token@b',
+    ]) {
+      const analysis = analyzeText(job(line));
+      const snapshot = snapshotOf(analysis);
+      assert.ok(snapshot.job);
+      assert.deepEqual(feasibilityOf(planJob(snapshot.job)).obstacles, analysis.feasibility?.obstacles);
+      assert.doesNotMatch(JSON.stringify([snapshot, analysis.feasibility]), /token/);
+    }
   });
   it('adds a scheme, and repeats no path', () => {
     checkFix(code, /file:/, job('.dir: /data/c'), job('.dir: file:///data/c'));
