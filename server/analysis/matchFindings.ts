@@ -6,7 +6,9 @@ import type { RawFinding } from './examine.ts';
 /** Findings of one code with the same likeness are taken for the same. Unset: this way says nothing of the finding. */
 type Likeness = (finding: RawFinding, where: string) => string | undefined;
 
-const isAboutCall = ({ subject }: RawFinding) => subject !== undefined && 'call' in subject;
+/** It is about one call, or about the key or the value of one setting, and not about the whole job. */
+const staysPut = ({ subject }: RawFinding) =>
+  subject !== undefined && ('call' in subject || (subject.type === 'setting' && subject.part !== undefined));
 
 function keyOf(subject: Subject | undefined): string {
   if (subject?.type === 'setting') return `setting ${subject.key}`;
@@ -63,7 +65,7 @@ export function matchFindings(
   // A finding about the whole job stands at whichever setting bears on it, so it moves when one is added or removed.
   for (const is of later) {
     const hasMoved = (was: RawFinding) =>
-      was.code === is.code && was.subject && is.subject && !(isAboutCall(was) && isAboutCall(is));
+      was.code === is.code && was.subject && is.subject && !(staysPut(was) && staysPut(is));
     pair([...earlier].find(hasMoved), is);
   }
   return matches;

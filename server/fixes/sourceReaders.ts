@@ -1,9 +1,17 @@
 /** The fixes for a source whose subtasks do not all have the same to read. */
 import type { Proposal } from '../findings/finding.ts';
 import type { Planned } from '../findings/rule.ts';
-import { taskOf } from '../flink/plan.ts';
-import { dividesEvenly, parallelismWithoutIdle, type KnownReaders, type Readers } from '../flink/sourceReaders.ts';
+import { subtasksOf, taskOf } from '../flink/plan.ts';
+import {
+  dividesEvenly,
+  idleReaders,
+  parallelismWithoutIdle,
+  readersOf,
+  type KnownReaders,
+  type Readers,
+} from '../flink/sourceReaders.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
+import type { Change } from '../job/change.ts';
 import { count } from '../text/wording.ts';
 import { addExchange, findChangelogs } from './exchanges.ts';
 import { setValues } from './operators.ts';
@@ -24,10 +32,20 @@ function capAlone(context: Planned, source: StreamNode, parallelism: number): Pr
   return [{ title, changes: [setValues(source.operator, { parallelism }), rebalance] }];
 }
 
+function capAt(context: Planned, source: StreamNode, cap: number | undefined): Proposal[] {
+  return cap ? [...capAlone(context, source, cap), ...rescaleTask(taskOf(context.plan, source), [cap])] : [];
+}
+
 export function dropIdleReaders(context: Planned, source: StreamNode, readers: Readers): Proposal[] {
-  const task = taskOf(context.plan, source);
-  const cap = parallelismWithoutIdle(readers, task.parallelism);
-  return cap ? [...capAlone(context, source, cap), ...rescaleTask(task, [cap])] : [];
+  return capAt(context, source, parallelismWithoutIdle(readers, subtasksOf(context.plan, source)));
+}
+
+/** Goes down until the partitions divide evenly too, so that nothing is left to report. */
+export function dropIdleAndUnevenReaders(context: Planned, source: StreamNode, readers: Readers): Proposal[] {
+  if (readers.type !== 'byTopic') return dropIdleReaders(context, source, readers);
+  const subtasks = subtasksOf(context.plan, source);
+  const [cap] = nearestParallelisms(subtasks, subtasks - 1, (parallelism) => dividesEvenly(readers, parallelism));
+  return capAt(context, source, cap);
 }
 
 export function evenOutReaders({ plan }: Planned, source: StreamNode, readers: KnownReaders): Proposal[] {
@@ -37,11 +55,21 @@ export function evenOutReaders({ plan }: Planned, source: StreamNode, readers: K
   return rescaleTask(task, nearestParallelisms(task.parallelism, most, isEven));
 }
 
-/** Where one number stands for several topics, proposes that each has the same share of it. */
-export function splitByTopic({ operator: { call } }: StreamNode, readers: Readers): Proposal[] {
+/**
+ * Where one number stands for several topics, proposes that each has the same share of it. If subtasks are then known
+ * to be idle, the proposal lowers the parallelism too.
+ */
+export function splitByTopic(context: Planned, source: StreamNode, readers: Readers): Proposal[] {
   if (readers.type !== 'total' || !readers.topics || readers.partitions % readers.topics.length) return [];
   const partitions = readers.partitions / readers.topics.length;
   const topics = readers.topics.map((topic) => ({ topic, partitions }));
   const title = `Write that each topic has ${count(partitions, 'partition')}`;
-  return [{ title, changes: [{ type: 'partitions', call, topics }] }];
+  const split: Change = { type: 'partitions', call: source.operator.call, topics };
+  const subtasks = subtasksOf(context.plan, source);
+  const known = readersOf({ ...source.operator, partitions: topics }, subtasks);
+  if (!known || !idleReaders(known, subtasks)) return [{ title, changes: [split] }];
+  return dropIdleAndUnevenReaders(context, source, known).map((cap) => ({
+    title: `${title}, and ${cap.title.replace(/^Set/, 'set')}`,
+    changes: [split, ...cap.changes],
+  }));
 }

@@ -1,7 +1,7 @@
 import { explainIdleReaders, explainUnevenReaders, explainUnknownReaders } from '../explain/sourceReaders.ts';
 import type { Report } from '../findings/finding.ts';
 import type { Planned, Rule } from '../findings/rule.ts';
-import { dropIdleReaders, evenOutReaders, splitByTopic } from '../fixes/sourceReaders.ts';
+import { dropIdleAndUnevenReaders, dropIdleReaders, evenOutReaders, splitByTopic } from '../fixes/sourceReaders.ts';
 import { addIdleness } from '../fixes/time.ts';
 import { subtasksOf, taskOf, type Plan } from '../flink/plan.ts';
 import { idleReaders, idleReadersFinish, readersOf, sharesOf, type Readers } from '../flink/sourceReaders.ts';
@@ -39,9 +39,10 @@ function ofIdle(context: Planned, source: StreamNode, readers: Readers, stalls: 
         ? [{ subject: aboutOperator(stall.window.operator), message: 'this window never fires' }]
         : undefined,
     fixes: () => [
-      ...dropIdleReaders(context, source, readers),
+      // An uneven share is info too, so a fix that left one would not end this finding.
+      ...(isHarmless ? dropIdleAndUnevenReaders : dropIdleReaders)(context, source, readers),
       ...(stall ? addIdleness(stalls.clocksOf(source)) : []),
-      ...splitByTopic(source, readers),
+      ...splitByTopic(context, source, readers),
     ],
   };
 }
@@ -60,7 +61,7 @@ function ofBusy(context: Planned, source: StreamNode, readers: Readers): Found |
     if (subtasks === 1 || someTopicReachesAll) return undefined;
   }
   const message = explainUnknownReaders(source.operator, readers, subtasks);
-  return { severity: 'info', message, fixes: () => splitByTopic(source, readers) };
+  return { severity: 'info', message, fixes: () => splitByTopic(context, source, readers) };
 }
 
 export const idleSourceSubtasks: Rule = {

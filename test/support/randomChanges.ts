@@ -1,6 +1,6 @@
 /** Seeded changes of every kind, and other ways to write the jobs of `randomJob`. */
 import type { Change, NewValues } from '../../server/job/change.ts';
-import type { Job, Partitioner } from '../../server/job/job.ts';
+import type { Job, Operator, Partitioner } from '../../server/job/job.ts';
 import type { Dice } from './randomJobs.ts';
 
 const PARTITIONERS: Partitioner[] = [
@@ -40,6 +40,23 @@ function randomValues(dice: Dice): NewValues {
   return choices.filter(() => dice.chance(40)).reduce((all, one) => ({ ...all, ...one }), {});
 }
 
+/** For an operator that can take it, where the job has one. */
+function randomTimeChange(operators: Operator[], dice: Dice): Change[] {
+  const able = operators.flatMap(({ call, kind, connector }): Change[] => {
+    if (kind.startsWith('window')) return [{ type: 'processingTime', call }];
+    if (kind !== 'source' && kind !== 'watermarks') return [];
+    const ofKafka: Change[] = [
+      { type: 'watermarks', call, secondsBehind: 5 },
+      { type: 'partitions', call, topics: ['b', '1', 'a-"c"'].map((topic) => ({ topic, partitions: 2 })) },
+    ];
+    return [{ type: 'idleness', call, seconds: dice.pick(60, 90) }, ...(connector === 'kafka' ? ofKafka : [])];
+  });
+  if (!able.length) return [];
+  // The kind comes first, or idleness, which every source can take, would crowd out the others.
+  const kind = dice.pick(...new Set(able.map(({ type }) => type)));
+  return [dice.pick(...able.filter(({ type }) => type === kind))];
+}
+
 function randomChange({ transformations }: Job, dice: Dice): Change[] {
   const operators = transformations.filter((t) => t.type === 'operator').filter(({ role }) => role !== 'tagger');
   const exchanges = transformations.filter((t) => t.type === 'partition' && !t.generated);
@@ -56,6 +73,11 @@ function randomChange({ transformations }: Job, dice: Dice): Change[] {
     inputs.length ? [{ type: 'addExchange', call, input: dice.below(inputs.length), partitioner }] : [],
     exchange === undefined ? [] : [{ type: 'replaceExchange', call: exchange, partitioner }],
     exchange === undefined ? [] : [{ type: 'removeExchange', call: exchange }],
+    exchange === undefined ? [] : [{ type: 'removeExchangeMode', call: exchange }],
+    randomTimeChange(operators, dice),
+    randomTimeChange(operators, dice),
+    randomTimeChange(operators, dice),
+    randomTimeChange(operators, dice),
     ofSetting,
     ofSetting,
     [{ type: 'taskManagers', count: dice.pick(1, 7, null) }],

@@ -66,6 +66,13 @@ describe('ignored-setting', () => {
       configured('  parallelism:\n    default: 2'),
     );
   });
+  it('moves a misspelt key out of a map whose own key has the slip', () =>
+    checkFix(code, /Change/, configured('  paralelism:\n    default: 2'), configured('  parallelism.default: 2')));
+  it('points at no entry of the file for a key that is set outside it, and edits none', () => {
+    const overrides = [{ key: 'paralelism.default', value: '3' }];
+    const finding = checkFinding(code, `«»${configured('  paralelism.default: 2')}`, /outside the file/, { overrides });
+    assert.deepEqual(finding.fixes?.(), []);
+  });
   it('removes an older name that the newer one overrules, with the map that it leaves empty', () =>
     checkFix(
       code,
@@ -104,6 +111,8 @@ describe('ignored-setting', () => {
       checkNoFinding(code, `job "j" (imported: jar)\n${under('.mode: AT_LEAST_ONCE')}`);
       checkNoFinding(code, under('.mode: EXACTLY_ONCE'), cluster({ 'execution.checkpointing.interval': '1 min' }));
     });
+    it('removes a key although that shows the next one to be ignored too', () =>
+      checkFix(code, /Remove/, under('.mode: EXACTLY_ONCE', '.min-pause: 1 s'), under('.min-pause: 1 s')));
     it('knows every key, by version', () => {
       checkFinding(code, under('«.enabled»: true'), /on when `execution.checkpointing.interval` is set/);
       checkFix(code, /Change/, under('.savepoints-dir: x'), under('.savepoint-dir: x'));

@@ -231,14 +231,27 @@ describe('idle-source-subtasks', () => {
       const [fix] = findingsOf(text, code)[0]!.fixes!();
       assert.doesNotMatch(findingsOf(applyEdits(text, fix!.edits), code)[0]?.message ?? '', /nothing to read/);
     });
+    it('lowers it until they read alike, where idle subtasks are only info', () => {
+      const text = (parallelism: number) => topics('partitions: (a: 2, b: 2), idleness: 1m', '"a", "b"', parallelism);
+      assert.equal(findingsOf(text(4), code)[0]?.severity, 'info');
+      checkFix(code, /parallelism of s/, text(4), text(2));
+    });
     it('says of one number what holds however it is divided', () => {
       checkFinding(code, topics('«partitions: 4»'), /leaves at least 1 with nothing to read.*never fires/);
-      checkFix(code, /each topic/, topics('partitions: 4'), topics('partitions: ("orders": 2, "payments": 2)'));
+      const byTopic = topics('partitions: ("orders": 2, "payments": 2)', undefined, 2);
+      checkFix(
+        code,
+        /each topic has 2 partitions, and set the parallelism of s to 2/,
+        topics('partitions: 4'),
+        byTopic,
+      );
       checkNoFinding(code, topics('partitions: 7'));
     });
     it('asks for the counts where they decide', () => {
       for (const names of ['"a", "c"', 'List.of("a", "c")', 'ORDERS, PAYMENTS'])
         assert.equal(checkFinding(code, topics('«partitions: 4»', names), /does not tell/).severity, 'info');
+      const named = (partitions: string) => topics(`partitions: ${partitions}`, '"a", "c"');
+      checkFix(code, /each topic has 2 partitions$/, named('4'), named('("a": 2, "c": 2)'));
       checkNoFinding(code, topics('partitions: 4', 'config.get("topic", "orders")'));
     });
     it('claims nothing from counts of other topics', () =>

@@ -4,7 +4,13 @@ import type { Operator } from '../../../job/job.ts';
  * An operator of which nothing is known yet. It names every field, so that all operators have one shape in V8. With
  * fields that are added later there are many shapes, and reading any field is slower in every stage and rule.
  */
-export function blankOperator(role: Operator['role'], kind: string, name: string, handle: string, inputs: number[]): Operator {
+export function blankOperator(
+  role: Operator['role'],
+  kind: string,
+  name: string,
+  handle: string,
+  inputs: number[],
+): Operator {
   return {
     type: 'operator' as const,
     call: '',
