@@ -71,6 +71,7 @@ describe('submitting', () => {
     });
 
     it('refuses a batch job whose waiting subtasks would hold the free slots', async () => {
+      clusterHas({});
       const analysis = analyzeText(readFixture('observed', 'runs', 'slots-held.sluice'));
       const { slotsNeeded, slots } = analysis.plan!.summary;
       const withFree = (free: number) => {
