@@ -52,7 +52,7 @@ export interface Project {
   problems: TextReport[];
 }
 
-/** Paths stay ASCII, since Java reads others by the locale. */
+/** Only ASCII, since whether Java can open any other path depends on the locale. */
 const wordsOf = (name: string) =>
   name
     .normalize('NFKD')
@@ -60,7 +60,8 @@ const wordsOf = (name: string) =>
     .slice(0, 60)
     .match(/[A-Za-z\d]+/g) ?? [];
 
-/** Beside the user's first class, whose package-private names it can then use. No other package sees the default one. */
+/** The package of the user's first class, so that the job can use its package-private names. If any of the classes is in
+ * the default package, the job is too, since no other package can import from there. */
 function packageOf(sources: OwnSource[]): string {
   return sources.some((source) => !source.packageName) ? '' : (sources[0]?.packageName ?? 'org.example');
 }
@@ -79,10 +80,10 @@ export function exportProject({ text, syntax, program, plan }: TextAnalysis, opt
 
   const stem = fileName.replace(/\.sluice$/i, '');
   const jobName = program.job.name ?? stem;
-  const words = [wordsOf(jobName), wordsOf(stem), ['flink']].find((found) => found.length)!;
+  const words = [wordsOf(jobName), wordsOf(stem)].find((found) => found.length) ?? ['flink'];
   const artifactId = words.join('-').toLowerCase();
-  const pascal = words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join('');
-  const className = w.claim(`${pascal.replace(/^(?=\d)/, 'Flink').replace(/Job$/, '')}Job`, 'Main');
+  const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  const className = w.names.claim(`${pascal.replace(/^(?=\d)/, 'Flink').replace(/Job$/, '')}Job`, 'Main');
   const packageName = packageOf(sources);
   const mainClass = packageName ? `${packageName}.${className}` : className;
   const folder = [SOURCE_FOLDER, ...packageName.split('.').filter(Boolean)].join('/');

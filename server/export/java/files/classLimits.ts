@@ -30,7 +30,7 @@ function costOf(token: string, variable: number): number {
 function measure(statements: string): { bytes: number; lambdas: number; lambdaBytes: number } {
   const code = masked(statements);
   const locals = new Map(
-    Array.from(code.matchAll(/^(?:var|String) (\S+) =/gm), (found, index) => [found[1]!, index + 1]),
+    Array.from(code.matchAll(/^(?:var|String) (\S+) =/gm), (found, index) => [found[1], index + 1]),
   );
   let [bytes, lambdas, captures, depth] = [0, 0, 0, 0];
   let body: { depth: number; isLambda: boolean; taken: Set<string> } | undefined;

@@ -3,13 +3,16 @@ import type { Import, SourceFile } from '../../../../grammar/syntax.ts';
 import { settingText } from '../../../job/setting.ts';
 import type { TextReport } from '../../../sources/sluice/compile/textReport.ts';
 import { isSecret } from '../../../sources/sluice/secretsInFile.ts';
-import { exceededLimit } from './classLimits.ts';
-import { qualified, type ClassName } from '../writer/classNames.ts';
-import { indented } from '../writer/expression.ts';
-import type { Mapping } from '../writer/fragments.ts';
 import { commentText, stringLiteral } from '../../../text/javaText.ts';
 import { topology } from '../steps/topology.ts';
+import { qualified } from '../writer/classNames.ts';
+import { indented } from '../writer/expression.ts';
+import type { Mapping } from '../writer/fragments.ts';
+import { constantField } from '../writer/literals.ts';
+import { secretVariable } from '../writer/secrets.ts';
 import type { Writer } from '../writer/writer.ts';
+import { exceededLimit } from './classLimits.ts';
+import { importBlock, importer } from './imports.ts';
 
 export interface ClassOptions {
   /** Empty for the default package. */
@@ -57,28 +60,6 @@ ${settings}    return config;
   ];
 }
 
-/** A class is imported unless that could change what a name in the user's Java means. */
-function importer(w: Writer, imports: Import[]) {
-  const explicit = new Map(imports.map(({ target }) => [target.split('.').at(-1)!, target]));
-  const ownTypes = new Set(w.sources.flatMap((source) => source.types));
-  return (name: ClassName) =>
-    explicit.has(name)
-      ? explicit.get(name) === qualified(name)
-      : !ownTypes.has(name) && !(explicit.has('*') && w.mentioned.has(name));
-}
-
-function importBlock(w: Writer, imports: Import[], generated: string[]): string {
-  const lines = new Map(generated.map((target) => [target, `${w.origin({ start: 0, end: 0 })}import ${target};`]));
-  for (const { target, ...span } of imports)
-    lines.set(target, `${w.origin(span)}import ${commentText(target).replace(/\s+/g, ' ')};`);
-  const groupOf = (target: string) => (target.startsWith('static ') ? 2 : Number(/^javax?\./.test(target)));
-  const targets = [...lines.keys()].sort();
-  return [0, 1, 2]
-    .map((group) => targets.flatMap((target) => (groupOf(target) === group ? [lines.get(target)] : [])).join('\n'))
-    .filter(Boolean)
-    .join('\n\n');
-}
-
 export function jobClass(
   w: Writer,
   { statements }: SourceFile,
@@ -86,11 +67,11 @@ export function jobClass(
 ): JobClass {
   const constants = statements
     .filter((node) => node.type === 'const')
-    .filter(({ name }) => w.mentioned.has(name?.text ?? ''));
+    .filter(({ name }) => w.names.mentioned.has(name?.text ?? ''));
   const settings = settingsOf(w);
-  const steps = [...constants.flatMap((node) => w.secretVariable(node) ?? []), ...topology(w)].join('\n\n');
+  const steps = [...constants.flatMap((node) => secretVariable(w, node) ?? []), ...topology(w)].join('\n\n');
   const own = methods(w, jobName, settings.statements, steps);
-  const usedInBodies = constants.flatMap((node) => w.constant(node) ?? []);
+  const usedInBodies = constants.flatMap((node) => constantField(w, node) ?? []);
   const used = w.fragments.usedBy([...usedInBodies, ...own].join(''));
   const members = used.filter((fragment) => fragment.type === 'member');
   const classes = [...new Set(used.flatMap((fragment) => (fragment.type === 'class' ? [fragment.name] : [])))];

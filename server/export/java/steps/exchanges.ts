@@ -1,8 +1,10 @@
 /** `keyBy` and the other exchanges. */
+import { chainBody, isChain, optionBody, slice, stepBody } from '../../../sources/sluice/compile/bodies.ts';
 import type { StepCall } from '../../../sources/sluice/compile/program.ts';
-import { isChain, optionBody, slice, stepBody } from '../../../sources/sluice/compile/bodies.ts';
-import { inline, start, then, type Expression, type Input } from '../writer/expression.ts';
 import { argumentCommas } from '../../../text/javaText.ts';
+import { inline, start, then, type Expression, type Input, type Inputs } from '../writer/expression.ts';
+import { stubCall } from '../writer/stubs.ts';
+import { bodyPlace, verbatim } from '../writer/userJava.ts';
 import type { Writer } from '../writer/writer.ts';
 
 const modeOf = (w: Writer, { options }: StepCall) =>
@@ -17,40 +19,45 @@ function withMode(w: Writer, call: StepCall, exchanged: Expression): Expression 
 function selectors(w: Writer, call: StepCall, inputs: number): string[] {
   const body = stepBody(call);
   if (!body)
-    return Array.from({ length: inputs }, () => `${w.stub(call, 'key', 'key selector')}, ${w.class('Types')}.STRING`);
+    return Array.from(
+      { length: inputs },
+      () => `${stubCall(w, call, 'key', 'key selector')}, ${w.class('Types')}.STRING`,
+    );
   const commas = inputs > 1 ? argumentCommas(body.code) : [];
-  const parts = [-1, ...commas].map((comma, index) => w.verbatim(slice(body, comma + 1, commas[index])));
+  const parts = [-1, ...commas].map((comma, index) => verbatim(w, slice(body, comma + 1, commas[index])));
   const hasOneEach = parts.length >= inputs;
   const rest = parts.slice(hasOneEach ? inputs : 1);
   return Array.from({ length: inputs }, (_, index) => [parts[hasOneEach ? index : 0], ...rest].join(', '));
 }
 
-export function keyBy(w: Writer, call: StepCall, inputs: Input[]): Input[] {
-  const body = stepBody(call);
-  if (isChain(body)) return [{ ...withMode(w, call, then(inputs[0]!, w.verbatim(body!))), key: { from: inputs[0]! } }];
-  return selectors(w, call, inputs.length).map((selector, index) => ({
-    ...withMode(w, call, then(inputs[index]!, `.keyBy(${selector})`)),
-    key: { from: inputs[index]!, selector },
+export function keyBy(w: Writer, call: StepCall, inputs: Inputs): Input[] {
+  const chain = chainBody(call);
+  const [first] = inputs;
+  if (chain) return [{ ...withMode(w, call, then(first, verbatim(w, chain))), key: { from: first } }];
+  const all = selectors(w, call, inputs.length);
+  return inputs.map((from, index) => ({
+    ...withMode(w, call, then(from, `.keyBy(${all[index]})`)),
+    key: { from, selector: all[index] },
   }));
 }
 
 function partitioning(w: Writer, call: StepCall): string {
   const body = stepBody(call);
-  if (isChain(body)) return w.verbatim(body!);
+  if (body && isChain(body)) return verbatim(w, body);
   if (call.kind !== 'partitionCustom') {
     if (body)
-      w.refuse(call.node.java!, `\`${call.kind}\` takes no Java${call.kind === 'broadcast' ? ' but `state`' : ''}.`);
+      w.refuse(bodyPlace(call), `\`${call.kind}\` takes no Java${call.kind === 'broadcast' ? ' but `state`' : ''}.`);
     return `.${call.kind}()`;
   }
-  if (!body) return `.partitionCustom(${w.stub(call, 'partitioner')}, ${w.stub(call, 'key')})`;
-  return `.partitionCustom(${w.verbatim(body)}${argumentCommas(body.code).length ? '' : ', value -> value'})`;
+  if (!body) return `.partitionCustom(${stubCall(w, call, 'partitioner')}, ${stubCall(w, call, 'key')})`;
+  return `.partitionCustom(${verbatim(w, body)}${argumentCommas(body.code).length ? '' : ', value -> value'})`;
 }
 
 export function exchange(w: Writer, call: StepCall, given: Input): Input {
-  // Only a keyed stream with an exchange mode gets this far.
+  // Flink refuses to repartition a `KeyedStream`. The compiler allows it only after a `keyBy` with an exchange mode.
   const input = given.key ? start(`${w.helper('withoutKey')}(${inline(given)})`) : given;
   const state = optionBody(w.program, call, 'state');
   if (!state) return withMode(w, call, then(input, partitioning(w, call)));
   const before = call.options.exchange ? withMode(w, call, then(input, '.broadcast()')) : input;
-  return { ...then(before, `.broadcast(${w.verbatim(state)})`), broadcastState: true };
+  return { ...then(before, `.broadcast(${verbatim(w, state)})`), broadcastState: true };
 }

@@ -3,22 +3,23 @@
  * the streams that it is later united with, else that of its input, else `String`.
  */
 import { STEPS } from '../../../../grammar/catalogue.ts';
+import { isChain, stepBody, tagBody } from '../../../sources/sluice/compile/bodies.ts';
 import type { Call, StepCall } from '../../../sources/sluice/compile/program.ts';
 import { isLegacy } from '../../../sources/sluice/compile/transformations.ts';
-import { isChain, stepBody, tagBody } from '../../../sources/sluice/compile/bodies.ts';
+import { returnsOf, verbatim } from '../writer/userJava.ts';
 import type { Writer } from '../writer/writer.ts';
 
-/** Java for a `TypeInformation`, or the earlier step that is asked for its own. */
+/** Java for a `TypeInformation`, or an earlier step whose stream gives it with `getType()`. */
 export type RecordType = string | StepCall;
 
-/** Streams that must have one type. */
+/** Streams that must have one type, as a set of a union-find. */
 interface Group {
   parent?: Group;
   known?: RecordType;
 }
 
 function rootOf(group: Group): Group {
-  while (group.parent) group = group.parent = group.parent.parent ?? group.parent;
+  while (group.parent) group = group.parent;
   return group;
 }
 
@@ -77,15 +78,16 @@ export class StubTypes {
     if (call.type === 'sideOutput') {
       const producer = call.inputs[0] as StepCall;
       const tag = tagBody(this.writer.program, producer, call.tag);
-      if (tag) return [{ known: `${this.writer.verbatim(tag)}.getTypeInfo()` }];
+      if (tag) return [{ known: `${verbatim(this.writer, tag)}.getTypeInfo()` }];
       if (isLateData(call)) return this.inputsOf(producer);
       const key = `${producer.node.start}.${call.tag}`;
       if (!this.sideOutputs.has(key)) this.sideOutputs.set(key, {});
       return this.undecided(call, inputs[0], this.sideOutputs.get(key));
     }
     if (call.type === 'invalid' || call.kind === 'connect') return inputs;
-    const root = rootOf(inputs[0]!);
-    for (const other of inputs.map(rootOf))
+    const [root, ...others] = inputs.map(rootOf);
+    if (!root) return [];
+    for (const other of others)
       if (other !== root) {
         other.parent = root;
         root.known = typeof other.known === 'string' ? other.known : (root.known ?? other.known);
@@ -100,7 +102,7 @@ export class StubTypes {
     const { category } = STEPS[kind];
     if (category === 'exchange' || category === 'sink') return inputs;
     if ((KEEP_TYPE.has(kind) || isWindow) && !isChain(body)) return inputs;
-    const returns = this.writer.returns(call);
+    const returns = returnsOf(this.writer, call);
     if (body) return [{ known: returns ?? call }];
     const hasConnector = kind === 'source' && (variant === 'socket' || (variant !== 'custom' && !isLegacy(call)));
     if (hasConnector && variant !== 'sequence') return [{ known: this.string }];

@@ -1,15 +1,20 @@
 /** Windows, their late data, and window joins. */
+import { chainBody, slice, stepBody, type Body } from '../../../sources/sluice/compile/bodies.ts';
 import type { StepCall } from '../../../sources/sluice/compile/program.ts';
-import { code } from '../../../text/wording.ts';
-import { isChain, slice, stepBody, type Body } from '../../../sources/sluice/compile/bodies.ts';
-import { argumentList, inline, start, then, type Expression, type Input } from '../writer/expression.ts';
 import { closing, lambdaArity, masked, qualifiedNames } from '../../../text/javaText.ts';
+import { code } from '../../../text/wording.ts';
+import { argumentList, inline, start, then, type Expression, type Input } from '../writer/expression.ts';
+import { durationLiteral } from '../writer/literals.ts';
+import { markTodo, stubCall } from '../writer/stubs.ts';
+import { verbatim } from '../writer/userJava.ts';
 import type { Writer } from '../writer/writer.ts';
 
 function assigner(w: Writer, call: StepCall): string {
   const time = call.options.time === 'processing' ? 'ProcessingTime' : 'EventTime';
   const length = (key: 'size' | 'slide' | 'gap') =>
-    call.options[key] === undefined ? w.todo(call, code(key)) + w.duration(60_000) : w.duration(call.options[key]);
+    call.options[key] === undefined
+      ? markTodo(w, call, code(key)) + durationLiteral(w, 60_000)
+      : durationLiteral(w, call.options[key]);
   if (call.variant === 'session') return `${w.class(`${time}SessionWindows`)}.withGap(${length('gap')})`;
   if (call.variant === 'sliding')
     return `${w.class(`Sliding${time}Windows`)}.of(${length('size')}, ${length('slide')})`;
@@ -29,20 +34,22 @@ function findCall({ code: java }: Body, name: RegExp): { open: number; close: nu
 
 /** The tag that a literal chain sends late data to. */
 export function ownLateTag(call: StepCall): Body | undefined {
-  const body = stepBody(call);
-  const found = isChain(body) ? findCall(body!, /\bsideOutputLateData$/) : undefined;
-  return found && slice(body!, found.open + 1, found.close);
+  const chain = chainBody(call);
+  const found = chain && findCall(chain, /\bsideOutputLateData$/);
+  return chain && found && slice(chain, found.open + 1, found.close);
 }
 
 /** `lateTag` is set when the late data is read and the body does not send it anywhere itself. */
 export function window(w: Writer, call: StepCall, input: Expression, lateTag: string | undefined): Expression {
   const body = stepBody(call);
   const late = lateTag ? [`.sideOutputLateData(${lateTag})`] : [];
-  const own = isChain(body) ? findCall(body!, /\b(?:countW|w)indow(?:All)?$/) : undefined;
-  if (own && !lateTag) return then(input, w.verbatim(body!));
-  if (own)
-    return then(input, w.verbatim(slice(body!, 0, own.close + 1)), ...late, w.verbatim(slice(body!, own.close + 1)));
-  const last = isChain(body) ? w.verbatim(body!) : `.reduce(${body ? w.verbatim(body) : w.stub(call, 'reduce')})`;
+  const chain = chainBody(call);
+  const own = chain && findCall(chain, /\b(?:countW|w)indow(?:All)?$/);
+  if (chain && own) {
+    if (!lateTag) return then(input, verbatim(w, chain));
+    return then(input, verbatim(w, slice(chain, 0, own.close + 1)), ...late, verbatim(w, slice(chain, own.close + 1)));
+  }
+  const last = chain ? verbatim(w, chain) : `.reduce(${body ? verbatim(w, body) : stubCall(w, call, 'reduce')})`;
   return then(input, `.${call.kind}(${assigner(w, call)})`, ...late, last);
 }
 
@@ -53,16 +60,24 @@ function isCoGroup(w: Writer, { code: java }: Body): boolean {
   const names = qualifiedNames(java).flatMap((name) => name.split('.'));
   const declarations = w.sources.map(({ text }) => masked(text)).join('\n');
   const implementers = declarations.matchAll(/\b(?:class|record)\s+([\w$]+)[^{]*CoGroupFunction\b/g);
-  return /CoGroup/.test(masked(java)) || [...implementers].some(([, name]) => names.includes(name!));
+  return /CoGroup/.test(masked(java)) || [...implementers].some(([, name]) => name && names.includes(name));
 }
 
 /** Flink keys the two sides itself, so the join starts from the streams before their `keyBy`. */
-export function windowJoin(w: Writer, call: StepCall, inputs: Input[], type: string | undefined): Expression {
+export function windowJoin(
+  w: Writer,
+  call: StepCall,
+  first: Input,
+  second: Input,
+  type: string | undefined,
+): Expression {
   const body = stepBody(call);
-  const [left, right] = inputs.map((input) => input.key!) as [Input['key'] & {}, Input['key'] & {}];
+  const chain = chainBody(call);
+  const keyOf = (input: Input) => input.key ?? { from: input, selector: undefined };
+  const [left, right] = [keyOf(first), keyOf(second)];
   const { api1 } = w.release;
-  if (isChain(body) && findCall(body!, /\b(?:join|coGroup)$/)) {
-    const joined = chainFrom(w, body!, [left.from, right.from]);
+  if (chain && findCall(chain, /\b(?:join|coGroup)$/)) {
+    const joined = chainFrom(w, chain, [left.from, right.from]);
     return api1 ? start(`${w.helper('asOperator')}(${inline(joined)})`) : joined;
   }
   if (!left.selector || !right.selector)
@@ -75,19 +90,19 @@ export function windowJoin(w: Writer, call: StepCall, inputs: Input[], type: str
     `.${body && isCoGroup(w, body) ? 'coGroup' : 'join'}(${inline(right.from)})`,
     `.where(${left.selector})`,
     `.equalTo(${right.selector})`,
-    ...(isChain(body) && findCall(body!, /\bwindow$/) ? [] : [`.window(${assigner(w, call)})`]),
+    ...(chain && findCall(chain, /\bwindow$/) ? [] : [`.window(${assigner(w, call)})`]),
   );
-  if (!isChain(body))
+  if (!chain)
     return then(
       windowed,
-      `.${api1 ? 'with' : 'apply'}(${argumentList(body ? w.verbatim(body) : w.stub(call, 'join'), type)})`,
+      `.${api1 ? 'with' : 'apply'}(${argumentList(body ? verbatim(w, body) : stubCall(w, call, 'join'), type)})`,
     );
-  const joined = then(windowed, w.verbatim(body!));
+  const joined = then(windowed, verbatim(w, chain));
   return api1 ? start(`${w.helper('asOperator')}(${inline(joined)})`) : joined;
 }
 
-/** A literal chain after `connect`: it starts from `$1`, whether that is written or not. */
-export function chainFrom(w: Writer, body: Body, inputs: Expression[]): Expression {
-  const java = w.verbatim(body, inputs.map(inline));
-  return masked(body.code).trimStart().startsWith('$1') ? start(java) : then(inputs[0]!, java);
+/** A body that is a call chain. It starts from the first input, whether it begins with `$1` or with a dot. */
+export function chainFrom(w: Writer, body: Body, inputs: [Expression, ...Expression[]]): Expression {
+  const java = verbatim(w, body, inputs.map(inline));
+  return masked(body.code).trimStart().startsWith('$1') ? start(java) : then(inputs[0], java);
 }

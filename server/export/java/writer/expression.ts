@@ -12,6 +12,11 @@ export interface Input extends Expression {
   broadcastState?: boolean;
 }
 
+/** Every step but a source has an input. */
+export type Inputs = [Input, ...Input[]];
+
+export const isFed = (inputs: Input[]): inputs is Inputs => inputs.length > 0;
+
 export const start = (head: string): Expression => ({ head, calls: [] });
 
 export const then = ({ head, calls }: Expression, ...more: string[]): Expression => ({

@@ -26,7 +26,7 @@ export interface Mapping {
   verbatim: boolean;
 }
 
-/** Text from the user never holds a NUL by the time it is spliced in: it is escaped, or a fragment itself. */
+/** The user's text cannot forge a placeholder: its NULs are escaped, or it is inside a fragment itself. */
 const PLACEHOLDER = /\0(\d+)\0/g;
 
 export class Fragments {
@@ -36,11 +36,17 @@ export class Fragments {
     return `\0${this.all.push(fragment) - 1}\0`;
   }
 
+  private at(index: string | undefined): Fragment {
+    const fragment = this.all[Number(index)];
+    if (!fragment) throw new Error('The generated Java has a placeholder without a fragment.');
+    return fragment;
+  }
+
   /** Those in `text`, and those in the members that it uses. */
   usedBy(text: string): Fragment[] {
     const used = new Set<Fragment>();
     const gather = (part: string) => {
-      for (const [, index] of part.matchAll(PLACEHOLDER)) used.add(this.all[Number(index)]!);
+      for (const [, index] of part.matchAll(PLACEHOLDER)) used.add(this.at(index));
     };
     gather(text);
     for (const fragment of used) if (fragment.type === 'member') gather(fragment.declaration);
@@ -54,7 +60,7 @@ export class Fragments {
     for (const line of text.split('\n')) {
       const todos = new Set<string>();
       line.split(PLACEHOLDER).forEach((part, index) => {
-        const fragment = index % 2 ? this.all[Number(part)]! : undefined;
+        const fragment = index % 2 ? this.at(part) : undefined;
         if (!fragment) java += part;
         else if (fragment.type === 'class') java += spell(fragment.name);
         else if (fragment.type === 'member') java += fragment.name;

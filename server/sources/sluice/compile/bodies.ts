@@ -20,7 +20,7 @@ export function slice({ code, offset }: Body, start: number, end = code.length):
 function bodyOf(java: S.Java): Body | undefined {
   const code = masked(java.code);
   let end = code.length;
-  while (end > 0 && /[\s;]/.test(code[end - 1]!)) end--;
+  while (end > 0 && /[\s;]/.test(code.charAt(end - 1))) end--;
   return end ? slice({ code: java.code, offset: java.codeStart }, 0, end) : undefined;
 }
 
@@ -28,6 +28,12 @@ export const stepBody = ({ node }: StepCall) => node.java && bodyOf(node.java);
 
 /** A literal call chain, rather than the argument of the step's own call. */
 export const isChain = (body: Body | undefined) => body !== undefined && /^\s*(?:\$1\s*)?\./.test(masked(body.code));
+
+/** The step's body, if it is such a chain. */
+export function chainBody(call: StepCall): Body | undefined {
+  const body = stepBody(call);
+  return isChain(body) ? body : undefined;
+}
 
 function javaIn(program: Program, written: S.Value | undefined): Body | undefined {
   const value = resolved(program, written);
