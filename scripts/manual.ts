@@ -61,6 +61,26 @@ ${table(
 
 \`internal-error\` is a fault in Sluice itself: one check failed, and the other findings stand.
 
+## Quick fixes
+
+Sluice applies each fix to the job and analyses it again before it offers it. Findings that you have silenced or
+switched off count in that trial.
+
+| With the fix | The fix |
+| --- | --- |
+| Its finding stays, other than as info | Is not offered |
+| A job that could run no longer can | Is not offered |
+| There is a new error, and another fix brings nothing | Is not offered |
+| There is a new error or warning, or a window stalls | Says so in its title |
+| [A savepoint is at risk](savepoints.md#fixes) | Says so in its title |
+
+The first fix with nothing to say is the preferred one, which the editor's Auto Fix applies. A finding may have none.
+A fix for text that does not compile only has to remove its own error, since what shows afterwards was already written.
+
+No fix is offered for a value that \`--set\`, \`--task-managers\` or the cluster's file decides, because an edit of the job
+would not reach it. A selection that covers many findings of a long job gets fixes for the first few; put the cursor on
+a finding to get its own.
+
 ## Silencing a finding
 
 | To | Write |

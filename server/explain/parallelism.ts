@@ -7,13 +7,16 @@ import { nameOf } from '../text/wording.ts';
 export const ADAPTIVE_NOTE =
   'The adaptive batch scheduler decides parallelism as the job runs, so these figures are upper bounds and the ids provisional.';
 
+const SEEN = 'as seen in the real job';
+
 /** Where the parallelism at which the operator runs comes from. */
-export function explainParallelism({ words }: Job, node: StreamNode, vertex: JobVertex): string {
+export function explainParallelism({ words, origins, isAsReported }: Job, node: StreamNode, vertex: JobVertex): string {
   if (vertex.parallelismSetBy === 'override') return 'from `pipeline.jobvertex-parallelism-overrides`';
-  if (vertex.parallelismSetBy === 'observed') return 'as seen in the real job';
+  if (vertex.parallelismSetBy === 'observed') return SEEN;
   if (vertex.parallelismSetBy === 'adaptiveBound') return 'at most; decided as the job runs';
   return {
-    own: `set on the ${words.step}`,
+    // A plan shows each operator's parallelism, but not whether its author set it.
+    own: isAsReported && origins.parallelism === 'observed' ? SEEN : `set on the ${words.step}`,
     input: 'that of its input',
     nonParallel: 'it cannot run in parallel',
     config: 'from `parallelism.default`',
@@ -28,7 +31,7 @@ export function explainMaxParallelism({ maxParallelismOrigin, head }: JobVertex)
         ? `fixed by ${nameOf(head.operator)}`
         : `set on ${nameOf(head.operator)}`,
     config: 'from `pipeline.max-parallelism`',
-    observed: 'as seen in the real job',
+    observed: SEEN,
     derived: 'derived from the parallelism',
   }[maxParallelismOrigin];
 }

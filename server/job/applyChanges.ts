@@ -1,11 +1,18 @@
 import { changesOf, type Change, type ChangeOf } from './change.ts';
 import { addExchange, removeExchange, removeExchangeMode, replaceExchange } from './exchangeChanges.ts';
 import type { CallKey, Job, Operator } from './job.ts';
+import { isKnown } from './origins.ts';
 import { renamedSettings, settingsAfter } from './settingChanges.ts';
 import { configure } from './settings.ts';
 import { withTimeChange } from './timeChanges.ts';
 
-function withValues(operator: Operator, { role = 'writer', set }: ChangeOf<'operator'>): Operator {
+/** Where boundedness is only observed, a legacy source counts as unbounded even if it ends. */
+function endsWith(bounded: boolean, { origins }: Job, { legacySource }: Operator): boolean | undefined {
+  const isOpen = !isKnown(origins.bounded) || (origins.bounded === 'observed' && legacySource && !bounded);
+  return isOpen ? undefined : bounded;
+}
+
+function withValues(job: Job, operator: Operator, { role = 'writer', set }: ChangeOf<'operator'>): Operator {
   const values = Object.entries(set).map(([key, value]) => [key, value ?? undefined]);
   const changed: Operator = { ...operator, ...Object.fromEntries(values) };
   const isCommitter = operator.role === 'committer';
@@ -13,7 +20,7 @@ function withValues(operator: Operator, { role = 'writer', set }: ChangeOf<'oper
   if (isCommitter !== (role === 'committer')) changed.uidHash = operator.uidHash;
   if (operator.nonParallel && operator.role !== 'source') changed.maxParallelism = 1;
   if (set.bounded !== undefined) {
-    changed.ends = set.bounded;
+    changed.ends = endsWith(set.bounded, job, operator);
     changed.implementation = { ...operator.implementation, statesBounded: true };
   }
   return changed;
@@ -25,7 +32,9 @@ function withAllValues(job: Job, changes: ChangeOf<'operator'>[]): Job {
   for (const change of changes) byCall.set(change.call, [...(byCall.get(change.call) ?? []), change]);
   // A window join's maps are made by its call, but nothing that is set on the call reaches them.
   const transformations = job.transformations.map((t) =>
-    t.type === 'operator' && t.role !== 'tagger' ? (byCall.get(t.call) ?? []).reduce(withValues, t) : t,
+    t.type === 'operator' && t.role !== 'tagger'
+      ? (byCall.get(t.call) ?? []).reduce((operator, change) => withValues(job, operator, change), t)
+      : t,
   );
   return { ...job, transformations };
 }

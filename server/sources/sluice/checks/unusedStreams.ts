@@ -10,14 +10,14 @@ import type { PlannedText } from '../compile/plannedText.ts';
 const categoryOf = (call: Call) => (call.type === 'step' ? STEPS[call.kind].category : 'exchange');
 
 function fixesFor({ text, syntax, program }: PlannedText, { node, output }: Call): Fix[] {
-  const statement = syntax.statements.find((candidate) => candidate.start <= node.start && node.end <= candidate.end)!;
+  const statement = syntax.statements.find((candidate) => candidate.start <= node.start && node.end <= candidate.end);
   const isReadByName = node.type !== 'reference' && node.name && program.definitions.get(node.name.text)?.uses.length;
-  if (statement.type !== 'pipeline' || statement.elements.at(-1) !== node || isReadByName) return [];
+  if (statement?.type !== 'pipeline' || statement.elements.at(-1) !== node || isReadByName) return [];
   const { elements } = statement;
   const isAlone =
     elements.length === 1
       ? node.type !== 'join'
-      : elements.length === 2 && elements[0]!.type === 'reference' && node.type === 'step';
+      : elements.length === 2 && elements[0]?.type === 'reference' && node.type === 'step';
   const removal = isAlone ? removeStatement(text, statement) : node.type === 'step' ? removeStep(text, node) : [];
   const sink = [{ start: node.end, end: node.end, text: ' |> sink (discard)' }];
   return [

@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { applyChanges } from '../../../../server/job/applyChanges.ts';
 import type { Change, NewValues } from '../../../../server/job/change.ts';
 import type { Job } from '../../../../server/job/job.ts';
 import type { Surroundings } from '../../../../server/job/settings.ts';
 import { applyEdits } from '../../../../server/sources/sluice/edits/edits.ts';
 import { SluiceSource } from '../../../../server/sources/sluice/source.ts';
+import { fixture, ROOT } from '../../../support/paths.ts';
 import { randomChanges, restyled } from '../../../support/randomChanges.ts';
 import { Dice, randomJob } from '../../../support/randomJobs.ts';
 
@@ -19,7 +22,9 @@ function essenceOf(job: Job, ignored: string[]): unknown {
     return { ...t, call: '', keys, input: describe(t.input) };
   };
   const sorted = (items: unknown[]) => items.map((item) => JSON.stringify(item)).sort();
-  const operators = all.flatMap((t) => (t.type === 'operator' ? { ...t, inputs: t.inputs.map(describe) } : []));
+  const operators = all.flatMap((t) =>
+    t.type === 'operator' ? { ...t, call: '', inputs: t.inputs.map(describe) } : [],
+  );
   const essence = {
     ...rest,
     name: '',
@@ -30,6 +35,9 @@ function essenceOf(job: Job, ignored: string[]): unknown {
   };
   return JSON.parse(JSON.stringify(essence, (key, value: unknown) => (ignored.includes(key) ? undefined : value)));
 }
+
+/** Facts about how the file is written, which a change knows nothing of. */
+const ABOUT_THE_TEXT = ['constants', 'isEditedByHand'];
 
 /** The edited text, once it is checked to compile to the changed job. Otherwise the reason for the refusal. */
 function write(text: string, changes: Change[], surroundings?: Surroundings): { text?: string; reason?: string } {
@@ -42,7 +50,7 @@ function write(text: string, changes: Change[], surroundings?: Surroundings): { 
   assert.ok(edited.complete, `${edited.program.problems[0]?.message}\n${story}`);
   // A `keyBy` without Java makes a file a sketch, whose watermarks are assumed. A change leaves them as they were known.
   const turnsSketch = source.job.origins.watermarks !== edited.job.origins.watermarks;
-  const ignored = ['constants', ...(turnsSketch ? ['watermarks'] : [])];
+  const ignored = [...ABOUT_THE_TEXT, ...(turnsSketch ? ['watermarks'] : [])];
   try {
     assert.deepEqual(essenceOf(applyChanges(source.job, changes), ignored), essenceOf(edited.job, ignored));
   } catch (error) {
@@ -74,6 +82,21 @@ describe('changes written to a file', () => {
       for (const { type } of changes) written.set(type, (written.get(type) ?? 0) + 1);
     }
     assert.ok(written.size >= 6 && Math.min(...written.values()) > 50, JSON.stringify([...written]));
+  });
+
+  it('do so in files with Java, constants, broadcast state and imports too', () => {
+    const folders = [join(ROOT, 'examples'), fixture('corpus', 'named'), fixture('savepoints')];
+    const paths = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+    const texts = paths.filter((path) => path.endsWith('.sluice')).map((path) => readFileSync(path, 'utf8'));
+    let written = 0;
+    for (const [seed, text] of texts.entries())
+      for (const variant of /^job /m.test(text) ? [text] : [text, `job "J" (imported: jar)\n${text}`]) {
+        const { job, complete } = new SluiceSource(variant);
+        const dice = new Dice(seed);
+        for (let round = 0; complete && round < Number(process.env.SLUICE_ROUNDS ?? 1); round++)
+          if (write(variant, randomChanges(job, dice)).text !== undefined) written++;
+      }
+    assert.ok(written > 100, `only ${written} were written`);
   });
 
   it('make the operator after a new keyBy keyed, and so stateful', () => {
