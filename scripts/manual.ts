@@ -11,7 +11,8 @@ import {
   type StepSpec,
 } from '../grammar/catalogue.ts';
 import { analyzeText } from '../server/sources/sluice/analyzeText.ts';
-import { describeConfigKey, isReadBy, SPELLINGS } from '../server/job/configKeys.ts';
+import { isReadBy, SPELLINGS } from '../server/job/configKeys.ts';
+import { describeConfigKey } from '../server/explain/configKeys.ts';
 import { SUPPORTED_VERSIONS } from '../server/job/versions.ts';
 import { RULE_GROUPS, RULES } from '../server/rules/index.ts';
 import type { Rule } from '../server/findings/rule.ts';

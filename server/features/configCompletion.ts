@@ -3,7 +3,8 @@ import { lineEnd, lineStart } from '../../grammar/lines.ts';
 import type { Config, Span } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { configEntriesOf } from '../sources/sluice/locate.ts';
-import { choicesOf, describeConfigKey, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
+import { choicesOf, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
+import { describeConfigKey } from '../explain/configKeys.ts';
 import type { ConfigOption } from '../job/configOptions.ts';
 import { choices, type Suggestion } from './suggestion.ts';
 

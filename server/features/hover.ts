@@ -4,7 +4,7 @@ import { touches, type Config, type Const, type JobHeader, type Span, type Step 
 import { nodesAt } from '../../grammar/walk.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { isPlanned } from '../analysis/analyze.ts';
-import { describeConfigKey } from '../job/configKeys.ts';
+import { describeConfigKey } from '../explain/configKeys.ts';
 import type { Call } from '../sources/sluice/compile/program.ts';
 import { resolved } from '../sources/sluice/compile/constants.ts';
 import { masked } from '../text/secrets.ts';

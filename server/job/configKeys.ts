@@ -1,8 +1,6 @@
-/** What Sluice can say about a key of Flink's configuration. */
-import { distance } from 'fastest-levenshtein';
+/** The keys of Flink's configuration that Sluice knows, under each of their names. */
 import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption } from './configOptions.ts';
 import type { FlinkVersion } from './versions.ts';
-import { code } from '../text/wording.ts';
 
 /** Every spelling of every key that the model reads. */
 export const SPELLINGS = (Object.entries(CONFIG_OPTIONS) as [ConfigKey, ConfigOption][]).flatMap(([key, option]) =>
@@ -55,38 +53,3 @@ export const OTHER_CONFIG_KEYS: Record<string, string> = {
   'jobmanager.adaptive-batch-scheduler.min-parallelism':
     'An older name of `execution.batch.adaptive.auto-parallelism.min-parallelism`.',
 };
-
-/** Markdown. */
-export function describeConfigKey(written: string, version: FlinkVersion): string {
-  const match = optionSpelt(written, version);
-  if (!match && SPELLINGS.some(({ spelling }) => spelling === written))
-    return `Flink ${version} does not read this key.`;
-  if (!match) {
-    const doc = Object.hasOwn(OTHER_CONFIG_KEYS, written) ? `${OTHER_CONFIG_KEYS[written]} ` : '';
-    return `${doc}Sluice does not analyse it, and passes it on to Flink.`;
-  }
-  const { key, option } = match;
-  // Sizes and durations are held in bytes and milliseconds, which is not how people write them.
-  const isPlain = option.default !== undefined && option.type !== 'memory' && option.type !== 'duration';
-  return `${key === written ? '' : `An older name of ${code(key)}. `}${option.doc}${isPlain ? ` Default: ${code(String(option.default))}.` : ''}`;
-}
-
-const MOST_EDITS = 4;
-
-/** The key of the model that `written` is most likely a slip for. Only the parts in which the two differ are weighed. */
-export function keyMeant(written: string, version: FlinkVersion): string | undefined {
-  const partsOf = (key: string) => key.toLowerCase().replace(/[-_]/g, '').split('.');
-  const initialsOf = (words: string[]) => words.map((word) => word[0]).join('');
-  const parts = partsOf(written);
-  let [best, fewest]: [string | undefined, number] = [undefined, MOST_EDITS + 1];
-  for (const { spelling, option } of SPELLINGS) {
-    if (!isReadBy(version, option) || Math.abs(spelling.length - written.length) > 2 * MOST_EDITS) continue;
-    const theirs = partsOf(spelling);
-    const differing = parts.filter((part) => !theirs.includes(part)).join('');
-    const edits = distance(parts.join(''), theirs.join(''));
-    // Parts with other initials are other words, as `jobmanager` and `taskmanager` are.
-    const most = initialsOf(parts) === initialsOf(theirs) ? MOST_EDITS : 2;
-    if (edits < fewest && edits <= Math.min(most, Math.ceil(differing.length / 3))) [best, fewest] = [spelling, edits];
-  }
-  return best;
-}

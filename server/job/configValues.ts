@@ -1,11 +1,10 @@
 /** Reads one value of Flink's configuration, and refuses what the job's Flink version refuses. */
 import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
-import type { ConfigKey, ConfigOption, FlinkConfig } from './configOptions.ts';
-import { MB, MEMORY_OPTIONS } from './memoryOptions.ts';
+import type { ConfigOption } from './configOptions.ts';
 import { VERSIONS, type FlinkVersion } from './versions.ts';
 import { closest, code, grouped, listed } from '../text/wording.ts';
 import { choicesOf } from './configKeys.ts';
-import type { Configuration, Setting, SettingFault } from './setting.ts';
+import type { Setting, SettingFault } from './setting.ts';
 
 const MEMORY_UNITS = [
   /^(?:|b|bytes)$/,
@@ -55,10 +54,13 @@ function readOverrides(text: string): Record<string, number> | undefined {
     .replace(/^\{|\}$/g, '')
     .split(',')
     .filter((pair) => pair.trim());
-  const matches = pairs.map((pair) => /^\s*["']?([\da-f]{32})["']?\s*:\s*["']?([1-9]\d{0,8})["']?\s*$/.exec(pair));
-  return matches.every((match) => match !== null)
-    ? Object.fromEntries(matches.map(([, id, value]) => [id!, Number(value)]))
-    : undefined;
+  const overrides: Record<string, number> = {};
+  for (const pair of pairs) {
+    const [, id, parallelism] = /^\s*["']?([\da-f]{32})["']?\s*:\s*["']?([1-9]\d{0,8})["']?\s*$/.exec(pair) ?? [];
+    if (id === undefined) return undefined;
+    overrides[id] = Number(parallelism);
+  }
+  return overrides;
 }
 
 function convert(option: ConfigOption, text: string, choices: readonly string[]): unknown {
@@ -83,7 +85,7 @@ function convert(option: ConfigOption, text: string, choices: readonly string[])
   }
 }
 
-/** What the value must be instead, and a spelling that would do, where it reads well but is past one of Flink's limits. */
+/** For a value that is well formed but past one of Flink's limits: what is `expected`, and how else to write it. */
 function limitOn(
   key: string,
   option: ConfigOption,
@@ -119,7 +121,7 @@ function limitOn(
 const subjectOf = ({ key, origin }: Setting) =>
   code(key) + { job: '', override: ', set outside the file,', cluster: ", in the cluster's configuration," }[origin];
 
-/** Unset, and reported, where the value is wrong. */
+/** Gives the setting's value. For a wrong one it gives nothing, and adds to `faults`. */
 export function readValue(
   option: ConfigOption,
   setting: Setting,
@@ -128,7 +130,7 @@ export function readValue(
 ): unknown {
   const { key } = setting;
   const choices = choicesOf(option, version);
-  // Java's `trim` leaves a no-break space where it is.
+  // Flink uses Java's `trim`, which unlike JavaScript's keeps a no-break space, and then refuses the value.
   const text =
     typeof setting.value === 'string'
       ? setting.value.replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, '')
@@ -149,29 +151,4 @@ export function readValue(
     : (limit?.meant ?? closest(text, choices));
   faults.push(text ? { message, setting, part: 'value', meant } : { message, setting, part: 'key' });
   return undefined;
-}
-
-/** A TaskManager does not start if the least of a part of its memory is above the most, be either only the default. */
-export function checkMemoryRanges(
-  config: FlinkConfig,
-  sources: Configuration['configSources'],
-  version: FlinkVersion,
-): SettingFault[] {
-  return (['network', 'jvm-overhead'] as const).flatMap((part): SettingFault[] => {
-    const [least, most] = [`taskmanager.memory.${part}.min`, `taskmanager.memory.${part}.max`] as const;
-    const min = config[least] ?? MEMORY_OPTIONS[least].default;
-    const max =
-      config[most] ??
-      (most === 'taskmanager.memory.network.max' ? VERSIONS[version].mostNetworkMemory : MEMORY_OPTIONS[most].default);
-    if (min <= max) return [];
-    const shown = (key: ConfigKey, bytes: number) =>
-      `${code(key)} (${sources[key] ? '' : 'by default '}${grouped(Math.round(bytes / MB))} MiB)`;
-    return [
-      {
-        message: `${shown(least, min)} is above ${shown(most, max)}, so no TaskManager starts.`,
-        setting: sources[least]?.origin === 'job' ? sources[least] : (sources[most] ?? sources[least]),
-        part: 'value',
-      },
-    ];
-  });
 }

@@ -3,10 +3,11 @@ import { isClusterKey } from './clusterKeys.ts';
 import { CONFIG_OPTIONS, type ConfigKey, type ConfigOption, type FlinkConfig } from './configOptions.ts';
 import type { FlinkVersion } from './versions.ts';
 import { isReadBy } from './configKeys.ts';
-import { checkMemoryRanges, readValue } from './configValues.ts';
+import { readValue } from './configValues.ts';
+import { checkMemoryRanges } from './memoryRanges.ts';
 import type { Configuration, Setting, SettingFault } from './setting.ts';
 
-/** Settings from outside the file. Later ones win. */
+/** Keys with their values. Later ones win. */
 export type Overrides = readonly Pick<Setting, 'key' | 'value'>[];
 
 /** What the user says about a job from outside its source. */
@@ -21,8 +22,29 @@ export interface Surroundings {
   cluster?: Overrides;
 }
 
+/** Settings by key. */
+type Layer = Map<string, Setting>;
+
+interface Layers {
+  job: Layer;
+  override: Layer;
+  cluster: Layer;
+  /** Those of the cluster's that no job can set. */
+  clusterOnly: Layer;
+  /** The job's on top of the cluster's. */
+  merged: Layer;
+}
+
+function layersOf(all: Setting[]): Layers {
+  const layerOf = (origin: Setting['origin']): Layer =>
+    new Map(all.filter((setting) => setting.origin === origin).map((setting) => [setting.key, setting]));
+  const [job, override, cluster] = [layerOf('job'), layerOf('override'), layerOf('cluster')];
+  const clusterOnly = new Map([...cluster].filter(([key]) => isClusterKey(key)));
+  return { job, override, cluster, clusterOnly, merged: new Map([...cluster, ...job]) };
+}
+
 /** A map-valued key may also be written as one key per entry. */
-function gatherMap(key: string, layer: Map<string, Setting>): Setting | undefined {
+function gatherMap(key: string, layer: Layer): Setting | undefined {
   const parts = [...layer.values()].filter((part) => part.key.startsWith(`${key}.`));
   return (
     parts[0] && {
@@ -33,40 +55,41 @@ function gatherMap(key: string, layer: Map<string, Setting>): Setting | undefine
   );
 }
 
-type Layer = Map<string, Setting>;
-
 function find(key: string, option: ConfigOption, layer: Layer): Setting | undefined {
   const written = [key, ...(option.deprecated ?? [])].map((spelling) => layer.get(spelling)).find(Boolean);
   return written ?? (option.type === 'overrides' ? gatherMap(key, layer) : undefined);
 }
 
+/** The setting that counts for an option that nothing overrides. */
+function findOwn(key: string, option: ConfigOption, { job, merged }: Layers): Setting | undefined {
+  // A job's map comes first however it is written, since the cluster's entries are added to it later.
+  const map = option.type === 'overrides' ? find(key, option, job) : undefined;
+  // Flink merges job and cluster before it looks for a key, so the cluster's present name beats a job's older one.
+  return map ?? find(key, option, merged);
+}
+
 export const withOrigin = (given: Overrides, origin: Setting['origin']): Setting[] =>
   given.map(({ key, value }) => ({ key, value, origin }));
 
+/** Decides which settings count, and reads the values of those that the model knows. */
 export function configure(all: Setting[], version: FlinkVersion) {
-  const layerOf = (origin: Setting['origin']): Layer =>
-    new Map(all.filter((setting) => setting.origin === origin).map((setting) => [setting.key, setting]));
-  const [ofJob, given, ofCluster] = [layerOf('job'), layerOf('override'), layerOf('cluster')];
+  const layers = layersOf(all);
+  const inForce: Layer = new Map([...layers.merged, ...layers.clusterOnly, ...layers.override]);
   const faults: SettingFault[] = [];
-  const clusterOnly: Layer = new Map([...ofCluster].filter(([key]) => isClusterKey(key)));
-  // Flink merges the two before it looks for a key, so the cluster's present name beats a job's older one.
-  const merged: Layer = new Map([...ofCluster, ...ofJob]);
-  const settings: Layer = new Map([...merged, ...clusterOnly, ...given]);
   const config: FlinkConfig = {};
   const configSources: Configuration['configSources'] = {};
   for (const [key, option] of Object.entries(CONFIG_OPTIONS) as [ConfigKey, ConfigOption][]) {
     if (!isReadBy(version, option)) continue;
-    const overriding = find(key, option, given) ?? find(key, option, clusterOnly);
-    // Otherwise the file's present name would beat the winner's older one once Flink reads both.
+    const overriding = find(key, option, layers.override) ?? find(key, option, layers.clusterOnly);
+    // Flink is handed all that is in force, and would prefer a loser's present name to the winner's older one.
     if (overriding)
       for (const spelling of [key, ...(option.deprecated ?? [])])
-        if (settings.get(spelling)?.origin !== overriding.origin) settings.delete(spelling);
-    const isMap = option.type === 'overrides';
-    const source = overriding ?? (isMap ? find(key, option, ofJob) : undefined) ?? find(key, option, merged);
+        if (inForce.get(spelling)?.origin !== overriding.origin) inForce.delete(spelling);
+    const source = overriding ?? findOwn(key, option, layers);
     let value = source && readValue(option, source, version, faults);
     if (value === undefined) continue;
     // The cluster's parallelism overrides stay in force for the tasks that the job's own do not name.
-    const inherited = isMap && source?.origin !== 'cluster' && find(key, option, ofCluster);
+    const inherited = option.type === 'overrides' && source?.origin !== 'cluster' && find(key, option, layers.cluster);
     if (inherited) value = Object.assign({}, readValue(option, inherited, version, faults), value);
     Object.assign(config, { [key]: value });
     configSources[key] = source;
@@ -74,7 +97,7 @@ export function configure(all: Setting[], version: FlinkVersion) {
   faults.push(...checkMemoryRanges(config, configSources, version));
   const configuration: Configuration = {
     settings: all,
-    settingsInForce: [...settings.values()],
+    settingsInForce: [...inForce.values()],
     config,
     configSources,
   };

@@ -1,7 +1,8 @@
 /** The keys that Flink does not read: slips, keys of other versions, and those that another setting beats. */
 import { CHECKPOINTING, checkpointKeys } from '../../job/checkpointKeys.ts';
 import { isClusterKey } from '../../job/clusterKeys.ts';
-import { keyMeant, optionSpelt, OTHER_CONFIG_KEYS, SPELLINGS } from '../../job/configKeys.ts';
+import { optionSpelt, OTHER_CONFIG_KEYS, SPELLINGS } from '../../job/configKeys.ts';
+import { keyMeant } from './keyMeant.ts';
 import type { Job } from '../../job/job.ts';
 import { isKnown } from '../../job/origins.ts';
 import { settingInForce, type Setting } from '../../job/setting.ts';
