@@ -47,13 +47,6 @@ describe('existing jobs in VS Code', () => {
 
   const toast = (text: string | RegExp) =>
     vscode.page.locator('.notification-list-item-message', { hasText: text }).first().waitFor();
-  const asked = (title: string) => vscode.page.locator('.quick-input-widget', { hasText: title }).waitFor();
-
-  async function answer(title: string, text: string): Promise<void> {
-    await asked(title);
-    await vscode.page.locator('.quick-input-box input.input').fill(text);
-    await vscode.page.keyboard.press('Enter');
-  }
 
   async function press(message: string, button: string): Promise<void> {
     await vscode.page.locator('.monaco-dialog-box', { hasText: message }).getByRole('button', { name: button }).click();
@@ -84,16 +77,16 @@ describe('existing jobs in VS Code', () => {
 
   it('compares with a baseline that the user picks, and keeps it when another cannot be had', async () => {
     await vscode.command('Sluice: Choose Savepoint Baseline');
-    await asked('Savepoint Baseline');
+    await vscode.asked('Savepoint Baseline');
     await vscode.screenshot('pick-baseline');
     await vscode.pick('.sluice file');
-    await asked('rest-job.json');
-    await answer('Choose a Baseline', join(folder, 'rest-job.json'));
+    await vscode.asked('rest-job.json');
+    await vscode.answer('Choose a Baseline', join(folder, 'rest-job.json'));
     await toast(/The baseline is now rest-job.json/);
     await vscode.command('Sluice: Choose Savepoint Baseline');
-    await asked('Savepoint Baseline');
+    await vscode.asked('Savepoint Baseline');
     await vscode.pick('git tag');
-    await answer('Git Revision', 'v9');
+    await vscode.answer('Git Revision', 'v9');
     await toast(/stays as it was. Git does not have this file at v9/);
     await vscode.page.locator('[id="status.languageStatus"]').click();
     await vscode.page.locator('.hover-language-status', { hasText: 'against rest-job.json' }).waitFor();
@@ -133,27 +126,27 @@ describe('existing jobs in VS Code', () => {
   it('imports from a cluster, asking for its token once', async () => {
     const start = async () => {
       await vscode.command('Sluice: Import Job from a Cluster');
-      await answer('Flink Cluster', cluster.url);
+      await vscode.answer('Flink Cluster', cluster.url);
     };
     await start();
-    await asked('asks for credentials');
+    await vscode.asked('asks for credentials');
     await vscode.pick('Bearer token');
-    await answer("Token (Press 'Enter'", 'open-sesame');
-    await asked('Flink Job');
+    await vscode.answer("Token (Press 'Enter'", 'open-sesame');
+    await vscode.asked('Flink Job');
     await vscode.screenshot('pick-job');
     await vscode.pick('order-joins');
     await vscode.line(/job."order-joins"/);
     await vscode.screenshot('imported-job');
 
     await start();
-    await asked('Flink Job');
+    await vscode.asked('Flink Job');
     await vscode.pick('etl-chaining');
     await vscode.line(/job."etl-chaining"/);
 
     await vscode.command('Sluice: Forget Cluster Credentials');
     await toast('Forgot the credentials of 1 cluster');
     await start();
-    await asked('asks for credentials');
+    await vscode.asked('asks for credentials');
     await vscode.page.keyboard.press('Escape');
   });
 
@@ -163,7 +156,7 @@ describe('existing jobs in VS Code', () => {
     const base = asOtherHost(open.url);
     const start = async () => {
       await vscode.command('Sluice: Import Job from a Cluster');
-      await answer('Flink Cluster', `${base}/jobs/${open.jobIds[0]}?t=${SECRET}`);
+      await vscode.answer('Flink Cluster', `${base}/jobs/${open.jobIds[0]}?t=${SECRET}`);
     };
     try {
       await start();
@@ -177,7 +170,7 @@ describe('existing jobs in VS Code', () => {
       assert.ok(!(await vscode.page.locator('body').innerText()).includes(SECRET));
 
       await vscode.command('Sluice: Import Job from a Cluster');
-      await asked('Flink Cluster');
+      await vscode.asked('Flink Cluster');
       assert.equal(await vscode.page.locator('.quick-input-box input.input').inputValue(), base);
       await vscode.page.keyboard.press('Escape');
     } finally {
@@ -190,15 +183,15 @@ describe('existing jobs in VS Code', () => {
     const secured = await startCluster({ version: '2.2', config, access });
     const choose = async (message: string, store: 'Keystore' | 'Truststore', path: string) => {
       await press(message, `Choose ${store}`);
-      await asked(`${store}:`);
+      await vscode.asked(`${store}:`);
       await vscode.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).waitFor();
       await vscode.pick(`${dirname(path)}/`, basename(path));
-      await answer('needs its password', STORE_PASSWORD);
+      await vscode.answer('needs its password', STORE_PASSWORD);
     };
     try {
       await vscode.open('secured.sluice');
       await vscode.command('Sluice: Submit to a Cluster');
-      await answer('Flink Cluster', secured.url);
+      await vscode.answer('Flink Cluster', secured.url);
       await choose('asks for a client certificate', 'Keystore', access.keystore);
       await choose('is not trusted', 'Truststore', access.truststore);
       await toast(/slot.idle.timeout: 1s does not count/);
@@ -207,8 +200,8 @@ describe('existing jobs in VS Code', () => {
         .waitFor({ timeout: 150_000 });
 
       await vscode.command('Sluice: Import Job from a Cluster');
-      await answer('Flink Cluster', secured.url);
-      await asked('Flink Job');
+      await vscode.answer('Flink Cluster', secured.url);
+      await vscode.asked('Flink Job');
       await vscode.pick('Secured');
       await vscode.line(/job."Secured".*imported/);
     } finally {

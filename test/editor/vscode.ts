@@ -146,6 +146,25 @@ export class VsCode {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: row }).first().click();
   }
 
+  /** Waits for a quick pick or an input box with `text`. */
+  async asked(text: string): Promise<void> {
+    await this.page.locator('.quick-input-widget', { hasText: text }).waitFor();
+  }
+
+  async answer(question: string, text: string): Promise<void> {
+    await this.asked(question);
+    await this.page.locator('.quick-input-box input.input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** VS Code's file dialog overwrites what is typed until it has listed its folder. */
+  async answerWithFile(title: string, path: string): Promise<void> {
+    await this.asked(title);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).first().waitFor();
+    await this.page.locator('.quick-input-progress.active:not(.done)').waitFor({ state: 'detached' });
+    await this.answer(title, path);
+  }
+
   async command(title: string): Promise<void> {
     await this.page.keyboard.press('F1');
     await this.pick(`>${title}`, title);
