@@ -18,9 +18,11 @@ export function reportSaveAs({ client }: Server): Disposable[] {
     workspace.onDidOpenTextDocument(noteCopy),
     workspace.onDidChangeTextDocument(({ document }) => noteCopy(document)),
     window.onDidChangeActiveTextEditor(() => (copy = undefined)),
-    workspace.onDidSaveTextDocument((saved) => {
-      if (copy?.to.uri.toString() !== saved.uri.toString()) return;
-      client.sendNotification(SAVED_AS, { from: copy.from.uri.toString(), to: saved.uri.toString() }).catch(whileDown);
+    // After the save, the message could be overtaken by the one that closes an untitled file, and so ends its baseline.
+    workspace.onWillSaveTextDocument((saving) => {
+      const to = saving.document.uri.toString();
+      if (copy?.to.uri.toString() !== to) return;
+      saving.waitUntil(client.sendNotification(SAVED_AS, { from: copy.from.uri.toString(), to }).catch(whileDown));
       copy = undefined;
     }),
   ];
