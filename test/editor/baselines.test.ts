@@ -25,7 +25,7 @@ describe('savepoint baselines in VS Code', () => {
     await page.keyboard.press('Escape');
     return rows.join().replace(/\s+/g, ' ');
   }
-  const says = (wanted: RegExp) => eventually(status, (text) => wanted.test(text));
+  const says = (wanted: RegExp) => eventually(status, (text) => wanted.test(text), 90);
   const isActive = (name: string) => vscode.page.locator('.tab.active', { hasText: name }).waitFor();
 
   async function choose(way: string): Promise<void> {

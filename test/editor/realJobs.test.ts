@@ -30,6 +30,8 @@ describe('"Open Graph" on real jobs', function () {
     copyFileSync(await jarOf('2.2', programOf('Old')), jar);
     rebuilt = await jarOf('2.2', programOf('New'));
     vscode = await VsCode.launch({ folder });
+    // The palette has Sluice's commands once VS Code knows its language.
+    await vscode.page.locator('.sluice-lang-file-icon').waitFor();
   });
   after(async () => {
     cluster.stop();
@@ -76,22 +78,22 @@ describe('"Open Graph" on real jobs', function () {
     await vscode.command('View: Focus First Editor Group');
     await vscode.open('my-plan.json');
     await vscode.page.locator('.editor-actions [aria-label^="Open Graph"]').click();
-    await shows('.operator', /rules/);
+    await shows('.target', /rules/);
     writeFileSync(join(folder, 'my-plan.json'), readFixture('plans', 'order-joins-2.2', 'rest-plan.json'));
-    await shows('.operator', /shipments/);
+    await shows('.target', /shipments/);
   });
 
   it('opens a jar from the explorer, compares a file with it, and follows its rebuild and its deletion', async () => {
     await inExplorer('app.jar').click({ button: 'right' });
     await vscode.page.getByRole('menuitem', { name: 'Open Graph' }).click({ delay: 300 });
     await answerAboutJar();
-    await shows('.operator', 'secondStepOld');
+    await shows('.target', 'secondStepOld');
     await vscode.screenshot('graph-of-jar');
 
     copyFileSync(rebuilt, jar);
     await shows('.banner', 'out of date');
     await vscode.screenshot('graph-of-rebuilt-jar');
-    await shows('.operator', 'secondStepNew');
+    await shows('.target', 'secondStepNew');
     assert.deepEqual(readdirSync(folder).sort(), ['app.jar', 'job.sluice', 'my-plan.json']);
 
     await vscode.command('View: Focus First Editor Group');

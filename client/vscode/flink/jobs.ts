@@ -10,6 +10,7 @@ import {
   type Disposable,
   type TextDocument,
 } from 'vscode';
+import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import type { JobError } from '../../../server/export/java/jobError.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { plain } from '../shared/messages.ts';
@@ -34,7 +35,6 @@ export async function openJob(target: string | Uri | undefined): Promise<OpenJob
   const document = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
   if (document?.languageId !== 'sluice') return void window.showWarningMessage('Open a .sluice file first.');
   if (document.uri.scheme !== 'file') return void window.showWarningMessage('Save the job to a folder on disk first.');
-  const { analyzeText } = await import('../../../server/sources/sluice/analyzeText.ts');
   return {
     document,
     version: document.version,

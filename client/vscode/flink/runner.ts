@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { commands, StatusBarAlignment, window, type Disposable } from 'vscode';
 import { count } from '../../../server/text/wording.ts';
+import { outcomeText, runLocally } from '../../jvm/runLocally.ts';
 import { plain } from '../shared/messages.ts';
 import { toolSettings } from '../shared/jvm.ts';
 import type { OpenJob } from './jobs.ts';
@@ -31,7 +32,6 @@ export class Runner implements Disposable {
   }
 
   private async runIn(terminal: JobTerminal, job: OpenJob): Promise<void> {
-    const { outcomeText, runLocally } = await import('../../jvm/runLocally.ts');
     const { signal } = terminal;
     const progress = (step: string, detail?: string) => terminal.progress(detail ? `${step}: ${detail}` : `${step}...`);
     const showState = (icon: string) => (this.item.text = `$(${icon}) ${plain(basename(job.path))}`);

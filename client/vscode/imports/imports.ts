@@ -1,14 +1,14 @@
-/** The import commands. Each opens a new, unsaved file, so nothing is overwritten. */
-import { Uri, window, type ExtensionContext } from 'vscode';
-import { importPlan } from '../../../server/export/sluice/importPlan.ts';
-import { looksLikePlan } from '../../../server/sources/plan/readPlan.ts';
+/** The import commands. Each but the paste opens a new, unsaved file, so nothing is overwritten. */
+import { Range, Uri, window, workspace, WorkspaceEdit, type ExtensionContext, type TextDocument } from 'vscode';
+import { looksLikePlan, readPlan } from '../../../server/sources/plan/readPlan.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
 import { importJar } from '../../jvm/importJar.ts';
 import { SeveralJobs } from '../../../server/sources/jar/jarJobs.ts';
 import { showUnsavedJob, tickStep } from '../shared/newJob.ts';
 import { jobFromCluster } from '../clusters/clusters.ts';
-import { isJar, nameOfFile, readFile } from '../shared/files.ts';
+import { isJar, nameOfFile } from '../shared/files.ts';
+import { readFile } from '../shared/readFile.ts';
 import { askForJarJob, askForProgram } from '../jobs/jars.ts';
 import { withJvm } from '../shared/jvm.ts';
 
@@ -33,8 +33,7 @@ async function jobFromJar(jar: Uri): Promise<ImportedJob | undefined> {
 /** Unset if the user gives up. */
 async function importUri(uri: Uri): Promise<string | undefined> {
   try {
-    if (!isJar(uri)) return importPlan(await readFile(uri));
-    const job = await jobFromJar(uri);
+    const job = isJar(uri) ? await jobFromJar(uri) : readPlan(await readFile(uri));
     return job && writeSluice(job);
   } catch (error) {
     throw new Error(`Cannot import ${nameOfFile(uri)}. ${(error as Error).message}`, { cause: error });
@@ -56,4 +55,17 @@ export async function importFile(given: unknown): Promise<void> {
 export async function importCluster(context: ExtensionContext): Promise<void> {
   const job = await jobFromCluster(context);
   await show(job && writeSluice(job));
+}
+
+/** Replaces a document that holds nothing but a plan with its job. */
+export async function importPasted(document: TextDocument): Promise<void> {
+  const text = document.getText();
+  if (!looksLikePlan(text)) return;
+  const edit = new WorkspaceEdit();
+  const whole = new Range(document.positionAt(0), document.positionAt(text.length));
+  edit.replace(document.uri, whole, writeSluice(readPlan(text)));
+  if (!(await workspace.applyEdit(edit))) return;
+  const editor = window.activeTextEditor;
+  if (editor?.document === document) editor.revealRange(new Range(0, 0, 0, 0));
+  window.setStatusBarMessage('Sluice imported the plan. Undo brings the pasted text back.', 8000);
 }

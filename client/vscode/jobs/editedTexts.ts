@@ -1,6 +1,6 @@
 import { Uri, workspace, type Disposable, type TextDocument } from 'vscode';
 import { EDITED_TEXT, TEXT_EDITED } from '../../../server/protocol.ts';
-import { nameOfFile, readFile } from '../shared/files.ts';
+import { nameOfFile } from '../shared/files.ts';
 import { asAnswer, whileDown, type Server } from '../shared/server.ts';
 
 /** Gives the server the plans and baselines that it cannot read from disk, and tells it when they change. */
@@ -13,7 +13,7 @@ export function serveEditedTexts({ client }: Server): Disposable[] {
     // Opening it would make a new, empty one. Its changes are not passed on, since they would be another file's.
     if (uri.scheme === 'untitled' && !open) throw new Error(`${nameOfFile(uri)} has been closed.`);
     asked.add(address);
-    if (uri.scheme !== 'file') return readFile(uri);
+    if (uri.scheme !== 'file') return (await import('../shared/readFile.ts')).readFile(uri);
     return open?.isDirty ? open.getText() : null;
   }
 

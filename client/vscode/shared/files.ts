@@ -1,14 +1,5 @@
-import { workspace, type Uri } from 'vscode';
-import { MAX_PLAN_LENGTH } from '../../../server/sources/plan/findPlan.ts';
-import { grouped } from '../../../server/text/wording.ts';
+import type { Uri } from 'vscode';
 
 export const nameOfFile = (uri: Uri) => uri.path.slice(uri.path.lastIndexOf('/') + 1);
 
 export const isJar = (uri: Uri) => /\.jar$/i.test(uri.path);
-
-/** As the editor shows it: in its encoding, and with what is not yet saved. */
-export async function readFile(uri: Uri): Promise<string> {
-  if (uri.scheme !== 'untitled' && (await workspace.fs.stat(uri)).size > MAX_PLAN_LENGTH)
-    throw new Error(`It is larger than ${grouped(MAX_PLAN_LENGTH)} bytes, which is Sluice's limit.`);
-  return (await workspace.openTextDocument(uri)).getText();
-}

@@ -1,0 +1,10 @@
+import { workspace, type Uri } from 'vscode';
+import { MAX_PLAN_LENGTH } from '../../../server/sources/plan/findPlan.ts';
+import { grouped } from '../../../server/text/wording.ts';
+
+/** As the editor shows it: in its encoding, and with what is not yet saved. */
+export async function readFile(uri: Uri): Promise<string> {
+  if (uri.scheme !== 'untitled' && (await workspace.fs.stat(uri)).size > MAX_PLAN_LENGTH)
+    throw new Error(`It is larger than ${grouped(MAX_PLAN_LENGTH)} bytes, which is Sluice's limit.`);
+  return (await workspace.openTextDocument(uri)).getText();
+}
