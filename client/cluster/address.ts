@@ -25,7 +25,7 @@ export const looksLikeAddress = (text: string) =>
 
 /** Well-formed or not, without whatever may be its user, password or query string. */
 export function shownAddress(text: string): string {
-  const [, scheme = '', rest = ''] = /^\s*(\w+:?\/+(?<=[:/]\/))?(.*)$/s.exec(text)!;
+  const [, scheme = '', rest = ''] = /^\s*(\w+:?\/+(?<=[:/]\/))?(.*)$/s.exec(text) ?? [];
   // With a `?` before the last `@`, either side may be the secret.
   return scheme + (/\?.*@/s.test(rest) ? HIDDEN : rest.replace(/^.*@/s, '').replace(/[?#].*/s, ''));
 }

@@ -53,5 +53,7 @@ export async function exchange(url: URL, { body, keys, ...options }: Outgoing): 
     chunks.push(chunk);
   }
   const text = new TextDecoder().decode(Buffer.concat(chunks));
-  return { status: response.statusCode!, location: response.headers.location, text };
+  // Node's type is also that of a request, which has no status.
+  if (response.statusCode === undefined) throw new Error('its answer has no status');
+  return { status: response.statusCode, location: response.headers.location, text };
 }

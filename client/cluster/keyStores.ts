@@ -111,6 +111,6 @@ export async function readKeys(files: KeyFiles): Promise<Keys> {
   const { keystore, key, truststore, truststorePassword } = files;
   if (key && !keystore) throw new ClusterError('A key needs its certificate.', { need: { type: 'keystore' } });
   const trusted = truststore ? (await readStore('truststore', truststore, truststorePassword)).certificates : undefined;
-  if (trusted?.length === 0) throw unfit('truststore', truststore!, 'holds no certificate.');
+  if (truststore && !trusted?.length) throw unfit('truststore', truststore, 'holds no certificate.');
   return { trusted, identity: keystore ? await readIdentity(keystore, files) : undefined };
 }

@@ -56,10 +56,10 @@ function parseJson(text: string): unknown {
   }
 }
 
-async function encode(body: object | undefined): Promise<{ body?: Buffer; type?: string }> {
+async function encode(body: object | undefined): Promise<{ body?: Buffer; type?: string | null }> {
   if (!body) return {};
   const encoded = body instanceof FormData ? new Response(body) : Response.json(body);
-  return { body: Buffer.from(await encoded.arrayBuffer()), type: encoded.headers.get('content-type')! };
+  return { body: Buffer.from(await encoded.arrayBuffer()), type: encoded.headers.get('content-type') };
 }
 
 export class RestClient {
@@ -134,10 +134,11 @@ export class RestClient {
     if (this.credentials) this.checkEncrypted('The credentials');
     if (address.query) this.checkEncrypted("The address's query string, which may hold a token,");
     const keys = address.base.startsWith('https:') ? await readKeys(this.options) : {};
-    if (address.shorterBase)
+    const { shorterBase } = address;
+    if (shorterBase)
       await this.ask(keys, 'GET', '/jobs/overview').catch((error: ClusterError) => {
         if (error.status !== 400 && error.status !== 404) throw error;
-        address.base = address.shorterBase!;
+        address.base = shorterBase;
       });
     address.shorterBase = undefined;
     return keys;
@@ -148,7 +149,7 @@ export class RestClient {
     const { credentials } = this;
     const sent = [
       ...this.address.query.split('&').map((pair) => pair.slice(pair.indexOf('=') + 1)),
-      ...(credentials ? [authorization(credentials).split(' ')[1]!] : []),
+      ...(credentials ? [authorization(credentials).replace(/^\w+ /, '')] : []),
       ...(credentials?.type === 'basic' ? [credentials.password || credentials.user] : []),
     ].flatMap((secret) => [secret, unescape(secret), encodeURIComponent(secret)]);
     const known = [...sent, ...this.secrets].filter(({ length }) => length >= SHORTEST_HIDDEN);

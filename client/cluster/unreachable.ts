@@ -38,8 +38,8 @@ function aboutClientCertificate({ identity }: Keys, doubt?: string): Cause {
 export function whyUnreachable({ code, message }: NodeJS.ErrnoException, url: URL, keys: Keys): Cause {
   // An error of OpenSSL during a write has the code EPROTO, and its reason in the message alone.
   const reason = code === 'EPROTO' ? message.toUpperCase().replaceAll(' ', '_') : (code ?? '');
-  const [, ...known] = CAUSES.find(([pattern]) => pattern.test(reason)) ?? [];
-  if (known.length) return known as Cause;
+  const [, why, need] = CAUSES.find(([pattern]) => pattern.test(reason)) ?? [];
+  if (why) return [why, need];
   if (UNTRUSTED.test(reason))
     return [
       keys.trusted

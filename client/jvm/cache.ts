@@ -26,8 +26,8 @@ function isIntact(folder: string): boolean {
 }
 
 /**
- * The cache's folder `name`. Unless it is there and `holds`, `make` is given a temporary folder, and names the one in
- * it that is to be kept.
+ * Gives the cache's folder `name`, and makes it first if it is missing, damaged, or fails `holds`. `make` works in a
+ * temporary folder, and returns the folder inside it that is to be kept.
  */
 export async function cached(
   name: string,

@@ -19,7 +19,7 @@ export interface Invocation {
   signal?: AbortSignal;
   /** The process stops by itself when its standard input ends, so that stays open until `signal`. */
   stopsAtEndOfInput?: boolean;
-  /** Nothing more is read until its promise is settled. */
+  /** Gets standard output. No more is read until the promise that it returns has settled. */
   onOutput?: (text: string) => Promise<unknown> | undefined;
   /** Lines of standard error, and of standard output if there is no `onOutput`. */
   onLine: (line: string) => void;
@@ -45,27 +45,33 @@ export async function runTool(tool: Tool, args: string[], invocation: Invocation
   signal?.throwIfAborted();
   const env = { ...process.env, ...locale(), ...tool.env, ...invocation.env };
   const child = spawn(tool.command, args, { cwd, env, windowsHide: true });
+  const { stdin, stdout, stderr } = child;
+  if (!stdin || !stdout || !stderr) {
+    // Node could not even make the pipes, and says why in an event.
+    const [error]: unknown[] = await once(child, 'error');
+    throw new JvmError(`Cannot start ${tool.command}: ${String(error)}`);
+  }
   // A process that ends early does not read its input.
-  child.stdin!.on('error', () => {});
-  child.stdin![stopsAtEndOfInput ? 'write' : 'end'](input);
+  stdin.on('error', () => {});
+  stdin[stopsAtEndOfInput ? 'write' : 'end'](input);
   if (onOutput)
-    child.stdout!.setEncoding('utf8').on('data', (text: string) => {
+    stdout.setEncoding('utf8').on('data', (text: string) => {
       const written = onOutput(text);
       if (!written) return;
-      child.stdout!.pause();
-      void written.finally(() => child.stdout!.resume());
+      stdout.pause();
+      void written.finally(() => stdout.resume());
     });
-  for (const stream of onOutput ? [child.stderr!] : [child.stdout!, child.stderr!])
+  for (const stream of onOutput ? [stderr] : [stdout, stderr])
     createInterface({ input: stream, crlfDelay: Infinity }).on('line', onLine);
 
-  const stop = () => (stopsAtEndOfInput ? child.stdin!.end() : kill(child));
+  const stop = () => (stopsAtEndOfInput ? stdin.end() : kill(child));
   signal?.addEventListener('abort', stop);
   try {
-    const [status] = (await once(child, 'close').catch(() => {
+    await once(child, 'close').catch(() => {
       throw new JvmError(tool.missing);
-    })) as [number | null];
+    });
     if (!stopsAtEndOfInput) signal?.throwIfAborted();
-    return status;
+    return child.exitCode;
   } finally {
     signal?.removeEventListener('abort', stop);
   }

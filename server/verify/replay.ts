@@ -1,6 +1,6 @@
 /** A file's calls without their bodies, as the Java side of `verify` reads them. Nothing of the model goes in. */
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
-import type { Call, JoinCall, Problem } from '../sources/sluice/compile/program.ts';
+import type { Call, Problem } from '../sources/sluice/compile/program.ts';
 import { hasCommitter, isBounded, isLegacy, labelOf } from '../sources/sluice/compile/transformations.ts';
 import { asStrings, settingsInOne } from '../export/run/settings.ts';
 import { RAISED_BY_FLINK } from './sameReason.ts';
@@ -20,7 +20,9 @@ export function replayOf({ program }: TextAnalysis) {
   const indexOf = new Map(calls.map((call, index) => [call, index]));
   const describe = (call: Call) => {
     if (call.type !== 'step')
-      return call.type === 'sideOutput' ? { kind: call.type, tag: call.tag } : { kind: (call as JoinCall).kind };
+      return call.type === 'sideOutput'
+        ? { kind: call.type, tag: call.tag }
+        : { kind: call.type === 'join' ? call.kind : call.type };
     const {
       parallelism,
       maxParallelism,

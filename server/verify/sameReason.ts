@@ -17,9 +17,11 @@ function isAboutCheckpointing({ key, why }: RefusedCheckpointing, said: string):
   return said.startsWith(`Checkpoint interval must be ${key.endsWith('backlog') ? 'zero or ' : ''}larger`);
 }
 
-/** Where Flink names the operator or the numbers, they must be the same too. Only its first line is known. */
+const firstLine = (text: string) => text.replace(/[\r\n].*/s, '');
+
+/** Where Flink names the operator or the numbers, they must be the same too. `said` is only the first line of its message. */
 function explains(rejection: Rejection, said: string): boolean {
-  const has = (words: string) => said.includes(words.split(/[\r\n]/)[0]!);
+  const has = (words: string) => said.includes(firstLine(words));
   // Flink adds its own number to the name of an operator.
   const unnumbered = said.replace(/-\d+( parallelism: )/g, '$1');
   switch (rejection.type) {
@@ -29,7 +31,7 @@ function explains(rejection: Rejection, said: string): boolean {
       const [from, to] = [rejection.edge.source, rejection.edge.target].map(
         ({ operator, parallelism }) => `${operator.name} parallelism: ${parallelism}`,
       );
-      return unnumbered.includes(`Upstream operation: ${from}, downstream operation: ${to} `.split(/[\r\n]/)[0]!);
+      return unnumbered.includes(firstLine(`Upstream operation: ${from}, downstream operation: ${to} `));
     }
     case 'duplicateUid':
       return has(`Hash collision on user-specified ID "${rejection.node.operator.uid}"`);
