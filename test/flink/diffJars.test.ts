@@ -28,6 +28,7 @@ function imported(jar: string) {
   const file = join(tempFolder(), 'old.sluice');
   const { status, stdout, stderr } = sluice(['import', jar]);
   assert.equal(status, 0, stderr);
+  assert.doesNotMatch(stdout, /model-differs/);
   writeFileSync(file, stdout);
   return { file, text: stdout };
 }

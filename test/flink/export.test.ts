@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
+import { analyze } from '../../server/analysis/analyze.ts';
+import { explainDifference } from '../../server/explain/differences.ts';
+import { realSource } from '../../server/sources/real/source.ts';
 import { analyzeText, type TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
 import { writeSluice } from '../../server/export/sluice/writeSluice.ts';
 import { FlinkAnswer } from '../../server/verify/answer.ts';
@@ -80,6 +83,15 @@ for (const version of TESTED_VERSIONS)
           .slice(0, 1)
           .map((difference) => ({ name, ...difference })),
       );
+      assert.deepEqual(wrong, []);
+    });
+
+    it("is modelled, when read as a jar, without a difference from Flink's job graph", () => {
+      const wrong = planned.flatMap(({ name, graph }) => {
+        assert.ok(graph?.tasks, name);
+        const { plan } = analyze(realSource(importedFromJar(graph, version, [])), { rules: [] });
+        return plan!.differences.map((difference) => `${name}: ${explainDifference(difference)}`);
+      });
       assert.deepEqual(wrong, []);
     });
 

@@ -13,6 +13,7 @@ import { jarOf } from './jars.ts';
 function imported(args: string[], cwd?: string) {
   const { status, stdout, stderr } = sluice(['import', ...args], { cwd });
   assert.equal(status, 0, stderr);
+  assert.doesNotMatch(stdout, /model-differs/);
   const { valid, plan } = analyzeText(stdout);
   assert.ok(valid, stdout);
   return { text: stdout, plan: plan! };
@@ -164,6 +165,7 @@ taskmanager.numberOfTaskSlots: 3`,
       ],
     );
     const { status, stdout } = run('check');
+    assert.doesNotMatch(stdout, /model-differs/);
     const short = JSON.parse(stdout).diagnostics.find(({ code }: { code: string }) => code === 'not-enough-slots');
     assert.deepEqual([feasibility.verdict, status, short.subject], ['fails', 1, 'job']);
   });
@@ -181,6 +183,25 @@ taskmanager.numberOfTaskSlots: 3`,
       /Cannot log in with \*{6} at jdbc[^]*It printed:\n--password \*{6} --url postgres:\S+ as \*{6}/,
     );
     assert.doesNotMatch(stderr, /hunter2|[^\P{Cc}\n]/u);
+  });
+
+  it('says why Flink makes no job graph of a program, and which values it had to assume', async () => {
+    const jar = await jarOf(
+      '2.2',
+      `var env = StreamExecutionEnvironment.getExecutionEnvironment();
+      class Unshippable implements org.apache.flink.api.common.functions.Partitioner<Long> {
+        final Object lock = new Object();
+        public int partition(Long key, int partitions) { return 0; }
+      }
+      env.getConfig().disableClosureCleaner();
+      env.fromSequence(1, 9).partitionCustom(new Unshippable(), n -> n).print();
+      env.execute();`,
+      { pom: false },
+    );
+    const { status, stdout } = sluice(['plan', jar]);
+    assert.match(stdout, /Flink 2\.2 \(assumed\)/);
+    assert.match(stdout, /NotSerializableException: java\.lang\.Object/);
+    assert.equal(status, 1);
   });
 
   it('reads a SQL job', async () => {

@@ -48,6 +48,7 @@ for (const version of ['2.2', '1.20'] as const)
         new RegExp(`^${id} +RUNNING +Totals & more$`, 'm'),
       );
       imported = sluice(['import', cluster.url]).stdout;
+      assert.doesNotMatch(imported, /model-differs/);
       const plan = planOf(imported);
       assert.deepEqual(plannedTasks(plan, answer), realTasks(answer));
       const { config, taskManagers } = plan.job;

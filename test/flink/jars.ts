@@ -23,6 +23,8 @@ const IMPORTS = [
 export interface JarOptions {
   /** Whether the manifest names the main class. Default: true. */
   manifest?: boolean;
+  /** Whether a pom in it names the Flink release. Default: true. */
+  pom?: boolean;
   /** A release of the version, such as `1.20.1`. Default: the one that Sluice runs. */
   flink?: string;
   libraries?: string[];
@@ -34,12 +36,12 @@ export interface JarOptions {
 export async function jarFrom(
   version: FlinkVersion,
   source: string,
-  { manifest = true, flink, libraries, kafka }: JarOptions = {},
+  { manifest = true, pom = true, flink, libraries, kafka }: JarOptions = {},
 ): Promise<string> {
   const release = releaseOf(version, flink);
   const folder = tempFolder({
     'App.java': source,
-    'classes/META-INF/maven/com.acme/app/pom.xml': `<flink.version>${release.flink}</flink.version>`,
+    ...(pom && { 'classes/META-INF/maven/com.acme/app/pom.xml': `<flink.version>${release.flink}</flink.version>` }),
   });
   const jdk = await findJdk(HOST);
   const connector = { groupId: 'org.apache.flink', artifactId: 'flink-connector-kafka', version: release.kafka };

@@ -34,7 +34,9 @@ describe('the advice for a jar', () => {
     const body = `var env = StreamExecutionEnvironment.getExecutionEnvironment().setParallelism(1);
       env.fromSequence(1, 9).uid("numbers").keyBy(n -> n % 2).reduce(Long::sum)${onReduce}.sinkTo(${FILES}${inSinkTo})${onSink};
       env.execute();`;
-    return writeSluice(await importJar(await jarOf('1.20', body), {}, HOST));
+    const text = writeSluice(await importJar(await jarOf('1.20', body), {}, HOST));
+    assert.doesNotMatch(text, /model-differs/);
+    return text;
   }
 
   it('compiles, and gives an operator and a Sink V2 their old ids', async () => {

@@ -10,6 +10,7 @@ import { maskedConfig } from '../../sources/real/withoutSecrets.ts';
 import { MAX_TEXT_LENGTH } from '../../sources/sluice/source.ts';
 import { duration } from '../../text/duration.ts';
 import { grouped } from '../../text/wording.ts';
+import { differenceNotes } from './differenceNotes.ts';
 import { heading, quoted, stringList, WIDTH, withOptions } from './heading.ts';
 
 function optionTexts(options: OptionValues, indent: string): string[] {
@@ -86,7 +87,11 @@ function pipelineText(calls: OutlinedCall[]): string {
 /** `overrides` change the job as an edit of the file's `config` would. Throws `ImportError`. */
 export function writeSluice(real: ImportedJob, overrides: Record<string, string> = {}): string {
   const { job, config, pipelines } = publicOutlineOf(real);
-  const parts = [...heading(job, overlaid(config, maskedConfig(overrides))), ...pipelines.map(pipelineText)];
+  const notes = [...job.notes, ...differenceNotes(real)];
+  const parts = [
+    ...heading({ ...job, notes }, overlaid(config, maskedConfig(overrides))),
+    ...pipelines.map(pipelineText),
+  ];
   const text = `${parts.join('\n\n')}\n`;
   if (text.length > MAX_TEXT_LENGTH)
     throw new ImportError(
