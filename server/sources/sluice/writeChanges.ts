@@ -1,5 +1,5 @@
 /** A `Change` as edits of a file. Compiling the edited file gives what `applyChanges` gives. */
-import { isKind, OPTIONS, STEPS, type Signature } from '../../../grammar/catalogue.ts';
+import { OPTIONS } from '../../../grammar/catalogue.ts';
 import { parse } from '../../../grammar/parser.ts';
 import type { Edit, SourceFile } from '../../../grammar/syntax.ts';
 import { EXCHANGE_STEP } from '../../explain/chains.ts';

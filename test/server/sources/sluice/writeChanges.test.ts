@@ -93,7 +93,7 @@ describe('changes written to a file', () => {
       for (const variant of /^job /m.test(text) ? [text] : [text, `job "J" (imported: jar)\n${text}`]) {
         const { job, complete } = new SluiceSource(variant);
         const dice = new Dice(seed);
-        for (let round = 0; complete && round < Number(process.env.SLUICE_ROUNDS ?? 1); round++)
+        for (let round = 0; complete && round < Number(process.env.SLUICE_ROUNDS ?? 2); round++)
           if (write(variant, randomChanges(job, dice)).text !== undefined) written++;
       }
     assert.ok(written > 100, `only ${written} were written`);
