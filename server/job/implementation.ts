@@ -22,7 +22,7 @@ export interface Argument {
   text?: string;
 }
 
-/** The operators that one call makes share one of these. */
+/** It is the same for all the operators that one call makes. */
 export interface OperatorImplementation {
   /** The name under which the source knows the call. It is not Flink's name for the operator. */
   name?: string;

@@ -119,7 +119,9 @@ function keyChange(was: Version, is: Version): ImplementationChange | undefined 
   if (!hasOtherKey(was, is)) return undefined;
   const keys = [was, is].map(({ side, node }) => keyOf(side, node));
   const [from, to] = keys.map((key) => (key ? code(key) : 'none'));
-  if (from === to) return { phrase: 'other key', doubt: 'Its key selector changed' };
+  // A report reaches the panel and its exports, and a string in a selector may be a secret, such as the salt of a hash.
+  if (from === to || keys.some((key) => key.includes('"')))
+    return { phrase: 'other key', doubt: 'Its key selector changed' };
   return {
     phrase: `key ${from} → ${to}`,
     doubt: `Its key changed${keys.includes('') ? '' : ` from ${from} to ${to}`}`,

@@ -17,4 +17,13 @@ connect(s |> keyBy \`e -> e.get("${secret}")\`, rules |> broadcast (state: \`des
     assert.match(JSON.stringify(analysis.job), /hunter2/);
     assert.doesNotMatch(JSON.stringify(snapshotOf(analysis)), /hunter2/);
   });
+
+  it('holds none of them in what changed since the baseline, either', () => {
+    const withSecret = (secret: string) =>
+      job('same').replace(/"same"|same@/g, (found) => found.replace('same', secret));
+    const baseline = analyzeText(withSecret('hunter2'));
+    const snapshot = snapshotOf(analyzeText(withSecret('hunter3'), { baseline }), baseline);
+    assert.ok(snapshot.changes?.operators.some(({ changes }) => changes.includes('other key')));
+    assert.doesNotMatch(JSON.stringify(snapshot), /hunter/);
+  });
 });

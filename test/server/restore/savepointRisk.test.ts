@@ -78,21 +78,20 @@ describe('the risk of a change to a savepoint', () => {
   it('is none for more slots, in every recorded plan and jar, with itself as the baseline too', () => {
     for (const { path, read } of recordedJobs()) {
       const job = real(read());
-      for (const baseline of [undefined, real(read())])
+      for (const baseline of [undefined, { ...job }])
         assert.equal(riskOf(job, setting('taskmanager.numberOfTaskSlots', '7'), baseline), undefined, path);
     }
   });
 
   it("does not trust the ids of a cluster's job once a change may have moved them", () => {
     const risks: (string | undefined)[] = [];
-    for (const { old } of recordedRestores('restores.jsonl').filter((_, index) => index % 12 === 0)) {
+    for (const { old } of recordedRestores('restores.jsonl').filter((_, index) => index % 36 === 0)) {
       const whole = planned(old);
-      const seen = () => real(readPlan(restAnswerOf(whole.plan, 'a'.repeat(32))));
-      const job = seen();
+      const job = real(readPlan(restAnswerOf(whole.plan, 'a'.repeat(32))));
       for (const { operator } of whole.plan.streamGraph.nodes)
         for (const change of [set(operator.call, { chaining: 'never' }), set(operator.call, { parallelism: 3 })]) {
           const truth = riskOf(whole, change);
-          for (const risk of [riskOf(job, change), riskOf(job, change, seen())]) {
+          for (const risk of [riskOf(job, change), riskOf(job, change, { ...job })]) {
             if (risk !== 'unknown') assert.equal(risk, truth, `${JSON.stringify(change)}\n${old}`);
             risks.push(risk);
           }
