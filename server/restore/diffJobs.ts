@@ -16,11 +16,11 @@ export interface JobDiff {
   overrides?: ParallelismOverrides;
 }
 
-/** Only then can the Java files beside it matter to the comparison. */
-export const hasJava = (job: Job) => javaIn(job).trim() !== '';
+const hasJava = (job: Job) => javaIn(job).trim() !== '';
 
 /** Both jobs must be complete. */
-export function diffJobs(old: Planned, next: Planned, ownJava?: OwnJava): JobDiff {
+export function diffJobs(old: Planned, next: Planned, readOwnJava?: () => OwnJava | undefined): JobDiff {
+  const ownJava = hasJava(old.job) && hasJava(next.job) ? readOwnJava?.() : undefined;
   const isWhatIf = !showsCode(old.job) && !hasRealIds(next.job);
   return {
     report: compareJobs(old, next, { ownJava }),

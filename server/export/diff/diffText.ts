@@ -1,0 +1,78 @@
+/** A restore report for a terminal. */
+import {
+  VERDICT_LABELS,
+  type ChangeStatus,
+  type OperatorChange,
+  type RestoreReport,
+  type Verdict,
+} from '../../flink/restoreReport.ts';
+import type { JobDiff } from '../../restore/diffJobs.ts';
+import type { ParallelismOverrides } from '../../restore/overrides.ts';
+import { grouped } from '../../text/wording.ts';
+import { printable } from '../../text/printable.ts';
+import type { Paint } from '../planText/layout.ts';
+
+export type DiffPaint = Paint & Record<'blue', (text: string) => string>;
+
+const MARKS: Record<ChangeStatus, string> = { same: ' ', changed: '~', added: '+', removed: '-' };
+
+const VERDICT_COLOURS: Record<Verdict, keyof DiffPaint> = {
+  restores: 'green',
+  'starts-empty': 'blue',
+  'state-lost': 'red',
+  'restore-fails': 'red',
+  unknown: 'yellow',
+  stateless: 'dim',
+};
+const HEADLINE_COLOURS = { ok: 'green', fails: 'red', unknown: 'yellow' } as const;
+
+const oneLine = (text: string) => printable(text.replace(/\s+/g, ' '));
+
+function totals({ old, new: next }: RestoreReport['summary']): string {
+  return (['operators', 'tasks', 'subtasks', 'slotsNeeded', 'regions'] as const)
+    .map(
+      (key) =>
+        `${key === 'slotsNeeded' ? 'slots' : key} ${grouped(old[key])}${old[key] === next[key] ? '' : ` → ${grouped(next[key])}`}`,
+    )
+    .join(' · ');
+}
+
+function operatorLines(operators: OperatorChange[], paint: DiffPaint): string[] {
+  const width = operators.reduce((widest, { name }) => Math.min(32, Math.max(widest, name.length)), 0);
+  return operators.flatMap(({ name, status, verdict, changes, cause, wayOut }, index) => {
+    const label = VERDICT_LABELS[verdict];
+    const what = changes.length ? `${' '.repeat(15 - label.length)}${oneLine(changes.join(', '))}` : '';
+    const previous = operators[index - 1];
+    return [
+      `${MARKS[status]} ${oneLine(name).padEnd(width)}  ${paint[VERDICT_COLOURS[verdict]](label)}${what}`,
+      ...(cause && cause !== previous?.cause ? [`      ${oneLine(cause)}`] : []),
+      ...(wayOut && wayOut !== previous?.wayOut ? [`      ${paint.cyan(oneLine(wayOut))}`] : []),
+    ];
+  });
+}
+
+function overrideLines(overrides: ParallelismOverrides, paint: DiffPaint): string[] {
+  return 'line' in overrides
+    ? [paint.bold('To give the real job this parallelism'), overrides.line, ...overrides.notes.map(paint.dim)]
+    : [paint.bold('No pipeline.jobvertex-parallelism-overrides line can apply this'), oneLine(overrides.reason)];
+}
+
+export function diffText({ report, overrides }: JobDiff, paint: DiffPaint): string {
+  const tasks = report.tasks
+    .filter(({ status }) => status !== 'same')
+    .flatMap(({ name, status, changes }) => [
+      `${MARKS[status]} ${oneLine(name)}`,
+      ...(changes.length ? [`      ${oneLine(changes.join('; '))}`] : []),
+    ]);
+  const sections = [
+    [totals(report.summary)],
+    tasks.length ? [paint.bold('Tasks'), ...tasks] : [],
+    [paint.bold('Operators'), ...operatorLines(report.operators, paint)],
+    overrides ? overrideLines(overrides, paint) : [],
+    [paint.bold(paint[HEADLINE_COLOURS[report.restore]](oneLine(report.headline))), ...report.notes.map(paint.dim)],
+  ];
+  return sections
+    .filter((lines) => lines.length)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
