@@ -44,3 +44,6 @@ export function nodesAt(file: S.SourceFile, offset: number): Node[] {
 export function optionNode(node: { options?: S.Options }, key: string): S.Option | undefined {
   return node.options?.named.findLast((option) => !option.quoted && option.key.text === key);
 }
+
+export const configEntriesOf = ({ statements }: S.SourceFile) =>
+  statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));

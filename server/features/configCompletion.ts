@@ -2,7 +2,7 @@ import { readConfigLines } from '../../grammar/configLines.ts';
 import { lineEnd, lineStart } from '../../grammar/lines.ts';
 import type { Config, Span } from '../../grammar/syntax.ts';
 import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
-import { configEntriesOf } from '../sources/sluice/locate.ts';
+import { configEntriesOf } from '../../grammar/walk.ts';
 import { choicesOf, isReadBy, OTHER_CONFIG_KEYS, SPELLINGS } from '../job/configKeys.ts';
 import { describeConfigKey } from '../explain/configKeys.ts';
 import type { ConfigOption } from '../job/configOptions.ts';

@@ -43,19 +43,21 @@ function ofKey(job: Job, setting: Setting): IgnoredSetting | undefined {
   return meant === undefined ? undefined : { setting, why: 'unknownKey', meant };
 }
 
-/** The job's values of keys that only a cluster reads, where the cluster's configuration has another. */
-function* overruledByCluster(job: Job): Generator<IgnoredSetting> {
-  if (!isKnown(job.origins.clusterSettings)) return;
-  const own = new Map(job.settings.flatMap((setting) => (setting.origin === 'job' ? [[setting.key, setting]] : [])));
-  for (const [key, setting] of own) {
-    const inForce = settingInForce(job, key);
-    if (!isClusterKey(key) || inForce?.origin === 'job') continue;
-    const read = optionSpelt(key, job.version);
-    const winner = read ? job.configSources[read.key] : inForce;
-    if (winner?.origin === 'cluster' && differ(winner, setting)) yield { setting, why: 'readByClusterOnly' };
-  }
+/** Whether the job sets a key that only a cluster reads, and the cluster's configuration has another value. */
+export function isOverruledByCluster(job: Job, setting: Setting): boolean {
+  const { key } = setting;
+  if (!isKnown(job.origins.clusterSettings) || !isClusterKey(key)) return false;
+  const inForce = settingInForce(job, key);
+  const read = optionSpelt(key, job.version);
+  const winner = read ? job.configSources[read.key] : inForce;
+  return inForce?.origin !== 'job' && winner?.origin === 'cluster' && differ(winner, setting);
 }
 
 export function ignoredKeys(job: Job): IgnoredSetting[] {
-  return [...job.settingsInForce.flatMap((setting) => ofKey(job, setting) ?? []), ...overruledByCluster(job)];
+  const own = new Map(job.settings.filter(({ origin }) => origin === 'job').map((setting) => [setting.key, setting]));
+  const overruled = [...own.values()].filter((setting) => isOverruledByCluster(job, setting));
+  return [
+    ...job.settingsInForce.flatMap((setting) => ofKey(job, setting) ?? []),
+    ...overruled.map((setting): IgnoredSetting => ({ setting, why: 'readByClusterOnly' })),
+  ];
 }

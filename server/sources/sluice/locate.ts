@@ -4,14 +4,11 @@ import { TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
 import type { Operator } from '../../job/job.ts';
 import type { Aspect, Subject } from '../../job/subject.ts';
 import { placeOf, type Program } from './compile/program.ts';
-import { optionNode } from '../../../grammar/walk.ts';
+import { configEntriesOf, optionNode } from '../../../grammar/walk.ts';
 
 /** The option that sets an aspect of an operator. A sink's two operators share one step. */
 export const optionFor = (aspect: Aspect, role?: Operator['role']) =>
   aspect === 'uidHash' && role === 'committer' ? 'committerUidHash' : aspect;
-
-export const configEntriesOf = ({ statements }: SourceFile) =>
-  statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
 
 /** The last entry of a key counts. A map may also be written as one key for each of its entries. */
 export function entryOf(entries: ConfigEntry[], key: string): ConfigEntry | undefined {

@@ -21,7 +21,8 @@ import {
   removeStep,
   setJobOptions,
 } from './edits/edits.ts';
-import { configEntriesOf, optionFor } from './locate.ts';
+import { optionFor } from './locate.ts';
+import { configEntriesOf } from '../../../grammar/walk.ts';
 import { belongsInProgram, importStrategy, optionStating, whyNotStated } from './timeEdits.ts';
 
 export interface CompiledText {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { OTHER_CONFIG_KEYS } from '../../../server/job/configKeys.ts';
 import realKeys from '../../fixtures/config-keys.json' with { type: 'json' };
-import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
+import { checkFinding, checkFix, checkNoFinding, findingsOf, unmark } from '../../support/check.ts';
 
 describe('unused-stream', () => {
   it('finds a source, an exchange and a side output that nothing reads', () => {
@@ -31,6 +31,13 @@ describe('ignored-setting', () => {
   it('finds maxParallelism inside a chain, unless it is what the task has', () => {
     checkFinding(code, 'source a |> map b («maxParallelism: 720»)', /runs with 128/);
     checkNoFinding(code, 'source a (maxParallelism: 720) |> map b (maxParallelism: 720)');
+  });
+  it('finds it on a non-parallel operator only where it is written', () => {
+    const bare = 'source a |> operator b (nonParallel: true)';
+    const marked = 'source a |> operator b (nonParallel: true, «maxParallelism: 1»)';
+    checkFinding(code, marked, /runs with 128/);
+    checkFix(code, /Remove/, unmark(marked).text, bare);
+    checkNoFinding(code, bare);
   });
   it('leaves the co-location group alone that an imported sink has from its connector', () => {
     const text = 'source a |> sink b (committer: true, «coLocationGroup: "orders"»)';
@@ -129,6 +136,10 @@ describe('ignored-setting', () => {
         /newer name, is set in the cluster/,
         cluster({ 'restart-strategy.type': 'fixed-delay' }),
       );
+    });
+    it('finds the earlier of two entries of such a key too', () => {
+      const slots = 'taskmanager.numberOfTaskSlots';
+      checkFinding(code, configured(`«${slots}»: 4\n${slots}: 2`), /only the cluster/, cluster({ [slots]: '2' }));
     });
     it("only informs of a slip in the cluster's file, and leaves its defaults alone", () => {
       assert.deepEqual(

@@ -139,6 +139,13 @@ describe('changes written to a file', () => {
     );
   });
 
+  it('rename every entry of a key, and keep its value as it is written', () => {
+    const rename: Change[] = [{ type: 'renameSetting', key: 'a.b', to: 'c.b' }];
+    assert.equal(write(config('a.b: "1"', 'a.b: [2]'), rename).text, config('c.b: "1"', 'c.b: [2]'));
+    assert.equal(write(config('a:', '  b: "1"', '  e: 2'), rename).text, config('a:', '  e: 2', 'c.b: "1"'));
+    assert.match(write(config('a:', '  b: 1', 'c.b: 2'), rename).reason ?? 'written', /without touching others/);
+  });
+
   it('replace a map that is written one entry a key', () => {
     const [key, id] = ['pipeline.jobvertex-parallelism-overrides', 'a'.repeat(32)];
     assert.equal(write(config(`${key}:`, `  ${id}: 2`), [setting(key, `${id}:3`)]).text, config(`${key}: ${id}:3`));
@@ -193,6 +200,21 @@ describe('a change that a file cannot take is refused with the reason', () => {
     refuses(config('a: &n 1', 'b: *n'), setting('a', '2'), /without touching others/);
     refuses('source a |> rescale r |> map b\nr |> map c', { type: 'removeExchange', call: 'r' }, /by its name/);
     refuses(`${JOB} (uid: /* why */ "b")`, onB({ uid: null }), /comment/);
+  });
+  it('where Java, or the real job, decides about time', () => {
+    const idleness: Change = { type: 'idleness', call: 'b', seconds: 60 };
+    const watermarks: Change = { type: 'watermarks', call: 'b', secondsBehind: 5 };
+    refuses('source b (legacy: true) |> map c', idleness, /legacy source/);
+    refuses(JOB, idleness, /makes no watermarks/);
+    refuses('source a |> watermarks b `.assignTimestampsAndWatermarks(mine)`', idleness, /makes the call itself/);
+    refuses('job "J" (imported: jar)\nsource b |> map c', idleness, /describes a real job/);
+    refuses('source b (kafka, watermarks: `mine`) |> map c', watermarks, /in Java/);
+    refuses('import my.Duration\nsource b (kafka) |> map c', watermarks, /another `Duration`/);
+    refuses(
+      'source a |> keyBy |> window b `.countWindow(3).sum(0)`',
+      { type: 'processingTime', call: 'b' },
+      /when it fires/,
+    );
   });
   it('where its step is gone', () => refuses('source a |> map c', onB({ parallelism: 2 }), /no longer has that step/));
 });
