@@ -41,6 +41,10 @@ function isWritten(job: Job, change: Tried): boolean {
   return (above ?? own)?.value.toString().toLowerCase() === change.value?.toLowerCase();
 }
 
+/** Sluice's model was wrong about the job as it is, and with the what-if there is no graph from Flink to go by. */
+export const isGuess = (written: Model, model: Model) =>
+  written.plan.differences.length > 0 && !model.plan.differences.length;
+
 export interface Attempt {
   /** The job with `kept`, or as it is written if there is a `refusal`. */
   model: Model;

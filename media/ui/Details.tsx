@@ -12,8 +12,7 @@ import { Button, Icon } from './controls.tsx';
 import { Prose } from './Prose.tsx';
 
 const MOST_LISTED = 50;
-const UNREVIEWED =
-  'The findings are those of the job without the what-if, as this page cannot run the checks. The header does answer for the what-if.';
+const UNREVIEWED = 'The findings are those of the job without the what-if: this page cannot run the checks.';
 
 interface DetailsProps {
   model: Model;
@@ -70,13 +69,20 @@ function Facts({ facts, onSelect }: { facts: Fact[] } & Pick<DetailsProps, 'onSe
   );
 }
 
+/** These are listed whatever is selected, since a change to one operator may bring a finding anywhere. */
+function broughtByWhatIf({ review, snapshot }: Model): PanelFinding[] {
+  const idOf = ({ code, severity, call }: PanelFinding) => `${code} ${severity} ${call}`;
+  const known = new Set(snapshot.findings.map(idOf));
+  return review.findings.filter((finding) => !known.has(idOf(finding)));
+}
+
 function concerning(model: Model, { type, node, vertex, edge }: Focus): [PanelFinding[], OperatorChange[]] {
   if (!type) return [model.review.findings, model.review.changes?.operators.filter(isNotable) ?? []];
   const nodes = node ? [node] : (type === 'task' && vertex?.operators) || [];
   const findings = [edge?.partition, ...nodes.map(({ transformation }) => transformation)].flatMap((t) =>
     model.findingsOf(model.callOf(t)),
   );
-  return [[...new Set(findings)], nodes.flatMap((node) => model.changeOf(node) ?? [])];
+  return [[...new Set([...findings, ...broughtByWhatIf(model)])], nodes.flatMap((node) => model.changeOf(node) ?? [])];
 }
 
 export function Details(props: DetailsProps) {
@@ -88,7 +94,12 @@ export function Details(props: DetailsProps) {
   const report = description ? undefined : model.review.changes;
   const unlisted = Math.max(0, findings.length - most) + Math.max(0, changes.length - most);
   const title = description?.title ?? 'This job';
-  const facts = <Facts facts={[...remarks, ...(description?.facts ?? factsOfJob(model))]} onSelect={onSelect} />;
+  const facts = (
+    <Facts
+      facts={description ? [...remarks, ...description.facts] : isGraph ? [...factsOfJob(model), ...remarks] : remarks}
+      onSelect={onSelect}
+    />
+  );
   const pick = ({ call, span }: PanelFinding) => {
     onSelect(selectCall(model, call));
     if (span) onReveal(span);

@@ -2,6 +2,7 @@ import { count, grouped } from '../../server/text/wording.ts';
 import { kindOfJob } from '../words/labels.ts';
 import type { ExportFormat } from '../model/messages.ts';
 import type { Model } from '../model/model.ts';
+import { isGuess } from '../model/whatIf.ts';
 import { Button, Icon } from './controls.tsx';
 import { Prose } from './Prose.tsx';
 
@@ -24,7 +25,8 @@ interface HeaderProps {
 
 export function Header({ name, model, written, showsWhatIf, onWhatIf, onExport }: HeaderProps) {
   const { job, summary } = model.plan;
-  const verdict = model.answer;
+  const { answer } = model;
+  const verdict = isGuess(written, model) ? { tone: 'info', text: `Unknown. Sluice's guess: ${answer.text}` } : answer;
   return (
     <header>
       <div class="row">

@@ -67,7 +67,7 @@ function ParallelismOfSelection({ focus: { node, vertex }, ...props }: FieldsPro
         <Field
           label="Parallelism"
           value=""
-          placeholder={vertex ? 'always 1' : 'the selection'}
+          placeholder={vertex ? 'always 1' : 'select one'}
           disabled
           onInput={() => {}}
         />

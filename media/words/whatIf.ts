@@ -6,7 +6,7 @@ import type { Job } from '../../server/job/job.ts';
 import { settingAbove } from '../../server/job/settingChanges.ts';
 import { code, count, grouped, listed, nameOf } from '../../server/text/wording.ts';
 import type { Model } from '../model/model.ts';
-import { operatorsOf, type Attempt, type Tried } from '../model/whatIf.ts';
+import { isGuess, operatorsOf, type Attempt, type Tried } from '../model/whatIf.ts';
 
 const MOST_LISTED = 12;
 
@@ -66,7 +66,7 @@ function whyWithoutEffect({ streamGraph, jobGraph }: Plan, change: Tried): strin
 
 /** Where the real job would not do what the what-if asks or shows, and why. */
 export function caveatsOn(written: Model, { model, kept }: Attempt): string[] {
-  const [difference] = kept.length ? written.plan.differences : [];
+  const [difference] = isGuess(written, model) ? written.plan.differences : [];
   const beaten = kept.flatMap((change) => [
     whyNotTheJobs(written.plan.job, change),
     whyWithoutEffect(model.plan, change),

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFixture, tempFolder } from '../support/paths.ts';
 import { VsCode } from './vscode.ts';
@@ -9,6 +9,7 @@ describe('the panel in VS Code', () => {
   const folder = tempFolder({
     'words.sluice': named('socket-word-count'),
     'stages.sluice': named('batch-stages'),
+    'unnamed.sluice': 'source a (kafka)\n  |> map\n  |> sink b (print)\n',
     'long.sluice': readFixture('corpus', 'large', 'long.sluice'),
     'rest-plan.json': readFixture('plans', 'fraud-detection-2.2', 'rest-plan.json'),
   });
@@ -24,6 +25,12 @@ describe('the panel in VS Code', () => {
     await vscode.command('View: Focus First Editor Group');
     await vscode.goTo(line, column);
     await vscode.page.keyboard.insertText(text);
+  };
+  const field = (name: string) => panel().getByRole('textbox', { name });
+  const undoesTheFile = async () => {
+    await vscode.page.keyboard.press('Control+z');
+    await shows('.totals', /^4 tasks6 subtasks/);
+    await vscode.page.locator('.tab.dirty').waitFor({ state: 'detached' });
   };
   const revert = async () => {
     await vscode.command('View: Focus First Editor Group');
@@ -90,14 +97,60 @@ describe('the panel in VS Code', () => {
     await panel().getByRole('combobox', { name: 'Load balance' }).click();
     await panel().getByRole('option', { name: 'TASKS' }).click();
     await shows('.what-if', 'Trying 3 changes');
-    await panel().getByText('Apply to file').click();
+    await shows('.details .entry', /5 slots/);
+    await panel().getByText('Apply to file').dblclick();
     for (const written of [/default:.5/, /taskManagers:.3/, /mode:.TASKS/]) await vscode.line(written);
     await shows('.totals', /^4 tasks12 subtasks/);
+    await shows('.what-if', 'Written to the file');
+    for (const errors of [vscode.page.locator('.notification-toast .codicon-error'), panel().getByRole('alert')])
+      assert.equal(await errors.count(), 0);
+    await undoesTheFile();
+  });
+
+  it('gives Ctrl+Z after Apply to the file, also from a field of the panel', async () => {
+    await field('Default parallelism').fill('5');
+    await panel().getByText('Apply to file').click();
+    await shows('.totals', /^4 tasks12 subtasks/);
+    await vscode.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    await field('Default parallelism').click();
+    await undoesTheFile();
+    assert.equal(await panel().locator('.changes').count(), 0);
+  });
+
+  it('drops the what-if of a step that an edit makes ambiguous, and keeps that of another file', async () => {
+    await target(/^nonEmpty$/).click();
+    await field('Slots in each').fill('2');
+    await panel().getByRole('button', { name: 'Zoom in' }).click();
+    const zoomed = await camera();
     await vscode.command('View: Focus First Editor Group');
-    await vscode.page.keyboard.press('Control+z');
-    await shows('.totals', /^4 tasks6 subtasks/);
-    await vscode.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+    await vscode.open('unnamed.sluice');
+    await shows('h1', 'unnamed.sluice');
     await panel().getByText('What if').click();
+    await target(/^map$/).click();
+    await field('Parallelism of map').fill('4');
+    await shows('.changes', 'parallelism 4 for map');
+    await type(1, 17, ' |> map');
+    await shows('.what-if', 'No longer tried: parallelism 4');
+    await shows('.totals', /^1 task1 subtask/);
+    await revert();
+    await vscode.open('words.sluice');
+    await shows('.changes', 'taskmanager.numberOfTaskSlots: 2');
+    await shows('.details h2', /^nonEmpty$/);
+    assert.equal(await camera(), zoomed);
+    await panel().getByText('What if').click();
+  });
+
+  it('says that its file is gone, and draws it again when it is back', async () => {
+    await vscode.command('View: Focus First Editor Group');
+    await vscode.open('unnamed.sluice');
+    await shows('h1', 'unnamed.sluice');
+    await target(/^map$/).waitFor();
+    renameSync(join(folder, 'unnamed.sluice'), join(folder, 'unnamed.old'));
+    await shows('.empty', 'deleted');
+    renameSync(join(folder, 'unnamed.old'), join(folder, 'unnamed.sluice'));
+    await target(/^map$/).waitFor();
+    await vscode.open('words.sluice');
+    await target(/^total$/).waitFor();
   });
 
   it('exports SVG and Mermaid', async () => {
@@ -178,12 +231,28 @@ describe('the panel in VS Code', () => {
     assert.equal(await camera(), last);
   });
 
+  it('is still the only one after a reload while it is hidden', async () => {
+    const tabs = vscode.page.locator('.tab', { hasText: 'Graph:' });
+    await tabs.click();
+    await vscode.open('long.sluice');
+    await vscode.page.locator('.editor-group-container.active .tab', { hasText: 'Graph:' }).waitFor();
+    await Promise.all([vscode.page.waitForEvent('load'), vscode.command('Developer: Reload Window')]);
+    await vscode.page.locator('.statusbar-item', { hasText: '400 tasks' }).waitFor();
+    await vscode.command('Open Graph to the Side');
+    await shows('.details h2', 'm1234');
+    assert.equal(await tabs.count(), 1);
+  });
+
   it('opens straight on a plan file, and says what that lacks', async () => {
     await vscode.command('View: Focus First Editor Group');
     await vscode.open('rest-plan.json');
     await vscode.command('Open Graph to the Side');
     await shows('.note', 'A REST plan has no slot sharing groups');
     await panel().locator('.operator').first().waitFor();
+    await panel().getByText('What if').click();
+    await field('Slots in each').fill('4');
+    await panel().getByText('How to apply').click();
+    await shows('.what-if .note', 'taskmanager.numberOfTaskSlots');
   });
 
   it('never breaks its content security policy', () => {
