@@ -47,10 +47,12 @@ export function Sketch({ items }: { items: Item[] }) {
 
 /** For a sketch at `scale`: the names that have room, at their usual size. */
 export function Names({ items, scale }: { items: Item[]; scale: number }) {
-  const named = items.filter(({ box, sketch }) => sketch?.name && box.width * scale >= 40 && box.height * scale >= 9);
+  const named = items.flatMap(({ box, sketch }) =>
+    sketch?.name && box.width * scale >= 40 && box.height * scale >= 9 ? { box, name: sketch.name } : [],
+  );
   return (
     <g transform={`scale(${1 / scale})`}>
-      {named.map(({ box, sketch }) => (
+      {named.map(({ box, name }) => (
         <Text
           x={centerOf(box).x * scale}
           y={centerOf(box).y * scale}
@@ -58,7 +60,7 @@ export function Names({ items, scale }: { items: Item[]; scale: number }) {
           anchor="middle"
           small
         >
-          {sketch!.name!}
+          {name}
         </Text>
       ))}
     </g>

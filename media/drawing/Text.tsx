@@ -21,7 +21,12 @@ function clip(text: string, width: number, size: number): string {
   let used = 0;
   const ends = characters.map((character) => (used += advanceOf(character) * size));
   if (used <= width) return characters.join('');
-  return `${characters.filter((_, place) => ends[place]! <= width - size).join('')}…`;
+  return `${characters
+    .slice(
+      0,
+      ends.findIndex((end) => end > width - size),
+    )
+    .join('')}…`;
 }
 
 interface TextProps {

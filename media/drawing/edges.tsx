@@ -1,3 +1,4 @@
+import { taskOf } from '../../server/flink/plan.ts';
 import type { JobEdge, ResultType } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge } from '../../server/flink/streamGraph.ts';
 import { edgeLabel, edgeTooltip, whyUnchained } from '../words/labels.ts';
@@ -92,7 +93,7 @@ export function labelItem(
 export function arrow(context: SceneContext, { lanes, label }: Route, edge: StreamEdge, jobEdge: JobEdge | undefined) {
   const { model } = context;
   const { x, bottom } = lanes.at(-1)!;
-  const color = jobEdge ? 'edge' : hue(model.plan.jobGraph.vertexOf[edge.source.index]!.index);
+  const color = jobEdge ? 'edge' : hue(taskOf(model.plan, edge.source).index);
   const line: Item = {
     box: boundsOfLanes(lanes),
     sketch: { class: 'edge line', path: () => pathAlong(lanes) },

@@ -1,3 +1,4 @@
+import { taskOf } from '../../server/flink/plan.ts';
 import type { JobEdge } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
 import { printable } from '../drawing/Text.tsx';
@@ -24,7 +25,7 @@ export function toMermaid(model: Model, layer: 'operators' | 'tasks', warnings: 
   const box = ({ index, operator }: StreamNode, remark = '') => `op${index}[${quoted(operator.name + remark)}]`;
   const boxes =
     layer === 'operators'
-      ? streamGraph.nodes.map((node) => box(node, ` ${parallelismLabel(jobGraph.vertexOf[node.index]!)}`))
+      ? streamGraph.nodes.map((node) => box(node, ` ${parallelismLabel(taskOf(model.plan, node))}`))
       : jobGraph.vertices.flatMap((vertex) => [
           `subgraph task${vertex.index}[${quoted(`Task ${taskNumber(vertex)} · ${parallelismLabel(vertex)}`)}]`,
           ...vertex.operators.map((node) => `  ${box(node)}`),

@@ -46,14 +46,14 @@ export function boundsOf(boxes: readonly Box[]): Box {
 }
 
 /** Fills rows from the left, as words fill lines. */
-export function pack(sizes: readonly Size[], width: number, gap: number): Box[] {
+export function pack<Thing extends Size>(things: readonly Thing[], width: number, gap: number): (Thing & Point)[] {
   let [x, y, rowHeight] = [0, 0, 0];
-  return sizes.map((size) => {
+  return things.map((size) => {
     if (x > 0 && x + size.width > width) [x, y, rowHeight] = [0, y + rowHeight + gap, 0];
-    const box = { x, y, width: size.width, height: size.height };
+    const placed = { ...size, x, y };
     x += size.width + gap;
     rowHeight = Math.max(rowHeight, size.height);
-    return box;
+    return placed;
   });
 }
 

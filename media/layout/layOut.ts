@@ -102,7 +102,7 @@ export function layOut({ boxes, links }: Shape, width: number, known = new Layou
   const layouts = shapes.map((shape) => known.ofPart(shape, boxes.length + links.length > MOST_WITH_CARE));
   const area = layouts.reduce((sum, part) => sum + (part.width + PART_GAP) * (part.height + PART_GAP), 0);
   const corners = pack(layouts, count > MOST_IN_ONE_COLUMN ? Math.max(width, Math.sqrt(area)) : width, PART_GAP);
-  const parts = layouts.map((layout, part) => moved(layout, corners[part]!));
+  const parts = corners.map(({ x, y, ...layout }) => moved(layout, { x, y }));
   return {
     width: largest(corners.map((box) => box.x + box.width)),
     height: largest(corners.map((box) => box.y + box.height)),

@@ -2,6 +2,7 @@
 import { deploy, type Deployment } from '../../server/flink/scheduler/deployment.ts';
 import { failOver, type Failover, type Failure } from '../../server/flink/scheduler/failover.ts';
 import { Groups } from '../../server/flink/groups.ts';
+import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { Plan } from '../../server/flink/plan.ts';
 import { simulate, type Schedule } from '../../server/flink/scheduler/schedule.ts';
 import type { ExecutionState } from '../../server/flink/scheduler/events.ts';
@@ -20,6 +21,10 @@ function latest<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
     return last[1];
   };
 }
+
+/** The place of a task's subtask among all of the job's, by which a run's figures are listed. */
+export const numberOf = ({ executionGraph }: Plan, { index }: JobVertex, subtask = 0) =>
+  executionGraph.firstSubtask[index]! + subtask;
 
 /** The deployment at one moment, and the subtasks that have a slot then. */
 export interface Occupancy extends Deployment {

@@ -1,10 +1,12 @@
 /** What the user picked, in a form that outlives edits and a reload, and what that is in the present plan. */
+import { taskOf } from '../../server/flink/plan.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
 import type { CallKey } from '../../server/job/job.ts';
 import { innermostAt } from '../../server/text/innermost.ts';
 import type { Span } from '../../server/protocol.ts';
 import type { Model } from './model.ts';
+import { numberOf } from './run.ts';
 
 export interface Selection {
   type: 'operator' | 'task' | 'edge' | 'subtask' | 'region' | 'slot' | 'taskManager';
@@ -46,7 +48,7 @@ export const selectSubtask = (model: Model, vertex: JobVertex, index: number): S
 export const selectEdge = ({ keys }: Model, edge: StreamEdge): Selection => ({
   type: 'edge',
   key: keys[edge.target.index],
-  index: edge.index - edge.target.inEdges[0]!.index,
+  index: edge.target.inEdges.indexOf(edge),
 });
 
 /** The operator or exchange that the call made. */
@@ -74,10 +76,10 @@ export function resolve({ plan, keys }: Model, selection: Selection | undefined)
   const node = plan.streamGraph.nodes[keys.indexOf(key)];
   if (!node) return {};
   if (type === 'edge') return node.inEdges[index] ? { type, edge: node.inEdges[index] } : {};
-  const vertex = plan.jobGraph.vertexOf[node.index]!;
+  const vertex = taskOf(plan, node);
   if (type !== 'subtask') return { type, vertex, node: type === 'operator' ? node : undefined };
   const subtask = Math.min(index, vertex.parallelism - 1);
-  const number = plan.executionGraph.firstSubtask[vertex.index]! + subtask;
+  const number = numberOf(plan, vertex, subtask);
   return { type, vertex, subtask, region: plan.regions.regionOf[number], slot: plan.slotSharing.slotOf[number] };
 }
 
@@ -96,7 +98,7 @@ export function search({ plan }: Model, query: string): StreamNode[] {
     .filter(
       ({ index, operator: { handle, name, kind, uid } }) =>
         [handle, name, kind, uid].some((text) => text?.toLowerCase().includes(wanted)) ||
-        (wanted.length >= 6 && plan.jobGraph.operatorIds[index]!.startsWith(wanted)),
+        (wanted.length >= 6 && plan.jobGraph.operatorIds[index]?.startsWith(wanted)),
     )
     .sort((a, b) => isExact(b) - isExact(a));
 }

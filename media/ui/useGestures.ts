@@ -43,10 +43,11 @@ export function useGestures(
         (latest.current.camera = confined({ ...camera, x: camera.x - across, y: camera.y - down }, picture, window)),
       );
     };
-    select(surface.current!).call(behaviour).on('dblclick.zoom', null).on('wheel.scroll', scroll, { passive: false });
+    if (surface.current)
+      select(surface.current).call(behaviour).on('dblclick.zoom', null).on('wheel.scroll', scroll, { passive: false });
   }, []);
   useLayoutEffect(() => {
     behaviour.scaleExtent([smallestScale(picture, window), LARGEST_SCALE]);
-    select(surface.current!).call(behaviour.transform, toTransform(camera));
+    if (surface.current) select(surface.current).call(behaviour.transform, toTransform(camera));
   }, [camera.k, camera.x, camera.y, picture, window]);
 }

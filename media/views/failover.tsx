@@ -6,11 +6,12 @@ import { describeSeconds } from '../../server/explain/quantities.ts';
 import { locate, sliceOf, type IndexRange } from '../../server/flink/executionGraph.ts';
 import type { Failover, Failure } from '../../server/flink/scheduler/failover.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
-import type { Plan } from '../../server/flink/plan.ts';
+import { taskOf, type Plan } from '../../server/flink/plan.ts';
 import { code, count, grouped, listed } from '../../server/text/wording.ts';
 import type { Scene, SceneContext } from '../drawing/scene.ts';
 import type { Fact } from '../words/facts.ts';
 import { subtaskName } from '../words/labels.ts';
+import { numberOf } from '../model/run.ts';
 import type { Focus } from '../model/selection.ts';
 import { subtasksScene, type Look, type Tinting } from './subtasks.tsx';
 
@@ -37,10 +38,12 @@ const MOST_EXPLAINED = 3;
 /** Without a selection, the first subtask fails, so that the tab is never empty. */
 export function failureOf({ model: { plan, run }, focus }: Pick<SceneContext, 'model' | 'focus'>): Failure {
   if (focus.taskManager !== undefined) return { taskManager: focus.taskManager };
-  const vertex = focus.vertex ?? (focus.edge && plan.jobGraph.vertexOf[focus.edge.target.index]);
-  if (vertex) return { subtask: plan.executionGraph.firstSubtask[vertex.index]! + (focus.subtask ?? 0) };
-  if (focus.region !== undefined) return { subtask: run.subtasksOfRegion().of(focus.region)[0]! };
-  return { subtask: focus.slot === undefined ? 0 : run.subtasksOfSlot().of(focus.slot)[0]! };
+  const vertex = focus.vertex ?? (focus.edge && taskOf(plan, focus.edge.target));
+  if (vertex) return { subtask: numberOf(plan, vertex, focus.subtask) };
+  const { region, slot } = focus;
+  const [first = 0] =
+    region !== undefined ? run.subtasksOfRegion().of(region) : slot !== undefined ? run.subtasksOfSlot().of(slot) : [];
+  return { subtask: first };
 }
 
 function tintingOf(
@@ -54,7 +57,7 @@ function tintingOf(
   );
   const within = (vertex: JobVertex, { start, end }: IndexRange) =>
     sliceOf(plan.executionGraph, fates, vertex).subarray(start, end);
-  const reasons = new Map(spread.map(({ edge, reason }) => [edge, reason]));
+  const reasons = new Map(spread.map(({ edge, reason }) => [edge, SPREAD[reason]]));
   return {
     lookOf(vertex, range): Look {
       const own = within(vertex, range);
@@ -66,7 +69,7 @@ function tintingOf(
         const captions = [`${sign} ${hit < own.length ? grouped(hit) : 'all'}`, sign];
         return { tone, captions, tooltip: `${grouped(restarted)} of ${grouped(own.length)} restart` };
       }
-      const subtask = plan.executionGraph.firstSubtask[vertex.index]! + range.start;
+      const subtask = numberOf(plan, vertex, range.start);
       const [from, to] = [taskManagerBefore[subtask]!, schedule.taskManagerOf[subtask]!];
       if (to < 0) return { tone, captions: [sign], tooltip: `${word}, and gets no slot` };
       const place = from === to || from < 0 ? `TM ${to}` : `TM ${from} → ${to}`;
@@ -80,12 +83,12 @@ function tintingOf(
       const own = sliceOf(plan.executionGraph, fates, vertex);
       const cuts: number[] = [];
       for (let at = 1; at < own.length && cuts.length <= MOST_CUTS; at++) if (own[at] !== own[at - 1]) cuts.push(at);
-      const pinned = focus.vertex === vertex ? [focus.subtask!, focus.subtask! + 1] : [];
+      const pinned = focus.vertex === vertex && focus.subtask !== undefined ? [focus.subtask, focus.subtask + 1] : [];
       return cuts.length > MOST_CUTS ? pinned : [...cuts, ...pinned];
     },
     isLit: (edge, from, to) =>
       reasons.has(edge) && within(edge.source, from).some(Boolean) && within(edge.target, to).some(Boolean),
-    remarkOn: (edge) => (reasons.has(edge) ? SPREAD[reasons.get(edge)!] : ''),
+    remarkOn: (edge) => reasons.get(edge) ?? '',
   };
 }
 

@@ -1,4 +1,5 @@
 /** The stream graph: one box an operator, in the colour of its task. */
+import { taskOf } from '../../server/flink/plan.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
 import { arrow, CHAINED_LABEL, LABEL } from '../drawing/edges.tsx';
 import { Card, marksOf } from '../drawing/parts.tsx';
@@ -13,7 +14,7 @@ import { legendOf } from './legend.ts';
 const SIZE = { width: 176, height: 40 };
 
 function operatorItem({ model, focus }: SceneContext, node: StreamNode, box: Box): Item {
-  const vertex = model.plan.jobGraph.vertexOf[node.index]!;
+  const vertex = taskOf(model.plan, node);
   const { name, kind, role } = node.operator;
   const selected = focus.node ? focus.node === node : focus.vertex === vertex;
   const [left, right] = [box.x + 10, box.x + box.width - 8];

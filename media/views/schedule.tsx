@@ -58,14 +58,14 @@ function rowItem(
   const slots = count(model.plan.regionSlots[region]!, 'slot') + (runs.length > 1 ? ' each' : '');
   const times = withoutBackticks(describeRun(runs[0]));
   const bar = { x: xOf(start), y: box.y + 3, width: Math.max(2, xOf(end) - xOf(start)), height: ROW - 6 };
-  const drawBar = () => {
-    const length = end === null ? 'runs on' : describeSeconds(end - start!);
+  const drawBar = (start: number) => {
+    const length = end === null ? 'runs on' : describeSeconds(end - start);
     const text = `${isCritical ? '◆ ' : ''}${length} · ${slots}`;
     const isInside = widthOf(text, FONT_SIZES.small) + 10 < bar.width;
     const isAfter = right - bar.x - bar.width > bar.x - left;
     const x = isInside ? bar.x + 6 : isAfter ? bar.x + bar.width + 5 : xOf(ready) - 5;
     return (
-      <g class={classes(color, start! > now && 'dimmed')}>
+      <g class={classes(color, start > now && 'dimmed')}>
         <rect {...bar} rx={3} class="paper" />
         <rect {...bar} rx={3} class={classes('tint border', isCritical && 'thick')} />
         {end === null && <path class="solid" d={`M${right - 11} ${y - 4}l6 4l-6 4z`} />}
@@ -121,7 +121,7 @@ function rowItem(
             {ready === null ? 'never ready' : scalesDown ? 'is scaled down' : 'never gets slots'}
           </Text>
         ) : (
-          drawBar()
+          drawBar(start)
         )}
       </g>
     ),

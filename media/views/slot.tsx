@@ -23,7 +23,7 @@ export interface SlotContent {
 function shownOf({ model, focus, unfolded }: SceneContext, subtasks: Int32Array): number[] {
   if (subtasks.length <= MOST_ROWS || unfolded.includes('slotContents')) return [...subtasks];
   const shown = [...subtasks.subarray(0, MOST_ROWS - 1)];
-  const pinned = focus.vertex && subtasks.find((subtask) => model.run.taskOf()[subtask] === focus.vertex!.index);
+  const pinned = subtasks.find((subtask) => model.run.taskOf()[subtask] === focus.vertex?.index);
   return pinned === undefined || shown.includes(pinned) ? shown : shown.with(-1, pinned);
 }
 

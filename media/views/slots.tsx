@@ -11,7 +11,7 @@ import type { Fact } from '../words/facts.ts';
 import { groupAlike } from '../layout/fold.ts';
 import { largest, pack, type Box, type Size } from '../layout/geometry.ts';
 import type { Model } from '../model/model.ts';
-import type { Occupancy } from '../model/run.ts';
+import { numberOf, type Occupancy } from '../model/run.ts';
 import { SLOT_WIDTH, slotFigure, type SlotContent } from './slot.tsx';
 
 const HEADER = 42;
@@ -67,7 +67,7 @@ function holderFigure(context: SceneContext, holder: Holder, slotWidth: number):
   ];
   const tallest = largest(figures.map(({ height }) => height));
   const places = pack(
-    figures.map(() => ({ width: slotWidth, height: tallest })),
+    figures.map(({ itemAt }) => ({ itemAt, width: slotWidth, height: tallest })),
     context.width - 2 * PADDING - STACK,
     PADDING,
   );
@@ -107,9 +107,7 @@ function holderFigure(context: SceneContext, holder: Holder, slotWidth: number):
     height: size.height + (alike > 1 ? STACK : 0),
     itemsAt: (x, y) => [
       card({ x, y, ...size }),
-      ...figures.map(({ itemAt }, place) =>
-        itemAt({ ...places[place]!, x: x + PADDING + places[place]!.x, y: y + HEADER + places[place]!.y }),
-      ),
+      ...places.map(({ itemAt, ...box }) => itemAt({ ...box, x: x + PADDING + box.x, y: y + HEADER + box.y })),
     ],
   };
 }
@@ -197,8 +195,8 @@ function remarksOn({ model: { plan, run }, focus }: SceneContext, occupancy: Occ
       },
     ];
   if (focus.slot !== undefined) {
-    const [first] = run.subtasksOfSlot().of(focus.slot);
-    const at = focus.vertex ? plan.executionGraph.firstSubtask[focus.vertex.index]! + focus.subtask! : first!;
+    const [first = 0] = run.subtasksOfSlot().of(focus.slot);
+    const at = focus.vertex ? numberOf(plan, focus.vertex, focus.subtask) : first;
     return [
       { label: 'TaskManager', text: taskManagerOf[at]! < 0 ? 'none has room' : `${taskManagerOf[at]}, in this run` },
       { label: 'Sharing group', text: locate(plan, at).vertex.slotSharingGroup.name },
@@ -227,7 +225,7 @@ export function phaseOf({
   if (phase !== undefined) return Math.min(phase, times.length - 1);
   if (!focus.vertex) return busiest;
   const { startOf, endOf } = run.schedule();
-  const subtask = plan.executionGraph.firstSubtask[focus.vertex.index]! + (focus.subtask ?? 0);
+  const subtask = numberOf(plan, focus.vertex, focus.subtask);
   const [start, end] = [startOf[subtask]!, endOf[subtask]!];
   return start > times[busiest]! || end <= times[busiest]! ? times.indexOf(start) : busiest;
 }
@@ -262,7 +260,7 @@ export function slotsScene(context: SceneContext): Scene {
     fitsWidth: true,
     items: [
       ...(top ? [channelsItem(occupancy, width)] : []),
-      ...figures.flatMap((figure, place) => figure.itemsAt(places[place]!.x, top + places[place]!.y)),
+      ...places.flatMap(({ itemsAt, x, y }) => itemsAt(x, top + y)),
     ],
     headline: headlineOf(context.model, occupancy, time),
     remarks: remarksOn(context, occupancy),

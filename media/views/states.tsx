@@ -6,6 +6,7 @@ import type { Item, SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { shortTaskName, taskNumber } from '../words/labels.ts';
 import type { Box } from '../layout/geometry.ts';
+import { numberOf } from '../model/run.ts';
 import { selectTask } from '../model/selection.ts';
 
 /** Narrower subtasks are counted by state instead. */
@@ -33,7 +34,7 @@ export function statesItem(
   const room = box.x + box.width - left + 2;
   const y = box.y + box.height / 2;
   const cellsOf = () => {
-    const first = model.plan.executionGraph.firstSubtask[vertex.index]!;
+    const first = numberOf(model.plan, vertex);
     const own = states.slice(first, first + vertex.parallelism);
     if (own.length * NARROWEST <= room) return own.map((state) => ({ state, prefix: '' }));
     const tally = EXECUTION_STATES.map((state) => ({ state, amount: own.filter((other) => other === state).length }));

@@ -51,10 +51,11 @@ const weightOfAll = (ranges: IndexRange[]) => ranges.reduce((sum, range) => sum 
 /** A folded task keeps its first and last subtasks apart, as far as there is room beside `cuts`. */
 function rangesOf(parallelism: number, cuts: number[], isUnfolded: boolean): IndexRange[] {
   if (parallelism <= MOST_CELLS || isUnfolded) return cutAt(parallelism, Array(parallelism).keys());
-  const choices = [[1, 2, 3, parallelism - 1], [1, parallelism - 1], []].map((ends) =>
-    cutAt(parallelism, [...ends, ...cuts]),
-  );
-  return choices.find((ranges) => weightOfAll(ranges) <= MOST_WEIGHT) ?? choices.at(-1)!;
+  const choices = [
+    [1, 2, 3, parallelism - 1],
+    [1, parallelism - 1],
+  ].map((ends) => cutAt(parallelism, [...ends, ...cuts]));
+  return choices.find((ranges) => weightOfAll(ranges) <= MOST_WEIGHT) ?? cutAt(parallelism, cuts);
 }
 
 function cellsOf(ranges: IndexRange[], box: Box): Cell[] {
@@ -162,9 +163,9 @@ function byRegion({ model: { plan }, focus }: SceneContext): Tinting {
       return { tone: hue(region), captions: plan.regions.count > 1 ? [`R${region}`] : [], tooltip: `region ${region}` };
     },
     cutsOf(vertex) {
-      const isApart = focus.region !== undefined && new Set(regionsOf(vertex)).size > 1;
-      const pinned =
-        focus.vertex === vertex ? (focus.subtask ?? -1) : isApart ? regionsOf(vertex).indexOf(focus.region!) : -1;
+      const { region } = focus;
+      const isApart = region !== undefined && new Set(regionsOf(vertex)).size > 1;
+      const pinned = focus.vertex === vertex ? (focus.subtask ?? -1) : isApart ? regionsOf(vertex).indexOf(region) : -1;
       return pinned < 0 ? [] : [pinned, pinned + 1];
     },
   };

@@ -72,17 +72,17 @@ function Chain({
   context: { model },
   vertex,
   rows,
-  boxes,
+  boxOf,
 }: {
   context: SceneContext;
   vertex: JobVertex;
   rows: Row[];
-  boxes: Box[];
+  boxOf(place: number): Box;
 }) {
   const depths = depthsOf(vertex);
   const places = new Map<Row | undefined, number>(rows.map((row, place) => [row, place]));
   const dotOf = (place: number) => {
-    const { x, y } = boxes[place]!;
+    const { x, y } = boxOf(place);
     // What is folded away continues the row above it.
     const [node] = [rows[place], rows[place - 1]].filter((row) => typeof row === 'object');
     const depth = Math.min(DEEPEST, (node && depths.get(node)) ?? 0);
@@ -90,7 +90,7 @@ function Chain({
   };
   return rows.map((row, place) => {
     const { x, y } = dotOf(place);
-    const right = boxes[place]!.x + boxes[place]!.width - 4;
+    const right = boxOf(place).x + boxOf(place).width - 4;
     if (typeof row === 'number')
       return (
         <>
@@ -130,18 +130,18 @@ function Chain({
 function taskItem(context: SceneContext, vertex: JobVertex, box: Box): Item {
   const { model, focus } = context;
   const rows = rowsOf(context, vertex);
-  const boxes = rows.map((_, place) => ({
+  const boxOf = (place: number) => ({
     x: box.x + PADDING,
     y: box.y + HEADER + PADDING + place * ROW,
     width: box.width - 2 * PADDING,
     height: ROW,
-  }));
+  });
   const operators = rows.flatMap((row, place): Target[] =>
     typeof row === 'number'
-      ? [{ box: boxes[place]!, fold: 'chains', label: `Show ${count(row, 'more operator')}`, selected: false }]
+      ? [{ box: boxOf(place), fold: 'chains', label: `Show ${count(row, 'more operator')}`, selected: false }]
       : [
           {
-            box: boxes[place]!,
+            box: boxOf(place),
             selection: selectOperator(model, row),
             label: row.operator.name,
             selected: focus.node === row,
@@ -169,7 +169,7 @@ function taskItem(context: SceneContext, vertex: JobVertex, box: Box): Item {
         <Text x={box.x + box.width - 10} y={y} width={80} anchor="end" strong>
           {parallelismLabel(vertex)}
         </Text>
-        <Chain context={context} vertex={vertex} rows={rows} boxes={boxes} />
+        <Chain context={context} vertex={vertex} rows={rows} boxOf={boxOf} />
       </g>
     ),
   };

@@ -20,7 +20,7 @@ export interface Axis {
 
 function tickStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
-  const decimal = [1, 2, 5, 10].find((factor) => factor * power >= least)! * power;
+  const decimal = ([1, 2, 5].find((factor) => factor * power >= least) ?? 10) * power;
   return (least >= 1 && CLOCK_STEPS.find((step) => step >= least)) || decimal;
 }
 

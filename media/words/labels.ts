@@ -1,4 +1,5 @@
 /** The few words that fit in a picture. Tooltips and details have the full ones from `explain.ts`. */
+import { taskOf } from '../../server/flink/plan.ts';
 import { handleOf } from '../../server/explain/tasks.ts';
 import { EXCHANGE_STEP, explainBreaks } from '../../server/explain/chains.ts';
 import type { ChainBreak } from '../../server/flink/chaining.ts';
@@ -28,8 +29,9 @@ export const shortName = ({ operator: { role, name, handle } }: StreamNode) =>
 /** "parse → score", or "parse → … → out" for a longer chain. */
 export function shortTaskName({ head, operators }: JobVertex): string {
   const rest = operators.slice(1).filter(({ operator }) => operator.role !== 'committer');
-  if (!rest.length) return shortName(head);
-  return `${shortName(head)} → ${rest.length > 1 ? '… → ' : ''}${shortName(rest.at(-1)!)}`;
+  const last = rest.at(-1);
+  if (!last) return shortName(head);
+  return `${shortName(head)} → ${rest.length > 1 ? '… → ' : ''}${shortName(last)}`;
 }
 
 /** From 1, as in hovers. */
@@ -44,7 +46,7 @@ export const parallelismLabel = ({ parallelism, parallelismSetBy }: JobVertex) =
   `${parallelismSetBy === 'adaptiveBound' ? '≤' : '×'} ${grouped(parallelism)}`;
 
 export const jobEdgeOf = ({ plan }: Model, edge: StreamEdge): JobEdge | undefined => {
-  const { inputs, head } = plan.jobGraph.vertexOf[edge.target.index]!;
+  const { inputs, head } = taskOf(plan, edge.target);
   return head === edge.target ? inputs.find((input) => input.streamEdge === edge) : undefined;
 };
 

@@ -1,7 +1,7 @@
 /** What the bar and the exports say of a what-if. */
 import { explainDifference } from '../../server/explain/differences.ts';
 import type { JobVertex } from '../../server/flink/jobGraph.ts';
-import type { Plan } from '../../server/flink/plan.ts';
+import { taskOf, type Plan } from '../../server/flink/plan.ts';
 import type { Job } from '../../server/job/job.ts';
 import { settingAbove } from '../../server/job/settingChanges.ts';
 import { code, count, grouped, listed, nameOf } from '../../server/text/wording.ts';
@@ -53,7 +53,8 @@ function whyNotTheJobs(written: Job, change: Tried): string | undefined {
   return `${who} sets ${code(`${above.key}: ${String(above.value)}`)} and wins over the job, so change it there.`;
 }
 
-function whyWithoutEffect({ streamGraph, jobGraph }: Plan, change: Tried): string | undefined {
+function whyWithoutEffect(plan: Plan, change: Tried): string | undefined {
+  const { streamGraph, jobGraph } = plan;
   if (change.type === 'operator')
     return overriddenTasks(
       jobGraph.vertices.filter(({ operators }) => operators.some(({ operator }) => operator.call === change.call)),
@@ -61,7 +62,7 @@ function whyWithoutEffect({ streamGraph, jobGraph }: Plan, change: Tried): strin
   if (change.type !== 'setting' || change.key !== 'parallelism.default') return undefined;
   const takers = streamGraph.nodes.filter(({ parallelismOrigin }) => ['config', 'unset'].includes(parallelismOrigin));
   if (!takers.length) return 'No operator takes the default parallelism: each has its own.';
-  return overriddenTasks([...new Set(takers.flatMap(({ index }) => jobGraph.vertexOf[index] ?? []))]);
+  return overriddenTasks([...new Set(takers.map((node) => taskOf(plan, node)))]);
 }
 
 /** Where the real job would not do what the what-if asks or shows, and why. */
