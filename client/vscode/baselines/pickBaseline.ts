@@ -1,5 +1,11 @@
-import { window, type TextDocument } from 'vscode';
-import { SET_BASELINE, type Baseline, type ClusterRef, type JarRef } from '../../../server/protocol.ts';
+import { commands, window, type TextDocument } from 'vscode';
+import {
+  BASELINE_STATUS,
+  SET_BASELINE,
+  type Baseline,
+  type ClusterRef,
+  type JarRef,
+} from '../../../server/protocol.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { isJar } from '../shared/files.ts';
 import { activeJob, plain } from '../shared/messages.ts';
@@ -21,8 +27,12 @@ async function fromFile(jobs: Jobs, { uri: near }: TextDocument): Promise<Choice
   return uri && (isJar(uri) ? jobs.askAboutJar(uri, 'Compare with') : { file: uri.toString() });
 }
 
-function askForBaseline(jobs: Jobs, document: TextDocument): Thenable<Choice | undefined> {
+async function askForBaseline({ client }: Server, jobs: Jobs, document: TextDocument): Promise<Choice | undefined> {
+  const { state, readAt } = await client.sendRequest(BASELINE_STATUS, { uri: document.uri.toString() });
+  const reload = async () => void (await commands.executeCommand('sluice.reloadBaseline'));
+  const mayBeOutdated = state === 'failed' || state === 'stale' || readAt !== undefined;
   const ways: { label: string; choose: () => Promise<Choice | undefined> | Choice }[] = [
+    ...(mayBeOutdated ? [{ label: '$(refresh) Load the present one again', choose: reload }] : []),
     { label: '$(git-commit) The last commit', choose: () => ({ revision: 'HEAD' }) },
     { label: '$(tag) A git tag, branch or commit…', choose: fromRevision },
     { label: '$(file) A .sluice file, plan or jar…', choose: () => fromFile(jobs, document) },
@@ -34,7 +44,7 @@ function askForBaseline(jobs: Jobs, document: TextDocument): Thenable<Choice | u
     { label: '$(circle-slash) None', choose: () => 'none' },
   ];
   const options = { title: 'Savepoint Baseline', placeHolder: 'Which version wrote the savepoint?' };
-  return window.showQuickPick(ways, options).then((way) => way?.choose());
+  return (await window.showQuickPick(ways, options))?.choose();
 }
 
 const refusal = (problem: string) => new Error(`The baseline stays as it was. ${problem}`);
@@ -61,7 +71,7 @@ async function setSlowBaseline(server: Server, jobs: Jobs, document: TextDocumen
 
 export async function pickBaseline(server: Server, jobs: Jobs): Promise<void> {
   const document = activeJob();
-  const choice = await askForBaseline(jobs, document);
+  const choice = await askForBaseline(server, jobs, document);
   if (!choice) return;
   if (choice === 'none') await setBaseline(server, document, undefined);
   else if ('jar' in choice || 'cluster' in choice) await setSlowBaseline(server, jobs, document, choice);
