@@ -5,7 +5,6 @@ import type { RestoreReport } from './flink/restoreReport.ts';
 import type { Change } from './job/change.ts';
 import type { Snapshot } from './panel/protocol.ts';
 import type { ParallelismOverrides } from './restore/overrides.ts';
-import type { ImportedJob } from './sources/real/importedJob.ts';
 import { masked } from './text/secrets.ts';
 
 export type { Change };
@@ -128,10 +127,11 @@ export const EDITED_TEXT = new RequestType<{ uri: string }, string | null, void>
 /** The extension's answer to `EDITED_TEXT` for this file would now be another. */
 export const TEXT_EDITED = new NotificationType<{ uri: string }>('sluice/textEdited');
 
-/** Asks the extension for a cluster's job. Only with `mayAsk` does it prompt for credentials or consent. */
-export const READ_CLUSTER = new RequestType<{ job: ClusterRef; mayAsk: boolean }, ImportedJob, void>(
-  'sluice/readCluster',
-);
+/**
+ * Asks the extension for a cluster's job. Only with `mayAsk` does it prompt for credentials or consent. The answer is an
+ * `ImportedJob` as `v8.serialize` writes it, in Base64: its operators refer to each other, which JSON cannot express.
+ */
+export const READ_CLUSTER = new RequestType<{ job: ClusterRef; mayAsk: boolean }, string, void>('sluice/readCluster');
 
 // The savepoint baseline
 

@@ -1,3 +1,4 @@
+import { deserialize } from 'node:v8';
 import { CancellationTokenSource, type Connection } from 'vscode-languageserver';
 import { EDITED_TEXT, READ_CLUSTER } from '../protocol.ts';
 import type { Editor } from './editor.ts';
@@ -14,11 +15,12 @@ export function hostFor(connection: Connection, editor: Editor, providers: Provi
     javaTools: () => editor.settings.javaTools,
     editedText: async (uri) => (editor.commands ? connection.sendRequest(EDITED_TEXT, { uri }) : null),
     readJar: providers.readJar,
-    readCluster(job, context) {
+    async readCluster(job, context) {
       if (!editor.commands) return providers.readCluster(job, context);
       const cancellation = new CancellationTokenSource();
       context.signal.addEventListener('abort', () => cancellation.cancel());
-      return connection.sendRequest(READ_CLUSTER, { job, mayAsk: context.byUser }, cancellation.token);
+      const answer = await connection.sendRequest(READ_CLUSTER, { job, mayAsk: context.byUser }, cancellation.token);
+      return deserialize(Buffer.from(answer, 'base64'));
     },
   };
 }

@@ -42,7 +42,7 @@ describe('"Open Graph" on real jobs', function () {
   });
 
   const shows = (selector: string, hasText: string | RegExp) =>
-    vscode.webview().locator(selector, { hasText }).first().waitFor({ timeout: 120_000 });
+    vscode.webview().locator(selector, { hasText }).first().waitFor();
   const inExplorer = (file: string) =>
     vscode.page.locator('.explorer-folders-view .monaco-list-row', { hasText: file });
 

@@ -1,4 +1,5 @@
 /** The extension's side of the jobs that the server loads: choosing one, and giving what only VS Code has. */
+import { serialize } from 'node:v8';
 import { commands, EventEmitter, type CancellationToken, type ExtensionContext, type Uri } from 'vscode';
 import {
   JOB_CHANGED,
@@ -66,6 +67,7 @@ export class Jobs {
     token.onCancellationRequested(() => abort.abort());
     const { readClusterJob } = await import('../clusters/clusters.ts');
     const url = this.typedAddresses.get(cluster) ?? cluster;
-    return readClusterJob(this.context, { url, jobId }, { mayAsk, signal: abort.signal });
+    const job = await readClusterJob(this.context, { url, jobId }, { mayAsk, signal: abort.signal });
+    return serialize(job).toString('base64');
   }
 }
