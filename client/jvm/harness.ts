@@ -28,11 +28,19 @@ export const HARNESS_FLAGS = ['--release', '11', '-proc:none'];
 export const javaFolderOf = (host: JvmHost) => host.javaFolder ?? join(__dirname, 'jvm');
 
 /** Text by path. */
-export async function harnessSources(parts: Part[], release: Release, host: JvmHost): Promise<Map<string, string>> {
+async function sourcesIn(folders: string[], host: JvmHost): Promise<Map<string, string>> {
   const sources = new Map<string, string>();
-  for (const folder of new Set(parts.flatMap((part) => FOLDERS[part])))
+  for (const folder of new Set(folders))
     for (const name of (await readdir(join(javaFolderOf(host), folder))).sort())
       sources.set(`${folder}/${name}`, await readFile(join(javaFolderOf(host), folder, name), 'utf8'));
+  return sources;
+}
+
+export async function harnessSources(parts: Part[], release: Release, host: JvmHost): Promise<Map<string, string>> {
+  const sources = await sourcesIn(
+    parts.flatMap((part) => FOLDERS[part]),
+    host,
+  );
   if (parts.includes('verify')) sources.set('verify/Stubs.java', stubsClass('sluice.verify', 'Stubs', release));
   return sources;
 }
@@ -46,16 +54,13 @@ export function flinkClassPath(jdk: Jdk, release: Release, host: JvmHost, librar
   return resolveClassPath(jdk, release.flink, dependencies, `Fetching Flink ${release.flink}`, host);
 }
 
-async function compiledPart(jdk: Jdk, part: Part, release: Release, jars: string[], host: JvmHost): Promise<string> {
-  const sources = await harnessSources([part], release, host);
-  return cached(`${part}-${release.flink}-${digest([...sources.values()].join()).slice(0, 16)}`, async (folder) => {
-    host.progress?.(`Preparing Flink ${release.flink}`);
+/** The folder of classes for `sources`, compiled on first use. `target` is what they are compiled for, in words. */
+function compiled(jdk: Jdk, name: string, sources: Map<string, string>, jars: string[], target: string, host: JvmHost) {
+  return cached(`${name}-${digest([...sources.values()].join()).slice(0, 16)}`, async (folder) => {
+    host.progress?.(`Preparing ${target}`);
     await writeFiles(folder, sources);
     const [error] = await compile(jdk, folder, [...sources.keys()], jars, host, HARNESS_FLAGS);
-    if (error)
-      throw new JvmError(
-        `Sluice cannot work with Flink ${release.flink}: ${error.file}:${error.line}: ${error.message}`,
-      );
+    if (error) throw new JvmError(`Sluice cannot work with ${target}: ${error.file}:${error.line}: ${error.message}`);
     return join(folder, 'classes');
   });
 }
@@ -69,5 +74,11 @@ export async function harnessClassPath(
   libraries: string[] = [],
 ): Promise<string[]> {
   const jars = await flinkClassPath(jdk, release, host, libraries);
-  return [await compiledPart(jdk, part, release, jars, host), ...jars];
+  const sources = await harnessSources([part], release, host);
+  return [await compiled(jdk, `${part}-${release.flink}`, sources, jars, `Flink ${release.flink}`, host), ...jars];
+}
+
+/** The class path of `InspectJar`, which runs before it is known which Flink a jar needs. */
+export async function inspectorClassPath(jdk: Jdk, host: JvmHost): Promise<string[]> {
+  return [await compiled(jdk, 'inspect', await sourcesIn(['inspect'], host), [], `Java ${jdk.version}`, host)];
 }

@@ -1,13 +1,14 @@
 /** Gets a jar's stream graph by calling its main method, without letting a job start. */
 import { statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { basename, resolve } from 'node:path';
 import { flinkFor } from '../../server/sources/jar/flinkForJar.ts';
 import { jobNumber } from '../../server/sources/jar/jarJobs.ts';
 import { JarAnswer, jobOfRun, type JarOptions } from '../../server/sources/jar/jarRun.ts';
 import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
-import { harnessClassPath, javaFolderOf } from './harness.ts';
+import { harnessClassPath, inspectorClassPath } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
-import { findJdk, type Jdk } from './jdk.ts';
+import { classPathOf, findJdk, SHORT_LIVED, type Jdk } from './jdk.ts';
 import { outputOf } from './processes.ts';
 import { runProgram } from './program.ts';
 
@@ -15,9 +16,9 @@ const MOST_MINUTES = 5;
 
 async function cluesIn(jdk: Jdk, jar: string, host: JvmHost): Promise<string> {
   if (!statSync(jar, { throwIfNoEntry: false })?.isFile()) throw new ImportError(`There is no file ${jar}.`);
-  const program = join(javaFolderOf(host), 'inspect', 'InspectJar.java');
-  const { status, lines } = await outputOf(jdk.java, ['-XX:TieredStopAtLevel=1', program], {
-    cwd: javaFolderOf(host),
+  const { status, lines } = await outputOf(jdk.java, [...SHORT_LIVED, 'sluice.inspect.InspectJar'], {
+    cwd: tmpdir(),
+    env: classPathOf(await inspectorClassPath(jdk, host)),
     input: jar,
     signal: host.signal,
   });
@@ -41,7 +42,7 @@ async function read(jar: string, options: JarOptions, host: JvmHost) {
     answer: JarAnswer,
     cwd: process.cwd(),
     requests: [{ jar, className, args, config, job: jobNumber(options) }],
-    jvmFlags: ['-Xss64m'],
+    jvmFlags: ['-Xss64m', ...SHORT_LIVED],
     signal: AbortSignal.any([timeout, host.signal ?? timeout]),
     onLine: (line) => printed.push(line) > 20 && printed.shift(),
     onAnswer: (answer) => answers.push(answer),

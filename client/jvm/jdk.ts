@@ -8,6 +8,9 @@ import { outputOf, type Tool } from './processes.ts';
 const OLDEST = 17;
 const NEEDED = `Running on Flink needs a JDK, version ${OLDEST} or later`;
 
+/** For a JVM that ends within seconds, before the optimizing compiler could pay off. */
+export const SHORT_LIVED = ['-XX:TieredStopAtLevel=1'];
+
 export interface Jdk {
   java: Tool;
   javac: Tool;
@@ -60,7 +63,7 @@ export async function compile(
   { signal }: JvmHost,
   languageFlags = ['-source', '17', '-target', '17', '-nowarn'],
 ): Promise<CompilerError[]> {
-  const jvm = ['-Duser.language=en', '-Xss16m', '-XX:TieredStopAtLevel=1', ...UTF8].map((flag) => `-J${flag}`);
+  const jvm = ['-Duser.language=en', '-Xss16m', ...SHORT_LIVED, ...UTF8].map((flag) => `-J${flag}`);
   const flags = ['-encoding', 'UTF-8', ...languageFlags, '-g', '-d', 'classes'];
   const { status, lines } = await outputOf(jdk.javac, [...jvm, ...flags, ...files], {
     cwd: folder,

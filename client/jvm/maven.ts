@@ -8,7 +8,7 @@ import { count } from '../../server/text/wording.ts';
 import { cached } from './cache.ts';
 import { digest, withTempFolder, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';
-import type { Jdk } from './jdk.ts';
+import { SHORT_LIVED, type Jdk } from './jdk.ts';
 import { runTool } from './processes.ts';
 
 export async function maven(jdk: Jdk, folder: string, args: string[], step: string, host: JvmHost): Promise<void> {
@@ -16,7 +16,7 @@ export async function maven(jdk: Jdk, folder: string, args: string[], step: stri
   const tool = {
     command: host.mavenPath || 'mvn',
     missing: `Running on Flink needs Maven, which fetches Flink, but there is no \`mvn\` ${where}. Install it from https://maven.apache.org.`,
-    env: { JAVA_HOME: jdk.home },
+    env: { JAVA_HOME: jdk.home, MAVEN_OPTS: process.env.MAVEN_OPTS ?? SHORT_LIVED.join(' ') },
   };
   const said: string[] = [];
   let downloads = 0;

@@ -1,3 +1,5 @@
+package sluice.inspect;
+
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -10,7 +12,7 @@ import java.util.zip.ZipFile;
 
 /**
  * Prints, one a line, what a jar tells about the Flink that it needs. It loads none of the jar's classes, and needs no
- * Flink itself, so it is run from this source file and has no package. Standard input holds the jar's path.
+ * Flink itself. Standard input holds the jar's path.
  */
 public final class InspectJar {
 

@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { RestClient, type Access } from '../../client/cluster/restClient.ts';
 import { harnessClassPath } from '../../client/jvm/harness.ts';
 import { runProgram } from '../../client/jvm/program.ts';
-import { findJdk } from '../../client/jvm/jdk.ts';
+import { findJdk, SHORT_LIVED } from '../../client/jvm/jdk.ts';
 import type { FlinkVersion } from '../../server/job/versions.ts';
 import { releaseOf } from '../../server/flink/releases.ts';
 import { sluice } from '../support/cli.ts';
@@ -41,7 +41,7 @@ export async function startServer(program: string, version: FlinkVersion, reques
   const url = await new Promise<string>((onAnswer, reject) => {
     ended = runProgram(jdk, classPath, testProgram(program), {
       requests: [request],
-      jvmFlags: ['-Xmx768m'],
+      jvmFlags: ['-Xmx768m', ...SHORT_LIVED],
       signal: stopped.signal,
       stopsAtEndOfInput: true,
       onLine: (line) => said.push(line),

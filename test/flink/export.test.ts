@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
+import { SHORT_LIVED } from '../../client/jvm/jdk.ts';
 import { analyze } from '../../server/analysis/analyze.ts';
 import { explainDifference } from '../../server/explain/differences.ts';
 import { realSource } from '../../server/sources/real/source.ts';
@@ -48,7 +49,7 @@ async function planExports(jobs: { name: string; text: string }[], version: stri
   const answers = await answersOf(classPath, testProgram('PlanExports'), {
     requests: projects.map(({ mainClass }) => ({ mainClass })),
     answer: v.object({ answer: FlinkAnswer, graph: v.optional(JarGraph) }),
-    jvmFlags: ['-Xss256m'],
+    jvmFlags: ['-Xss256m', ...SHORT_LIVED],
   });
   assert.equal(answers.length, exported.length);
   return exported.map((job, index) => ({ ...job, ...answers[index]! }));
