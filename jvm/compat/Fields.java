@@ -12,11 +12,11 @@ public final class Fields {
 
     /** Null if the object is null or has no such field. */
     public static Object of(Object object, String name) {
-        for (
-            Class<?> type = object == null ? null : object.getClass();
-            type != null;
-            type = type.getSuperclass()
-        ) for (Field field : type.getDeclaredFields()) if (field.getName().equals(name)) return of(object, field);
+        for (Class<?> type = object == null ? null : object.getClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().equals(name)) return of(object, field);
+            }
+        }
         return null;
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobType;
@@ -30,6 +31,12 @@ public final class GraphReport {
         Map<Integer, byte[]> ids = new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
         // Up to Flink 1.20, `setRestartStrategy` leaves no trace in the configuration.
         Object restarts = Fields.of(graph.getExecutionConfig(), "restartStrategyConfiguration");
+        List<Object> nodes = graph
+            .getStreamNodes()
+            .stream()
+            .sorted(Comparator.comparingInt(StreamNode::getId))
+            .map(node -> NodeReport.of(graph, node, ids.get(node.getId()), states))
+            .collect(toList());
         Map<String, Object> report = Json.object("name", graph.getJobName())
             .with("config", settings)
             .with("restarts", restarts == null ? null : restarts.getClass().getSimpleName())
@@ -38,15 +45,7 @@ public final class GraphReport {
             .with("chaining", graph.isChainingEnabled())
             .with("parallelism", graph.getExecutionConfig().getParallelism())
             .with("maxParallelism", graph.getExecutionConfig().getMaxParallelism())
-            .with(
-                "nodes",
-                graph
-                    .getStreamNodes()
-                    .stream()
-                    .sorted(Comparator.comparingInt(StreamNode::getId))
-                    .map(node -> NodeReport.of(graph, node, ids.get(node.getId()), states))
-                    .collect(toList())
-            );
+            .with("nodes", nodes);
         report.putAll(JobGraphReport.of(graph, jar.loader()));
         return report;
     }

@@ -29,21 +29,29 @@ final class JobGraphReport {
     }
 
     /**
-     * Either {@code tasks}, or {@code rejected} with Flink's reason. Making the job graph changes the edges and the
-     * parallelism of the stream graph, so describe that first.
+     * Gives {@code tasks}, or {@code rejected} with Flink's reason, or {@code unread} if the fault lies with this JVM.
+     * Making the job graph changes the edges and the parallelism of the stream graph, so describe that first.
      */
     static Map<String, Object> of(StreamGraph graph, ClassLoader loader) {
         JobGraph job;
         try {
             job = graph.getJobGraph(loader, null);
-        } catch (RuntimeException e) {
-            return Json.object("rejected", Failures.reason(e));
+        } catch (RuntimeException | LinkageError e) {
+            // A cluster may have a class that is missing here.
+            Throwable root = Failures.rootOf(e);
+            boolean lacksClass = root instanceof LinkageError || root instanceof ClassNotFoundException;
+            return lacksClass ? unread(e) : Json.object("rejected", Failures.reason(e));
         }
-        JobGraphReport report = new JobGraphReport(loader);
-        return Json.object(
-            "tasks",
-            job.getVerticesSortedTopologicallyFromSources().stream().map(report::describe).collect(toList())
-        );
+        try {
+            List<JobVertex> vertices = job.getVerticesSortedTopologicallyFromSources();
+            return Json.object("tasks", vertices.stream().map(new JobGraphReport(loader)::describe).collect(toList()));
+        } catch (RuntimeException | LinkageError e) {
+            return unread(e);
+        }
+    }
+
+    private static Map<String, Object> unread(Throwable failure) {
+        return Json.object("unread", Failures.rootOf(failure).toString().lines().findFirst().orElse(""));
     }
 
     private Map<String, Object> describe(JobVertex vertex) {
@@ -71,16 +79,18 @@ final class JobGraphReport {
     /** Adds the operator and then, depth first, those chained after it. */
     private void addChain(StreamConfig operator, Map<Integer, StreamConfig> operators, List<StreamConfig> chain) {
         chain.add(operator);
-        for (StreamEdge edge : operator.getChainedOutputs(loader))
+        for (StreamEdge edge : operator.getChainedOutputs(loader)) {
             addChain(operators.get(edge.getTargetId()), operators, chain);
+        }
     }
 
     private List<Integer> chainedSourcesOf(StreamConfig head) {
         List<Integer> sources = new ArrayList<>();
-        for (StreamConfig.InputConfig input : head.getInputs(loader))
-            if (input instanceof StreamConfig.SourceInputConfig) sources.add(
-                ((StreamConfig.SourceInputConfig) input).getInputEdge().getSourceId()
-            );
+        for (StreamConfig.InputConfig input : head.getInputs(loader)) {
+            if (input instanceof StreamConfig.SourceInputConfig) {
+                sources.add(((StreamConfig.SourceInputConfig) input).getInputEdge().getSourceId());
+            }
+        }
         return sources;
     }
 

@@ -58,7 +58,9 @@ final class LaterJobs {
             if (
                 methods.get(i) != null &&
                 submitsAfter(code, methods.get(i), frame.getLineNumber(), stack.get(i - 1).getMethodName())
-            ) return true;
+            ) {
+                return true;
+            }
         }
         return false;
     }
@@ -68,25 +70,26 @@ final class LaterJobs {
         InsnList instructions = method.node().instructions;
         List<Integer> inLine = new ArrayList<>();
         int present = -1;
-        for (AbstractInsnNode instruction : instructions)
-            if (instruction instanceof LineNumberNode) present = ((LineNumberNode) instruction).line;
-            else if (instruction instanceof MethodInsnNode && (line < 0 || present == line)) inLine.add(
-                instructions.indexOf(instruction)
-            );
+        for (AbstractInsnNode instruction : instructions) {
+            if (instruction instanceof LineNumberNode) {
+                present = ((LineNumberNode) instruction).line;
+            } else if (instruction instanceof MethodInsnNode && (line < 0 || present == line)) {
+                inLine.add(instructions.indexOf(instruction));
+            }
+        }
         List<Integer> named = inLine
             .stream()
             .filter(at -> ((MethodInsnNode) instructions.get(at)).name.equals(callee))
             .collect(toList());
         Map<Integer, Set<Integer>> successors = successorsIn(method);
         Set<Integer> seen = new HashSet<>();
-        for (
-            Deque<Integer> open = new ArrayDeque<>(named.isEmpty() ? inLine : named);
-            !open.isEmpty();
-
-        ) for (int next : successors.getOrDefault(open.pop(), Set.of())) {
-            AbstractInsnNode instruction = instructions.get(next);
-            if (invokesReflectively(instruction) || code.submits(instruction)) return true;
-            if (seen.add(next)) open.add(next);
+        Deque<Integer> open = new ArrayDeque<>(named.isEmpty() ? inLine : named);
+        while (!open.isEmpty()) {
+            for (int next : successors.getOrDefault(open.pop(), Set.of())) {
+                AbstractInsnNode instruction = instructions.get(next);
+                if (invokesReflectively(instruction) || code.submits(instruction)) return true;
+                if (seen.add(next)) open.add(next);
+            }
         }
         return false;
     }

@@ -33,10 +33,11 @@ final class Submissions {
 
     synchronized JobClient take(Pipeline pipeline, Configuration config) throws IOException {
         try {
-            if (pipeline instanceof StreamGraph) Json.send(
-                Json.object("graph", GraphReport.of((StreamGraph) pipeline, config, jar))
-            );
-            else fail("It is a DataSet program, and Sluice reads only DataStream and Table jobs.");
+            if (pipeline instanceof StreamGraph) {
+                Json.send(Json.object("graph", GraphReport.of((StreamGraph) pipeline, config, jar)));
+            } else {
+                fail("It is a DataSet program, and Sluice reads only DataStream and Table jobs.");
+            }
             if (++submitted == wanted) end("chosen");
             if (!new LaterJobs(jar).arePossible()) end("complete");
             if (submitted == MOST_JOBS) end("limit");

@@ -64,9 +64,11 @@ final class SubmittingCode {
         List<JarClasses.Method> methods = methodsNear(starts);
         for (boolean hasGrown = true; hasGrown; ) {
             int before = submittingCalls.size();
-            for (JarClasses.Method method : methods)
-                for (AbstractInsnNode instruction : method.node().instructions)
+            for (JarClasses.Method method : methods) {
+                for (AbstractInsnNode instruction : method.node().instructions) {
                     if (submits(instruction)) note(method, instruction);
+                }
+            }
             hasGrown = submittingCalls.size() > before;
         }
     }
@@ -77,9 +79,9 @@ final class SubmittingCode {
         boolean mayOverride = (node.access & Opcodes.ACC_STATIC) == 0 && !node.name.equals("<init>");
         for (String owner : mayOverride ? jar.supertypes(method.owner().name) : Set.of(method.owner().name)) {
             if (!owner.equals("java/lang/Object")) submittingCalls.add(owner + "." + node.name + node.desc);
-            if (
-                node.name.matches("run|call") && owner.matches("java/.*(?:Runnable|Callable|Thread|Task)")
-            ) callbacks.add(method);
+            if (node.name.matches("run|call") && owner.matches("java/.*(?:Runnable|Callable|Thread|Task)")) {
+                callbacks.add(method);
+            }
         }
         Handle body = bodyOf(instruction);
         if (body == null) return;
@@ -118,9 +120,9 @@ final class SubmittingCode {
         if (instruction instanceof MethodInsnNode) return ((MethodInsnNode) instruction).owner;
         if (instruction instanceof FieldInsnNode) return ((FieldInsnNode) instruction).owner;
         Object constant = instruction instanceof LdcInsnNode ? ((LdcInsnNode) instruction).cst : null;
-        if (constant instanceof Type && ((Type) constant).getSort() == Type.OBJECT) return (
-            (Type) constant
-        ).getInternalName();
+        if (constant instanceof Type && ((Type) constant).getSort() == Type.OBJECT) {
+            return ((Type) constant).getInternalName();
+        }
         Handle body = bodyOf(instruction);
         return body == null ? null : body.getOwner();
     }

@@ -38,12 +38,15 @@ public final class InspectJar {
                 if (!isOwnClass && !isOwnPom) continue;
                 try (InputStream in = zip.getInputStream(entry)) {
                     String text = new String(in.readNBytes(1 << 22), StandardCharsets.ISO_8859_1);
-                    if (isOwnPom) VERSION.matcher(text)
-                        .results()
-                        .forEach(match -> found.add("flink " + match.group(1)));
-                    else if (text.contains("org/apache/flink/")) CLUE.matcher(text)
-                        .results()
-                        .forEach(match -> found.add(match.group()));
+                    if (isOwnPom) {
+                        VERSION.matcher(text)
+                            .results()
+                            .forEach(match -> found.add("flink " + match.group(1)));
+                    } else if (text.contains("org/apache/flink/")) {
+                        CLUE.matcher(text)
+                            .results()
+                            .forEach(match -> found.add(match.group()));
+                    }
                 }
             }
         } catch (ZipException e) {

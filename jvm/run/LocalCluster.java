@@ -24,8 +24,9 @@ public final class LocalCluster {
     /** The job's settings with {@code local} in place of those about its deployment. */
     public static Configuration localised(Configuration job, Configuration local) {
         Configuration config = new Configuration();
-        for (String key : job.keySet())
+        for (String key : job.keySet()) {
             if (!DEPLOYMENT.matcher(key).matches()) config.setString(key, job.getString(key, ""));
+        }
         for (String key : new String[] {
             "rest.address",
             "rest.bind-address",
@@ -33,8 +34,9 @@ public final class LocalCluster {
             "jobmanager.bind-host",
             "taskmanager.host",
             "taskmanager.bind-host",
-        })
+        }) {
             config.setString(key, LOOPBACK);
+        }
         config.setString("rest.bind-port", "0");
         config.setString("web.submit.enable", "false");
         config.addAll(local);

@@ -103,10 +103,13 @@ final class CodePiece implements Opcodes {
             add(field.access, field.name, type(field.desc), type(field.signature), field.value);
             constant(field.visibleAnnotations);
         }
-        for (FieldNode field : node.fields) if ((field.access & ACC_ENUM) != 0) add(field.name);
+        for (FieldNode field : node.fields) {
+            if ((field.access & ACC_ENUM) != 0) add(field.name);
+        }
         // Without a public constructor that takes no arguments, Flink does not take the class for a POJO.
-        for (MethodNode method : node.methods)
+        for (MethodNode method : node.methods) {
             if (method.name.equals("<init>") && method.desc.equals("()V")) add(method.access);
+        }
         node.methods
             .stream()
             .filter(
@@ -118,16 +121,16 @@ final class CodePiece implements Opcodes {
             .sorted(Comparator.comparing(method -> method.name + method.desc))
             .forEach(method -> methods.add(new JarClasses.Method(node, method)));
         byte[] providers = jar.resource("META-INF/services/" + node.name.replace('/', '.'));
-        if (providers != null) new String(providers, StandardCharsets.UTF_8)
-            .lines()
-            .forEach(line -> follow(line.strip()));
+        if (providers != null) {
+            new String(providers, StandardCharsets.UTF_8).lines().forEach(line -> follow(line.strip()));
+        }
     }
 
     /** A string may name a class or a resource of the jar, which then counts too. */
     private void follow(String name) {
-        if (CLASS_NAME.matcher(name).matches() && jar.get(name.replace('.', '/')) != null) className(
-            name.replace('.', '/')
-        );
+        if (CLASS_NAME.matcher(name).matches() && jar.get(name.replace('.', '/')) != null) {
+            className(name.replace('.', '/'));
+        }
         byte[] resource = name.contains(".") ? jar.resource(name.replaceFirst("^/", "")) : null;
         if (resource != null) add(Digest.of(resource));
     }
@@ -186,23 +189,25 @@ final class CodePiece implements Opcodes {
         constant(method.visibleAnnotations);
         Map<LabelNode, Integer> places = new HashMap<>();
         int place = 0;
-        for (AbstractInsnNode instruction : method.instructions)
+        for (AbstractInsnNode instruction : method.instructions) {
             if (instruction instanceof LabelNode) places.put((LabelNode) instruction, place);
             else if (instruction.getOpcode() >= 0) place++;
-        for (TryCatchBlockNode block : method.tryCatchBlocks)
+        }
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
             add(
                 places.get(block.start),
                 places.get(block.end),
                 places.get(block.handler),
                 block.type == null ? "" : className(block.type)
             );
+        }
         for (AbstractInsnNode instruction : method.instructions) {
             if (instruction.getOpcode() < 0) continue;
             add("\n", instruction.getOpcode());
             readOperands(instruction, places);
-            if (StateDescriptors.isMadeBy(instruction)) stateNames.add(
-                StateDescriptors.nameGivenIn(subject.owner(), method, (MethodInsnNode) instruction)
-            );
+            if (StateDescriptors.isMadeBy(instruction)) {
+                stateNames.add(StateDescriptors.nameGivenIn(subject.owner(), method, (MethodInsnNode) instruction));
+            }
         }
     }
 

@@ -117,8 +117,9 @@ public final class JarClasses {
         for (String each : supertypes(owner)) {
             ClassNode node = get(each);
             if (node == null) continue;
-            for (MethodNode method : node.methods)
+            for (MethodNode method : node.methods) {
                 if (method.name.equals(name) && method.desc.equals(descriptor)) return new Method(node, method);
+            }
         }
         return null;
     }

@@ -20,9 +20,9 @@ final class KafkaReport {
     /** Null unless it is Flink's {@code KafkaSource} or {@code KafkaSink}, with the fields that Sluice knows. */
     static Map<String, Object> of(Object connector) {
         String name = connector == null ? "" : connector.getClass().getName();
-        if (name.equals("org.apache.flink.connector.kafka.source.KafkaSource")) return ofSource(
-            (Source<?, ?, ?>) connector
-        );
+        if (name.equals("org.apache.flink.connector.kafka.source.KafkaSource")) {
+            return ofSource((Source<?, ?, ?>) connector);
+        }
         return name.equals("org.apache.flink.connector.kafka.sink.KafkaSink") ? ofSink(connector) : null;
     }
 
@@ -64,9 +64,9 @@ final class KafkaReport {
 
     private static List<String> topicsOf(Object subscriber) {
         if (!subscriber.getClass().getName().startsWith("org.apache.flink.")) return null;
-        if (Fields.of(subscriber, "topicPattern") != null) return List.of(
-            "/" + Fields.of(subscriber, "topicPattern") + "/"
-        );
+        if (Fields.of(subscriber, "topicPattern") != null) {
+            return List.of("/" + Fields.of(subscriber, "topicPattern") + "/");
+        }
         for (String field : List.of("topics", "subscribedPartitions")) {
             Collection<?> topics = Fields.of(subscriber, field, Collection.class);
             if (topics != null) return topics.stream().map(String::valueOf).sorted().collect(toList());

@@ -99,11 +99,12 @@ final class Reach {
      */
     Set<String> stateNames(Set<String> held) {
         Set<String> names = new TreeSet<>(held);
-        for (Object subject : found)
+        for (Object subject : found) {
             for (String name : library.piece(subject).stateNames) {
                 if (name == null || !liveClasses.contains(((JarClasses.Method) subject).owner().name)) return null;
                 names.add(name);
             }
+        }
         return names;
     }
 

@@ -44,10 +44,9 @@ public final class StateReport {
         boolean declaresState = !values.stateNames.isEmpty() || reach.any(piece -> piece.usesState);
         Map<String, TypeSerializer<?>> states = BuiltInStates.of(node, graph.getExecutionConfig(), library.jar);
         Values settings = new Values(library).add("config", graph.getExecutionConfig());
-        if (reach.any(piece -> piece.readsJobParameters)) settings.add(
-            "parameters",
-            graph.getExecutionConfig().getGlobalJobParameters().toMap()
-        );
+        if (reach.any(piece -> piece.readsJobParameters)) {
+            settings.add("parameters", graph.getExecutionConfig().getGlobalJobParameters().toMap());
+        }
         Reach ofSettings = library.reach(settings, false);
         values.entries.addAll(settings.entries);
         return Json.object("key", node.getStateKeySerializer() == null ? null : typeOf(node.getStateKeySerializer()))
@@ -85,14 +84,17 @@ public final class StateReport {
         Values values = new Values(library).without((Object[]) node.getStatePartitioners());
         // A window's contents and triggers are reported apart, under `states` and `window`.
         values.without(Windows.contentsOf(Operators.of(node)));
-        for (Object trigger : Windows.triggersOf(Operators.of(node)))
+        for (Object trigger : Windows.triggersOf(Operators.of(node))) {
             if (Operators.isFlinks(trigger)) values.without(Fields.of(trigger, "stateDesc"));
+        }
         // A DataGeneratorSource's only state is its position in this sequence, so its generator function does not matter.
         if (
             connector != null &&
             connector.getClass().getName().startsWith("org.apache.flink.") &&
             Fields.of(connector, "numberSource") != null
-        ) connector = Fields.of(connector, "numberSource");
+        ) {
+            connector = Fields.of(connector, "numberSource");
+        }
         return values.add("operator", connector != null ? connector : Operators.of(node));
     }
 
@@ -143,10 +145,9 @@ public final class StateReport {
         Reach reach = library.reach(values, true);
         Set<String> subclasses = reach.subclassesAmong(classesUpTo(node));
         subclasses.forEach(name -> values.roots.add(library.jar.get(name)));
-        if (!subclasses.isEmpty() || reach.any(piece -> piece.callsBack || piece.reflects)) reach = library.reach(
-            values,
-            false
-        );
+        if (!subclasses.isEmpty() || reach.any(piece -> piece.callsBack || piece.reflects)) {
+            reach = library.reach(values, false);
+        }
         // The hash code of a key decides its key group.
         Values key = new Values(library);
         key.add("key", node.getStateKeySerializer())

@@ -46,25 +46,24 @@ final class StateTypes {
         if (
             serializer instanceof TypeSerializerSingleton &&
             type.getName().startsWith("org.apache.flink.api.common.typeutils.base.")
-        ) return nameOf(serializer);
-        if (serializer instanceof ListSerializer) return withParts(
-            "List",
-            ((ListSerializer<?>) serializer).getElementSerializer()
-        );
+        ) {
+            return nameOf(serializer);
+        }
+        if (serializer instanceof ListSerializer) {
+            return withParts("List", ((ListSerializer<?>) serializer).getElementSerializer());
+        }
         if (serializer instanceof MapSerializer) {
             var map = (MapSerializer<?, ?>) serializer;
             return withParts("Map", map.getKeySerializer(), map.getValueSerializer());
         }
-        if (serializer instanceof StreamElementSerializer) return withParts(
-            "StreamElement",
-            ((StreamElementSerializer<?>) serializer).getContainedTypeSerializer()
-        );
+        if (serializer instanceof StreamElementSerializer) {
+            return withParts("StreamElement", ((StreamElementSerializer<?>) serializer).getContainedTypeSerializer());
+        }
         if (serializer instanceof TupleSerializer) {
             var tuple = (TupleSerializer<?>) serializer;
-            if (tuple.getTupleClass().getName().startsWith("org.apache.flink.")) return withParts(
-                tuple.getTupleClass().getSimpleName(),
-                tuple.getFieldSerializers()
-            );
+            if (tuple.getTupleClass().getName().startsWith("org.apache.flink.")) {
+                return withParts(tuple.getTupleClass().getSimpleName(), tuple.getFieldSerializers());
+            }
         }
         if (type != PojoSerializer.class) return null;
         Class<?> pojo = (Class<?>) Fields.of(serializer, "clazz");

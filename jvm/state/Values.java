@@ -64,25 +64,27 @@ final class Values {
 
     Values add(String name, Object value) {
         if (value == null || value instanceof ChainingStrategy) return this;
-        if (isNow(value)) put(name, List.of("now"));
-        else if (value instanceof Number || value instanceof Boolean || value instanceof Character) put(
-            name,
-            List.of(value.toString())
-        );
-        else if (value instanceof CharSequence || PLAIN.matcher(value.getClass().getName()).matches()) addText(
-            name,
-            value.toString()
-        );
-        else if (value instanceof Date) add(name, ((Date) value).getTime());
-        else if (value instanceof char[]) put(name, new String((char[]) value));
-        else if (value instanceof byte[]) put(name, Digest.of((byte[]) value));
-        else if (value instanceof Class) addClass(name, (Class<?>) value);
-        else if (value instanceof Enum) addLive(value.getClass()).put(name, List.of(((Enum<?>) value).name()));
-        else if (value instanceof TypeSerializer) put(
-            name,
-            List.of(new StateTypes(library, this).of((TypeSerializer<?>) value))
-        );
-        else if (seen.add(value)) addParts(name, value);
+        if (isNow(value)) {
+            put(name, List.of("now"));
+        } else if (value instanceof Number || value instanceof Boolean || value instanceof Character) {
+            put(name, List.of(value.toString()));
+        } else if (value instanceof CharSequence || PLAIN.matcher(value.getClass().getName()).matches()) {
+            addText(name, value.toString());
+        } else if (value instanceof Date) {
+            add(name, ((Date) value).getTime());
+        } else if (value instanceof char[]) {
+            put(name, new String((char[]) value));
+        } else if (value instanceof byte[]) {
+            put(name, Digest.of((byte[]) value));
+        } else if (value instanceof Class) {
+            addClass(name, (Class<?>) value);
+        } else if (value instanceof Enum) {
+            addLive(value.getClass()).put(name, List.of(((Enum<?>) value).name()));
+        } else if (value instanceof TypeSerializer) {
+            put(name, List.of(new StateTypes(library, this).of((TypeSerializer<?>) value)));
+        } else if (seen.add(value)) {
+            addParts(name, value);
+        }
         return this;
     }
 
@@ -118,16 +120,21 @@ final class Values {
 
     private void addParts(String name, Object value) {
         SerializedLambda lambda = Fields.lambda(value);
-        if (lambda != null) addLambda(name, lambda);
-        else if (value instanceof ExecutionConfig) add(name, ((ExecutionConfig) value).getSerializerConfig());
-        else if (value instanceof SerializerConfig) addSerializerConfig((SerializerConfig) value);
-        else if (value instanceof Configuration) add(name, ((Configuration) value).toMap());
-        else if (value instanceof AtomicReference) add(name, ((AtomicReference<?>) value).get());
-        else if (value.getClass().isArray()) for (int i = 0; i < Array.getLength(value); i++) add(
-            name,
-            Array.get(value, i)
-        );
-        else {
+        if (lambda != null) {
+            addLambda(name, lambda);
+        } else if (value instanceof ExecutionConfig) {
+            add(name, ((ExecutionConfig) value).getSerializerConfig());
+        } else if (value instanceof SerializerConfig) {
+            addSerializerConfig((SerializerConfig) value);
+        } else if (value instanceof Configuration) {
+            add(name, ((Configuration) value).toMap());
+        } else if (value instanceof AtomicReference) {
+            add(name, ((AtomicReference<?>) value).get());
+        } else if (value.getClass().isArray()) {
+            for (int i = 0; i < Array.getLength(value); i++) {
+                add(name, Array.get(value, i));
+            }
+        } else {
             if (value instanceof Collection) addItems(name, (Collection<?>) value);
             if (value instanceof Map) addEntries(name, (Map<?, ?>) value);
             addFields(value);
@@ -139,8 +146,9 @@ final class Values {
     }
 
     private void addEntries(String name, Map<?, ?> map) {
-        for (Object key : inOrder(map.keySet()))
+        for (Object key : inOrder(map.keySet())) {
             add("key", key).add(key instanceof String ? (String) key : name, map.get(key));
+        }
     }
 
     /** The order of a hash set differs from run to run, because the hash codes of enums and classes do. */
@@ -186,16 +194,17 @@ final class Values {
             "registeredTypesWithKryoSerializerClasses",
             "defaultKryoSerializers",
             "defaultKryoSerializerClasses"
-        ))
+        )) {
             add(field, Fields.of(config, field));
+        }
     }
 
     void addFields(Object object) {
         String className = object.getClass().getName();
         addLive(object.getClass());
-        if (
-            object instanceof StateDescriptor || className.matches("org\\.apache\\.flink\\..*StateDescriptor")
-        ) addDescriptor(object);
+        if (object instanceof StateDescriptor || className.matches("org\\.apache\\.flink\\..*StateDescriptor")) {
+            addDescriptor(object);
+        }
         hasUnseenState |=
             object instanceof ListCheckpointed ||
             (object instanceof RichFunction &&

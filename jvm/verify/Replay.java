@@ -159,15 +159,13 @@ public final class Replay {
     private SingleOutputStreamOperator<String> source(JsonNode call) {
         boolean bounded = call.get("bounded").asBoolean();
         if (call.get("variant").asText().equals("socket")) return env.socketTextStream("localhost", 9999);
-        if (!call.get("legacy").asBoolean()) return env.fromSource(
-            Stubs.source(STEP, TYPE, bounded),
-            WatermarkStrategy.noWatermarks(),
-            STEP
-        );
+        if (!call.get("legacy").asBoolean()) {
+            return env.fromSource(Stubs.source(STEP, TYPE, bounded), WatermarkStrategy.noWatermarks(), STEP);
+        }
         DataStreamSource<String> source = env.addSource(Stubs.legacySource(STEP), STEP, TYPE);
-        if (bounded) ((LegacySourceTransformation<String>) source.getTransformation()).setBoundedness(
-            Boundedness.BOUNDED
-        );
+        if (bounded) {
+            ((LegacySourceTransformation<String>) source.getTransformation()).setBoundedness(Boundedness.BOUNDED);
+        }
         return source;
     }
 
@@ -177,10 +175,9 @@ public final class Replay {
             .setWriterUidHash(call.path("uidHash").textValue())
             .setCommitterUidHash(call.path("committerUidHash").textValue())
             .build();
-        if (call.get("variant").asText().equals("file")) return in.sinkTo(
-            FileSink.forRowFormat(new Path("out"), new SimpleStringEncoder<String>()).build(),
-            hashes
-        );
+        if (call.get("variant").asText().equals("file")) {
+            return in.sinkTo(FileSink.forRowFormat(new Path("out"), new SimpleStringEncoder<String>()).build(), hashes);
+        }
         return in.sinkTo(
             call.get("committer").asBoolean() ? Stubs.<String>committingSink(STEP) : Stubs.<String>sink(STEP),
             hashes

@@ -40,13 +40,13 @@ final class StepOptions {
         transformation.setName(call.get("label").asText());
         if (call.has("uid")) transformation.setUid(call.get("uid").asText());
         // A sink that was added with sinkTo has already got its hashes in that call.
-        if (call.has("uidHash") && !(transformation instanceof SinkTransformation)) transformation.setUidHash(
-            call.get("uidHash").asText()
-        );
+        if (call.has("uidHash") && !(transformation instanceof SinkTransformation)) {
+            transformation.setUidHash(call.get("uidHash").asText());
+        }
         if (call.has("slotSharingGroup")) transformation.setSlotSharingGroup(call.get("slotSharingGroup").asText());
         if (call.has("coLocationGroup")) transformation.setCoLocationGroupKey(call.get("coLocationGroup").asText());
-        if (call.has("chaining")) ((PhysicalTransformation<?>) transformation).setChainingStrategy(
-            strategyOf(call.get("chaining").asText())
-        );
+        if (call.has("chaining")) {
+            ((PhysicalTransformation<?>) transformation).setChainingStrategy(strategyOf(call.get("chaining").asText()));
+        }
     }
 }

@@ -185,12 +185,16 @@ taskmanager.numberOfTaskSlots: 3`,
     assert.doesNotMatch(stderr, /hunter2|[^\P{Cc}\n]/u);
   });
 
-  it('says why Flink makes no job graph of a program, and which values it had to assume', async () => {
+  it('says why Flink makes no job graph of a program, and does not take a missing class for a refusal', async () => {
     const jar = await jarOf(
       '2.2',
       `var env = StreamExecutionEnvironment.getExecutionEnvironment();
       class Unshippable implements org.apache.flink.api.common.functions.Partitioner<Long> {
         final Object lock = new Object();
+        private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+          if (System.getenv("LACKING") != null) throw new NoClassDefFoundError("com/acme/Provided");
+          out.writeObject(lock);
+        }
         public int partition(Long key, int partitions) { return 0; }
       }
       env.getConfig().disableClosureCleaner();
@@ -202,6 +206,9 @@ taskmanager.numberOfTaskSlots: 3`,
     assert.match(stdout, /Flink 2\.2 \(assumed\)/);
     assert.match(stdout, /NotSerializableException: java\.lang\.Object/);
     assert.equal(status, 1);
+    const lacking = sluice(['plan', jar], { env: { LACKING: '1' } });
+    assert.match(lacking.stdout, /job graph could not be read.*com\/acme\/Provided/s);
+    assert.equal(lacking.status, 0);
   });
 
   it('reads a SQL job', async () => {

@@ -124,6 +124,8 @@ const Parts = v.object({
   tasks: v.optional(v.array(GraphTask)),
   /** Why Flink made no job graph, in Flink's words, which may repeat a secret. */
   rejected: Text,
+  /** Why there are no `tasks` although Flink may accept the job, such as a class that only the cluster has. */
+  unread: Text,
 });
 export type JarGraph = v.InferOutput<typeof Parts>;
 
@@ -135,8 +137,8 @@ function nodesAreComplete({ nodes, tasks = [] }: JarGraph): boolean {
   ].every((number) => numbers.has(number));
 }
 
-function tasksAreComplete({ tasks, rejected }: JarGraph): boolean {
-  if (!tasks) return rejected !== undefined;
+function tasksAreComplete({ tasks, rejected, unread }: JarGraph): boolean {
+  if (!tasks) return (rejected ?? unread) !== undefined;
   const ids = new Set(tasks.map((task) => task.id));
   return tasks.every((task) => task.inputs.every((input) => ids.has(input.from)));
 }

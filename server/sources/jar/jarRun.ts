@@ -75,6 +75,10 @@ export function jobOfRun(run: JarRun): ImportedJob {
   const jobs = graphs.map((graph, index) => ({ graph, number: index + 1, name: masked(graph.name ?? '', secrets) }));
   const { graph, number } = chooseJarJob(jobs, end, options, failure);
   const which = end !== 'complete' || jobs.length > 1 ? [`It is job ${number} of its program.`] : [];
-  const job = importedFromJar(graph, flink.release.flink, [...flink.notes, ...which], secrets);
+  const unread =
+    graph.unread === undefined
+      ? []
+      : [`Flink's job graph could not be read, so the tasks are the model's: ${masked(graph.unread, secrets)}`];
+  const job = importedFromJar(graph, flink.release.flink, [...flink.notes, ...which, ...unread], secrets);
   return { ...job, isVersionAssumed: flink.isAssumed };
 }

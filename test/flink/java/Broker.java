@@ -82,8 +82,9 @@ public final class Broker {
             "transaction.state.log.replication.factor",
             "transaction.state.log.min.isr",
             "transaction.state.log.num.partitions"
-        ))
+        )) {
             config.put(key, "1");
+        }
 
         Path file = folder.resolve("server.properties");
         try (var out = Files.newOutputStream(file)) {
@@ -107,15 +108,15 @@ public final class Broker {
         admin.createTopics(topics).all().get();
         Map<String, Object> config = Map.of("bootstrap.servers", servers, "linger.ms", "0");
         try (var producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
-            for (NewTopic topic : topics)
-                for (
-                    int partition = 0;
-                    partition < topic.numPartitions();
-                    partition++
-                ) for (JsonNode timestamp : request.get("timestamps"))
-                    producer
-                        .send(new ProducerRecord<>(topic.name(), partition, timestamp.asLong(), null, topic.name()))
-                        .get();
+            for (NewTopic topic : topics) {
+                for (int partition = 0; partition < topic.numPartitions(); partition++) {
+                    for (JsonNode timestamp : request.get("timestamps")) {
+                        producer
+                            .send(new ProducerRecord<>(topic.name(), partition, timestamp.asLong(), null, topic.name()))
+                            .get();
+                    }
+                }
+            }
         }
         return true;
     }
@@ -140,7 +141,9 @@ public final class Broker {
                 long end = consumer.endOffsets(List.of(partition)).get(partition);
                 consumer.position(partition) < end;
 
-            ) consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+            ) {
+                consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+            }
             return values;
         }
     }

@@ -67,11 +67,9 @@ final class ProbedJob {
 
     private static SingleOutputStreamOperator<String> operator(DataStream<String> in, int run, JsonNode call) {
         String kind = call.get("kind").asText();
-        if (kind.equals("reduce") || call.path("stateful").asBoolean()) return in.transform(
-            kind,
-            Types.STRING,
-            new Probes.Stateful(run, call.get("name").asText())
-        );
+        if (kind.equals("reduce") || call.path("stateful").asBoolean()) {
+            return in.transform(kind, Types.STRING, new Probes.Stateful(run, call.get("name").asText()));
+        }
         return switch (kind) {
             case "map", "operator" -> in.map(value -> value, Types.STRING);
             case "filter" -> in.filter(value -> true);

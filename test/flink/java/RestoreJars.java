@@ -30,8 +30,9 @@ public final class RestoreJars {
 
         JobGraph old = graphOf(request.get("old").asText(), config);
         CompletableFuture<JobResult> ended = start(cluster, old);
-        for (String name : cases)
+        for (String name : cases) {
             if (firstCount(name, ended) == null) throw new IllegalStateException(failureOf(ended));
+        }
         String folder = new File("savepoints").getAbsoluteFile().toURI().toString();
         String savepoint = cluster.triggerSavepoint(old.getJobID(), folder, true, SavepointFormatType.CANONICAL).get();
         ended.get();

@@ -92,20 +92,23 @@ public final class Restores {
         boolean ignoresUnclaimed = Boolean.parseBoolean(
             config.getString("execution.state-recovery.ignore-unclaimed-state", "false")
         );
-        if (savepoint != null) run.graph().setSavepointRestoreSettings(
-            SavepointRestoreSettings.forPath(savepoint, ignoresUnclaimed)
-        );
+        if (savepoint != null) {
+            run.graph().setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint, ignoresUnclaimed));
+        }
         cluster.submitJob(run.graph()).get();
         while (true) {
             AccessExecutionGraph graph = cluster.getExecutionGraph(run.id()).get();
-            if (graph.getState() == JobStatus.FAILED) throw new Refused(
-                graph.getFailureInfo().getException().deserializeError(Restores.class.getClassLoader())
-            );
+            if (graph.getState() == JobStatus.FAILED) {
+                throw new Refused(
+                    graph.getFailureInfo().getException().deserializeError(Restores.class.getClassLoader())
+                );
+            }
             boolean isUp = graph.getState() == JobStatus.RUNNING || graph.getState() == JobStatus.FINISHED;
-            for (AccessExecutionVertex subtask : graph.getAllExecutionVertices())
+            for (AccessExecutionVertex subtask : graph.getAllExecutionVertices()) {
                 isUp &=
                     subtask.getExecutionState() == ExecutionState.RUNNING ||
                     subtask.getExecutionState() == ExecutionState.FINISHED;
+            }
             if (isUp) return run;
             Thread.sleep(20);
         }
@@ -127,25 +130,31 @@ public final class Restores {
                 int ended = ending.get(from);
                 if (ended == producers) continue;
                 int fed = 0;
-                if (edge.getDistributionPattern() == DistributionPattern.POINTWISE) while (
-                        Math.max(((fed + 1) * producers) / width, (fed * producers) / width + 1) <= ended
-                    )
-                    fed++;
+                if (edge.getDistributionPattern() == DistributionPattern.POINTWISE) {
+                    while (Math.max(((fed + 1) * producers) / width, (fed * producers) / width + 1) <= ended) {
+                        fed++;
+                    }
+                }
                 count = Math.min(count, fed);
             }
             ending.put(task, count);
-            if (count == width) finished.addAll(
-                List.of(task.getName().replaceAll("Source: |Sink: |: Writer|: Committer|[()]", "").split(" -> |, "))
-            );
-            for (int index = 0; index < count; index++) while (
+            if (count == width) {
+                finished.addAll(
+                    List.of(task.getName().replaceAll("Source: |Sink: |: Writer|: Committer|[()]", "").split(" -> |, "))
+                );
+            }
+            for (int index = 0; index < count; index++) {
+                while (
                     cluster
                         .getExecutionGraph(run.id())
                         .get()
                         .getJobVertex(task.getID())
                         .getTaskVertices()[index]
                         .getExecutionState() != ExecutionState.FINISHED
-                )
-                Thread.sleep(20);
+                ) {
+                    Thread.sleep(20);
+                }
+            }
         }
         return finished;
     }

@@ -48,8 +48,9 @@ public class Values {
 
     private static void runWith(JsonNode settings) throws Exception {
         Configuration config = new Configuration();
-        for (String key : new String[] { "rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host" })
+        for (String key : new String[] { "rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host" }) {
             config.setString(key, "127.0.0.1");
+        }
         config.setString("rest.bind-port", "0");
         config.setString("execution.target", "local");
         config.setString("execution.attached", "true");
@@ -85,9 +86,11 @@ public class Values {
             .orElseThrow()
             .getParameterTypes()[0];
         Object[] values = new Object[lengths.length];
-        for (int i = 0; i < lengths.length; i++) values[i] = type
-            .getMethod(type == Duration.class ? "ofMillis" : "milliseconds", long.class)
-            .invoke(null, lengths[i]);
+        for (int i = 0; i < lengths.length; i++) {
+            values[i] = type
+                .getMethod(type == Duration.class ? "ofMillis" : "milliseconds", long.class)
+                .invoke(null, lengths[i]);
+        }
         assigner
             .getMethod(factory, Collections.nCopies(lengths.length, type).toArray(Class[]::new))
             .invoke(null, values);
