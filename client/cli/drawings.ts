@@ -7,7 +7,7 @@ import { LimitExceeded } from '../../server/flink/limits.ts';
 import type { View } from '../../media/model/view.ts';
 import { snapshotOf } from '../../server/panel/snapshot.ts';
 import { printableLine } from '../../server/text/printable.ts';
-import { UsageError } from './usage.ts';
+import { UsageError } from '../../server/text/usageError.ts';
 
 export const DRAWING_FORMATS = ['html', 'svg', 'mermaid'] as const;
 

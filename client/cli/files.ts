@@ -10,7 +10,7 @@ import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';
 import { printableLine } from '../../server/text/printable.ts';
-import { UsageError } from './usage.ts';
+import { UsageError } from '../../server/text/usageError.ts';
 
 const CHUNK_BYTES = 65_536;
 

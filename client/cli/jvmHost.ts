@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { UnsupportedRelease } from '../../server/flink/releases.ts';
 import { JvmError, type JvmHost } from '../jvm/host.ts';
 import { printable } from '../../server/text/printable.ts';
-import { UsageError } from './usage.ts';
+import { UsageError } from '../../server/text/usageError.ts';
 
 const SECONDS_BETWEEN_LOG_LINES = 10;
 

@@ -10,7 +10,7 @@ import { isUrl, looksLikeAddress, shownAddress } from '../cluster/address.ts';
 import { decode } from '../encodings.ts';
 import { cannot, FileError, MAX_JOB_BYTES, readBytes, tooLarge, withFile } from './files.ts';
 import type { SourceFlags } from './sourceFlags.ts';
-import { UsageError } from './usage.ts';
+import { UsageError } from '../../server/text/usageError.ts';
 
 export interface LoadOptions extends Surroundings {
   /** `--job` is meant for a cluster among the other sources, so a jar that has only one job need not match it. */
@@ -57,10 +57,6 @@ function readFile(path: string, maxBytes: number): { text: string; size: number 
   return { text: withFile('read', path, () => decode(bytes)), size: bytes.length };
 }
 
-async function planIn(text: string): Promise<ImportedJob> {
-  return (await import('../../server/sources/plan/readPlan.ts')).readPlan(text);
-}
-
 /** Turns an `ImportError` into a message about `source`. */
 export async function naming<T>(verb: 'read' | 'import', source: string, work: () => Promise<T>): Promise<T> {
   try {
@@ -73,10 +69,10 @@ export async function naming<T>(verb: 'read' | 'import', source: string, work: (
 
 /** Any file is taken for a plan. Throws `FileError` or `ImportError`. */
 export async function loadRealJob(source: string, flags: SourceFlags, options: LoadOptions): Promise<ImportedJob> {
-  // The code for jars and clusters is large, so it loads only when it is needed.
+  // The code for each kind is large, so it loads only when it is needed.
   if (isJar(source)) return (await import('./jarJob.ts')).jobOfJar(source, flags, options, options.takesOnlyJob);
   if (isUrl(source)) return (await import('./clusterJob.ts')).jobOfCluster(source, flags);
-  return planIn(readFile(source, MAX_PLAN_LENGTH).text);
+  return (await import('./planFile.ts')).planIn(source, readFile(source, MAX_PLAN_LENGTH).text);
 }
 
 /** Throws `FileError` if the source cannot be had. */
@@ -86,16 +82,11 @@ export async function loadSource(source: string, flags: SourceFlags, options: Lo
     return { name, real: await naming('read', source, () => loadRealJob(source, flags, options)) };
   const { text, size } = readFile(source, /\.sluice$/i.test(source) ? MAX_JOB_BYTES : MAX_PLAN_LENGTH);
   const kind = kindOfFile(source, text);
-  if (kind === 'plan') return { name, real: await naming('read', source, () => planIn(text)) };
   // An editor may pipe a buffer that is only just begun, which should get its findings.
-  if (kind === 'sluice' || source === '-') {
+  if (kind === 'sluice' || (kind === 'neither' && source === '-')) {
     if (size > MAX_JOB_BYTES) throw tooLarge(source, MAX_JOB_BYTES);
     return { name, text };
   }
-  // The reader of plans still finds one that is far down in a log, or tells why there is none.
-  const real = await planIn(text).catch((error: unknown) => {
-    if (!(error instanceof ImportError)) throw error;
-    throw cannot('read', source, `it is not a .sluice file, a plan or a jar. ${printable(error.message)}`);
-  });
-  return { name, real };
+  const read = async () => (await import('./planFile.ts')).planIn(source, text, kind === 'plan');
+  return { name, real: await naming('read', source, read) };
 }

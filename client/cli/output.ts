@@ -1,7 +1,8 @@
 /** What happens when standard output takes no more. */
 import { fstatSync, writeFileSync } from 'node:fs';
 import { systemReason } from '../systemErrors.ts';
-import { reportUsageError, UsageError } from './usage.ts';
+import { UsageError } from '../../server/text/usageError.ts';
+import { reportUsageError } from './usage.ts';
 
 export function guardOutput(): void {
   const { stdout, stderr } = process;

@@ -1,14 +1,14 @@
 /** The arguments of `check` and `plan`: any number of sources, and after `--` those of a jar's program. */
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { passes } from '../../server/analysis/outcome.ts';
-import { analyzeLoaded, type LoadedAnalysis } from '../../server/sources/anySource.ts';
+import type { Loaded, Named } from '../../server/sources/anySource.ts';
 import { isUrl } from '../cluster/address.ts';
 import { analysisOptions } from './analysisFlags.ts';
 import { expandFolders } from './files.ts';
 import { checkJobFlag, checkSourceFlags, isJar, loadSource, publicName } from './loadSource.ts';
 import { withSourceFlags, type SourceFlags } from './sourceFlags.ts';
-import { reportUsageError, UsageError } from './usage.ts';
+import { UsageError } from '../../server/text/usageError.ts';
+import { reportUsageError } from './usage.ts';
 
 /** What Commander hands to such a command. */
 export type GivenFlags = Omit<SourceFlags, 'args'>;
@@ -31,21 +31,10 @@ function splitAtDashes(operands: string[]): { paths: string[]; args: string[] } 
   return areSources ? { paths: operands, args: [] } : { paths: before, args: after };
 }
 
-export interface Named {
-  /** The argument, without secrets. */
-  name: string;
-  isCluster: boolean;
-}
-
-export interface NamedAnalysis extends Named {
-  analysis: LoadedAnalysis;
-  passes: boolean;
-}
-
 export class Sources {
   readonly paths: string[];
+  readonly options: ReturnType<typeof analysisOptions>;
   private readonly flags: SourceFlags;
-  private readonly options: ReturnType<typeof analysisOptions>;
 
   constructor(operands: string[], flags: GivenFlags) {
     const { paths, args } = splitAtDashes(operands);
@@ -58,7 +47,7 @@ export class Sources {
 
   /** One source that cannot be read or handled does not keep the others from it. */
   async forEach(
-    handle: (source: NamedAnalysis) => void | Promise<void>,
+    handle: (loaded: Loaded) => void | Promise<void>,
     onError?: (source: Named, error: UsageError) => void,
   ): Promise<void> {
     const { paths, flags, options } = this;
@@ -66,9 +55,7 @@ export class Sources {
     for (const path of paths) {
       const source = { name: publicName(path), isCluster: isUrl(path) };
       try {
-        const loaded = await loadSource(path, flags, { ...options, takesOnlyJob });
-        const analysis = analyzeLoaded(loaded, options);
-        await handle({ ...source, analysis, passes: passes(analysis, options) });
+        await handle({ ...(await loadSource(path, flags, { ...options, takesOnlyJob })), ...source });
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
         onError?.(source, error);

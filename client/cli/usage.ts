@@ -1,12 +1,10 @@
 import { maskedUrl } from '../../server/text/secrets.ts';
 import { printable } from '../../server/text/printable.ts';
+import { UsageError } from '../../server/text/usageError.ts';
 
 /** Exit statuses. */
 export const FAILED = 1;
 export const BAD_USAGE = 2;
-
-/** Bad usage or an unreadable input: the message is printed without a stack trace. */
-export class UsageError extends Error {}
 
 /** A message may repeat an argument, and a cluster's URL in the wrong place may hold a password. */
 export const errorText = (message: string) => printable(message.replace(/[a-z]:\/\/[^\s'"]*/gi, maskedUrl));

@@ -20,7 +20,7 @@ export function explainGaps({ origins }: Job): string | undefined {
   const missing = NOUNS.flatMap(([fact, noun]) => (origins[fact] === 'unknown' ? noun : []));
   if (!missing.length) return undefined;
   return [
-    `The source does not show the job's ${listed(missing, 'or', Infinity)}.`,
+    `Unknown from this source: the job's ${listed(missing, 'and', Infinity)}.`,
     ...(isKnown(origins.chaining) ? [] : ['Its real tasks may differ.']),
     ...(isKnown(origins.wiring) ? [] : ['Which operator feeds the next task is inferred.']),
   ].join(' ');

@@ -130,7 +130,7 @@ function runJson(plan: Plan, run: Run) {
   };
 }
 
-/** Throws `BadRequest`. */
+/** Throws `UsageError`. */
 export function planJson(analysis: Analysis & Reportable, request: PlanRequest = {}) {
   const diagnostics = diagnosticsJson(analysis);
   if (!isPlanned(analysis) || !analysis.complete) return { diagnostics };

@@ -7,6 +7,7 @@ import type { Plan } from '../flink/plan.ts';
 import { deploy, type Deployment } from '../flink/scheduler/deployment.ts';
 import { failOver, type Failover, type Failure } from '../flink/scheduler/failover.ts';
 import { canSimulate, simulate, type Schedule } from '../flink/scheduler/schedule.ts';
+import { UsageError } from '../text/usageError.ts';
 import { count } from '../text/wording.ts';
 
 export interface PlanRequest {
@@ -16,9 +17,6 @@ export interface PlanRequest {
   /** Those of the run with the failure, if there is one. */
   events?: boolean;
 }
-
-/** The request does not suit the job. The message names the flag. */
-export class BadRequest extends Error {}
 
 export interface Run {
   /** Without the failure. */
@@ -31,12 +29,12 @@ export interface Run {
   recorded?: Schedule;
 }
 
-/** Throws `BadRequest`. */
+/** Throws `UsageError`. */
 export function subtaskToFail(plan: Plan, written: string) {
   try {
     return findSubtask(plan, written);
   } catch (error) {
-    throw error instanceof NoSuchSubtask ? new BadRequest(`--fail ${written}: ${error.message}`) : error;
+    throw error instanceof NoSuchSubtask ? new UsageError(`--fail ${written}: ${error.message}`) : error;
   }
 }
 
@@ -45,16 +43,16 @@ function failureOf(plan: Plan, schedule: Schedule, { fail, failTaskManager }: Pl
   if (failTaskManager === undefined) return undefined;
   const taskManagers = plan.job.taskManagers ?? schedule.taskManagers;
   if (failTaskManager < taskManagers) return { taskManager: failTaskManager };
-  throw new BadRequest(
+  throw new UsageError(
     `--fail-task-manager ${failTaskManager}: the job has ${count(taskManagers, 'TaskManager')}, and they count from 0`,
   );
 }
 
-/** Unset for a job that is too large to simulate. Throws `BadRequest`. */
+/** Unset for a job that is too large to simulate. Throws `UsageError`. */
 export function runOf({ plan, feasibility }: Planned, request: PlanRequest): Run | undefined {
   const { events } = request;
   if (!canSimulate(plan)) {
-    if (request.fail !== undefined || request.failTaskManager !== undefined) throw new BadRequest(NOT_SIMULATED_NOTE);
+    if (request.fail !== undefined || request.failTaskManager !== undefined) throw new UsageError(NOT_SIMULATED_NOTE);
     return undefined;
   }
   const schedule = simulate(plan, { events });

@@ -5,8 +5,14 @@ import type { ImportedJob } from './real/importedJob.ts';
 import { realSource } from './real/source.ts';
 import { analyzeText, type TextOptions } from './sluice/analyzeText.ts';
 
-/** The text of a .sluice file, or a real job. `name` holds no secret. */
-export type Loaded = { name: string; text: string; real?: never } | { name: string; real: ImportedJob; text?: never };
+export interface Named {
+  /** A file's path, `-`, or a cluster's address without secrets. */
+  name: string;
+  isCluster?: boolean;
+}
+
+/** The text of a .sluice file, or a real job. */
+export type Loaded = Named & ({ text: string; real?: never } | { real: ImportedJob; text?: never });
 
 /** An analysis, with the text in which its findings stand if there is one. */
 export type LoadedAnalysis = Analysis & { text?: string };

@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
+import colors from 'picocolors';
+import { fromRepository } from '../../client/cli/repository.ts';
 import { CLI } from './paths.ts';
 
 /** Runs the built command line. */
@@ -21,3 +24,6 @@ export function sluiceInShell(script: string, cwd?: string) {
   const env = { ...process.env, NO_COLOR: '1', NODE: process.execPath, CLI };
   return spawnSync('sh', ['-c', `sluice() { "$NODE" "$CLI" "$@"; }; ${script}`], { cwd, env, encoding: 'utf8' });
 }
+
+/** What the command line hands to the server's reports, without colours. */
+export const TERMINAL = { paint: colors.createColors(false), fromRepository, fileUrl: pathToFileURL };

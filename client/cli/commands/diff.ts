@@ -5,10 +5,10 @@ import { analyzeLoaded } from '../../../server/sources/anySource.ts';
 import { isUrl } from '../../cluster/address.ts';
 import { javaFilesBelow } from '../../jvm/javaFiles.ts';
 import { analysisOptions } from '../analysisFlags.ts';
-import { findingsText } from '../findingsText.ts';
 import { checkSourceFlags, loadSource, shown } from '../loadSource.ts';
 import type { SourceFlags } from '../sourceFlags.ts';
-import { fail, UsageError } from '../usage.ts';
+import { UsageError } from '../../../server/text/usageError.ts';
+import { fail } from '../usage.ts';
 
 export interface DiffFlags extends SourceFlags {
   setOld?: string[];
@@ -37,7 +37,7 @@ export async function runDiff(oldSource: string, newSource: string, flags: DiffF
   const old = await readSide(oldSource, flags, hasCluster, flags.setOld);
   const next = await readSide(newSource, flags, hasCluster, flags.set);
   const readOwnJava = () => ownJavaOf(oldSource, newSource);
-  const { text, passes } = printDiff(old, next, { ...flags, paint: colors, readOwnJava, findingsText });
+  const { text, passes } = printDiff(old, next, { ...flags, paint: colors, readOwnJava });
   console.log(text);
   if (!passes) fail();
 }

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { format } from '../../../grammar/format.ts';
+import colors from 'picocolors';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { decode, encodeLike } from '../../encodings.ts';
 import { replaceFile } from '../../safeWrite.ts';
 import { expandFolders, readBytes, withFile } from '../files.ts';
 import { printableLine } from '../../../server/text/printable.ts';
-import { findingsText } from '../findingsText.ts';
+import { findingsText } from '../../../server/export/reports/findingsText.ts';
 import { fail, forEachFile } from '../usage.ts';
 
 function formatFile(path: string, onlyCheck: boolean): void {
@@ -16,7 +17,7 @@ function formatFile(path: string, onlyCheck: boolean): void {
   if (syntax.problems.length || isUnread) {
     const reasons = findings.filter(({ code }) => code === (isUnread ? 'limit-exceeded' : 'syntax-error'));
     process.stderr.write(
-      `${findingsText(path, { ...analysis, findings: reasons })}${printableLine(path)} is left as it is.\n`,
+      `${findingsText(path, { ...analysis, findings: reasons }, colors)}${printableLine(path)} is left as it is.\n`,
     );
     if (path === '-' && !onlyCheck) process.stdout.write(bytes);
     return fail();

@@ -5,7 +5,7 @@ import { analysisOptions } from '../analysisFlags.ts';
 import { withFile } from '../files.ts';
 import { checkJobFlag, checkSourceFlags, loadRealJob, naming } from '../loadSource.ts';
 import type { SourceFlags } from '../sourceFlags.ts';
-import { UsageError } from '../usage.ts';
+import { UsageError } from '../../../server/text/usageError.ts';
 
 export interface ImportFlags extends SourceFlags {
   list?: boolean;

@@ -1,5 +1,6 @@
 /** What `export` and `run` share: a job that Flink would accept, and its faults on standard error. */
 import { relative } from 'node:path';
+import colors from 'picocolors';
 import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
 import { ClusterError } from '../../cluster/restClient.ts';
 import { JobError } from '../../../server/export/java/jobError.ts';
@@ -7,14 +8,16 @@ import type { JobFile } from '../../jvm/projectOf.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { readText } from '../files.ts';
 import { printable, printableLine } from '../../../server/text/printable.ts';
-import { findingsText } from '../findingsText.ts';
+import { findingsText } from '../../../server/export/reports/findingsText.ts';
 import { withTerminalHost, type TerminalHost } from '../jvmHost.ts';
-import { fail, UsageError } from '../usage.ts';
+import { UsageError } from '../../../server/text/usageError.ts';
+import { fail } from '../usage.ts';
 
 export function errorsText(path: string, { text, findings }: TextAnalysis): string {
   const errors = findings.filter((finding) => finding.severity === 'error');
   return (
-    findingsText(path, { text, findings: errors }) || `${printableLine(path)}: it has an error that is silenced.\n`
+    findingsText(path, { text, findings: errors }, colors) ||
+    `${printableLine(path)}: it has an error that is silenced.\n`
   );
 }
 
@@ -29,7 +32,7 @@ function faultsText({ path, analysis: { text } }: JobFile, { message, code, repo
     (fault) =>
       `${printableLine(relative('.', fault.path))}:${fault.line}:${fault.column} error ${code}: ${fault.message}\n\n`,
   );
-  return `${findingsText(path, { text, findings })}${printable(others.join(''))}${printable(message)}\n`;
+  return `${findingsText(path, { text, findings }, colors)}${printable(others.join(''))}${printable(message)}\n`;
 }
 
 export async function withJobFile(

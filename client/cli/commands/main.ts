@@ -8,7 +8,8 @@ import { addFlinkCommands } from './flinkCommands.ts';
 import { addFmt } from './fmt.ts';
 import { addPlan } from './plan.ts';
 import { guardOutput } from '../output.ts';
-import { BAD_USAGE, errorText, reportUsageError, UsageError } from '../usage.ts';
+import { UsageError } from '../../../server/text/usageError.ts';
+import { BAD_USAGE, errorText, reportUsageError } from '../usage.ts';
 
 const program = new Command('sluice')
   .description('Shows what Apache Flink will do with a job: its chains, tasks, slots, regions and savepoints.')

@@ -8,7 +8,8 @@ import { jobPage, submit } from '../../jvm/submit.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
 import { hideArguments } from '../loadSource.ts';
 import type { TerminalHost } from '../jvmHost.ts';
-import { fail, UsageError } from '../usage.ts';
+import { UsageError } from '../../../server/text/usageError.ts';
+import { fail } from '../usage.ts';
 import { withJobFile } from './jobFile.ts';
 
 export interface RunFlags extends AnalysisFlags {

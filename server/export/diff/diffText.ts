@@ -10,13 +10,11 @@ import type { JobDiff } from '../../restore/diffJobs.ts';
 import type { ParallelismOverrides } from '../../restore/overrides.ts';
 import { grouped } from '../../text/wording.ts';
 import { printable } from '../../text/printable.ts';
-import type { Paint } from '../planText/layout.ts';
-
-export type DiffPaint = Paint & Record<'blue', (text: string) => string>;
+import type { Paint } from '../../text/paint.ts';
 
 const MARKS: Record<ChangeStatus, string> = { same: ' ', changed: '~', added: '+', removed: '-' };
 
-const VERDICT_COLOURS: Record<Verdict, keyof DiffPaint> = {
+const VERDICT_COLOURS: Record<Verdict, keyof Paint> = {
   restores: 'green',
   'starts-empty': 'blue',
   'state-lost': 'red',
@@ -37,7 +35,7 @@ function totals({ old, new: next }: RestoreReport['summary']): string {
     .join(' · ');
 }
 
-function operatorLines(operators: OperatorChange[], paint: DiffPaint): string[] {
+function operatorLines(operators: OperatorChange[], paint: Paint): string[] {
   const width = operators.reduce((widest, { name }) => Math.min(32, Math.max(widest, name.length)), 0);
   return operators.flatMap(({ name, status, verdict, changes, cause, wayOut }, index) => {
     const label = VERDICT_LABELS[verdict];
@@ -51,13 +49,13 @@ function operatorLines(operators: OperatorChange[], paint: DiffPaint): string[] 
   });
 }
 
-function overrideLines(overrides: ParallelismOverrides, paint: DiffPaint): string[] {
+function overrideLines(overrides: ParallelismOverrides, paint: Paint): string[] {
   return 'line' in overrides
     ? [paint.bold('To give the real job this parallelism'), overrides.line, ...overrides.notes.map(paint.dim)]
     : [paint.bold('No pipeline.jobvertex-parallelism-overrides line can apply this'), oneLine(overrides.reason)];
 }
 
-export function diffText({ report, overrides }: JobDiff, paint: DiffPaint): string {
+export function diffText({ report, overrides }: JobDiff, paint: Paint): string {
   const tasks = report.tasks
     .filter(({ status }) => status !== 'same')
     .flatMap(({ name, status, changes }) => [

@@ -2,9 +2,11 @@
 import { isPlanned } from '../../analysis/analyze.ts';
 import { diffJobs, type JobDiff, type OwnJava } from '../../restore/diffJobs.ts';
 import type { LoadedAnalysis } from '../../sources/anySource.ts';
+import type { Paint } from '../../text/paint.ts';
 import { printableJson } from '../../text/printable.ts';
 import { diagnosticsJson } from '../diagnostics.ts';
-import { diffText, type DiffPaint } from './diffText.ts';
+import { findingsText } from '../reports/findingsText.ts';
+import { diffText } from './diffText.ts';
 
 export interface DiffSide {
   /** How the output names it. It holds no secret. */
@@ -16,10 +18,9 @@ export interface DiffOptions {
   format: 'text' | 'json';
   /** An unknown answer fails too. */
   strict?: boolean;
-  paint: DiffPaint;
+  paint: Paint;
   /** Reads the Java files beside the two jobs. It is called only if both jobs have Java that could use them. */
   readOwnJava?: () => OwnJava | undefined;
-  findingsText: (name: string, analysis: LoadedAnalysis) => string;
 }
 
 /** Only the errors that keep the job from being read, or for which Flink rejects it. */
@@ -36,7 +37,7 @@ function diffJson({ report, overrides }: JobDiff) {
 }
 
 export function printDiff(old: DiffSide, next: DiffSide, options: DiffOptions): { text: string; passes: boolean } {
-  const { format, strict, paint, readOwnJava, findingsText } = options;
+  const { format, strict, paint, readOwnJava } = options;
   const [was, is] = [old.analysis, next.analysis];
   const isComparable = isPlanned(was) && isPlanned(is) && was.complete && is.complete;
   const diff = isComparable ? diffJobs(was, is, readOwnJava) : undefined;
@@ -45,7 +46,7 @@ export function printDiff(old: DiffSide, next: DiffSide, options: DiffOptions): 
   const headline = `The ${was.complete ? 'new' : 'old'} file has errors, so the two cannot be compared.`;
   const sides = [old, next].map(withErrorsOnly);
   if (format === 'text') {
-    const errors = sides.map(({ name, analysis }) => findingsText(name, analysis)).join('');
+    const errors = sides.map(({ name, analysis }) => findingsText(name, analysis, paint)).join('');
     return { text: errors + (diff ? diffText(diff, paint) : headline), passes };
   }
   const diagnostics = sides.flatMap(({ name, analysis }) =>

@@ -6,7 +6,8 @@ import type { Deployment } from '../../flink/scheduler/deployment.ts';
 import { setting } from '../../job/configOptions.ts';
 import type { Job } from '../../job/job.ts';
 import { count, grouped } from '../../text/wording.ts';
-import { alike, section, shortTable, type Paint } from './layout.ts';
+import type { Paint } from '../../text/paint.ts';
+import { alike, section, shortTable } from './layout.ts';
 
 const MOST_LISTED_SINGLY = 8;
 

@@ -6,7 +6,8 @@ import type { Plan } from '../../flink/plan.ts';
 import type { Failover } from '../../flink/scheduler/failover.ts';
 import type { Schedule } from '../../flink/scheduler/schedule.ts';
 import { count, grouped, sentence } from '../../text/wording.ts';
-import { alike, section, shortTable, subtasksCell, type Paint } from './layout.ts';
+import type { Paint } from '../../text/paint.ts';
+import { alike, section, shortTable, subtasksCell } from './layout.ts';
 
 const MOST_REASONS = 5;
 

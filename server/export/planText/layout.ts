@@ -1,13 +1,11 @@
 /** Headings, tables and cells for a terminal. */
 import { describeSubtasks } from '../../explain/tasks.ts';
 import type { Plan } from '../../flink/plan.ts';
+import type { Paint } from '../../text/paint.ts';
 import { printable } from '../../text/printable.ts';
 import { grouped } from '../../text/wording.ts';
 
 const MOST_ROWS = 40;
-
-/** The terminal's colours. Where it has none, each leaves the text as it is. */
-export type Paint = Record<'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan', (text: string) => string>;
 
 /** A user's text, kept to one line. */
 export const inline = (text: string) => printable(text).replace(/[\t\n]/g, ' ');

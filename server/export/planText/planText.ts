@@ -9,7 +9,8 @@ import { caveatsOf } from '../caveats.ts';
 import { runOf, type PlanRequest, type Run } from '../planRun.ts';
 import { clusterSection } from './clusterSection.ts';
 import { failoverSection } from './failoverSection.ts';
-import { inline, section, type Paint } from './layout.ts';
+import type { Paint } from '../../text/paint.ts';
+import { inline, section } from './layout.ts';
 import { eventsSection, scheduleSection } from './scheduleSection.ts';
 import { slotsSection } from './slotsSection.ts';
 import { tasksSection } from './tasksSection.ts';
@@ -57,7 +58,7 @@ function runSections(paint: Paint, planned: Planned, run: Run): string[] {
   ];
 }
 
-/** Empty for a job that could not be read in full. Throws `BadRequest`. */
+/** Empty for a job that could not be read in full. Throws `UsageError`. */
 export function planText(analysis: Analysis, options: PlanTextOptions): string {
   const { name, paint, ids = false } = options;
   if (!isPlanned(analysis) || !analysis.complete) return '';

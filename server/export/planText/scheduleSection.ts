@@ -6,7 +6,8 @@ import { Groups } from '../../flink/groups.ts';
 import type { Plan } from '../../flink/plan.ts';
 import type { RegionRun, Schedule } from '../../flink/scheduler/schedule.ts';
 import { count, grouped } from '../../text/wording.ts';
-import { alike, section, shortTable, subtasksCell, table, type Paint } from './layout.ts';
+import type { Paint } from '../../text/paint.ts';
+import { alike, section, shortTable, subtasksCell, table } from './layout.ts';
 
 const BAR_WIDTH = 24;
 

@@ -5,7 +5,8 @@ import { Groups } from '../../flink/groups.ts';
 import type { Plan } from '../../flink/plan.ts';
 import { isKnown } from '../../job/origins.ts';
 import { grouped } from '../../text/wording.ts';
-import { alike, section, shortTable, subtasksCell, type Paint } from './layout.ts';
+import type { Paint } from '../../text/paint.ts';
+import { alike, section, shortTable, subtasksCell } from './layout.ts';
 
 const MOST_SLOTS_LISTED = 24;
 

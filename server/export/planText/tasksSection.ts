@@ -4,7 +4,8 @@ import type { Plan } from '../../flink/plan.ts';
 import { readIds, type Ids } from '../../restore/reading/ids.ts';
 import { grouped } from '../../text/wording.ts';
 import { assumedValuesOf } from '../caveats.ts';
-import { columns, inline, section, type Paint } from './layout.ts';
+import type { Paint } from '../../text/paint.ts';
+import { columns, inline, section } from './layout.ts';
 
 const ID_WIDTH = 32;
 

@@ -2,17 +2,16 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import type { Log, Result } from 'sarif';
-import { checked } from '../../../client/cli/checked.ts';
-import { REPORTS } from '../../../client/cli/reports.ts';
+import { checked } from '../../../server/export/reports/checked.ts';
+import { checkReport, type CheckReportOptions } from '../../../server/export/reports/checkReport.ts';
 import { planJson } from '../../../server/export/planJson.ts';
 import { planText } from '../../../server/export/planText/planText.ts';
 import { analyzeLoaded, kindOfFile } from '../../../server/sources/anySource.ts';
 import { readPlan } from '../../../server/sources/plan/readPlan.ts';
 import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
 import type { TextOptions } from '../../../server/sources/sluice/analyzeText.ts';
-import { sluice } from '../../support/cli.ts';
+import { sluice, TERMINAL } from '../../support/cli.ts';
 import { SECRET, startMockCluster } from '../../support/mockCluster.ts';
 import { readFixture, tempFolder } from '../../support/paths.ts';
 import { recordedJar, recordedJobs } from '../../support/realJobs.ts';
@@ -37,18 +36,18 @@ const SHORT = settings({
   'taskmanager.memory.network.max': '64kb',
   'taskmanager.memory.network.min': '64kb',
 });
-const PLAIN = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
 
 const analysisOf = (real: ImportedJob, options: TextOptions = {}) => analyzeLoaded({ name: 'job', real }, options);
 const textOf = (real: ImportedJob, options?: TextOptions, ids = false) =>
-  planText(analysisOf(real, options), { name: 'job', ids, paint: PLAIN });
+  planText(analysisOf(real, options), { name: 'job', ids, paint: TERMINAL.paint });
 
 describe('a finding without text', () => {
-  const report = (format: keyof typeof REPORTS, name = 'plan.json') => {
-    const analysis = analysisOf(readPlan(PLAN), { overrides: SHORT, taskManagers: 200 });
-    return stripVTControlCharacters(
-      REPORTS[format]([checked({ name, isCluster: name.includes('//'), analysis, passes: false })]),
+  const report = (format: CheckReportOptions['format'], name = 'plan.json', overrides = SHORT) => {
+    const file = checked(
+      { name, isCluster: name.includes('//'), real: readPlan(PLAN) },
+      { overrides, taskManagers: 200 },
     );
+    return checkReport([file], { ...TERMINAL, format }).text;
   };
   const shown = 'a <b> 100% [c] [2J';
 
@@ -59,13 +58,9 @@ describe('a finding without text', () => {
       /^plan\.json error parallelism-above-max: .*\n {2}at operator `a <b> 100% \[c\] \[2J` in task 2, `a <b>.* -> Map`$/m,
     );
     assert.match(text, /^plan\.json warning not-enough-network-buffers: .*\n {2}at the job$/m);
-    assert.equal(text.match(/The source does not show/g)?.length, 1);
+    assert.equal(text.match(/Unknown from this source/g)?.length, 1);
     const overrides = settings({ 'parallelism.default': 'many' });
-    const analysis = analysisOf(readPlan(PLAN), { overrides });
-    assert.match(
-      stripVTControlCharacters(REPORTS.text([checked({ name: 'p', isCluster: false, analysis, passes: false })])),
-      /error invalid-config: .*\n {2}at the setting `parallelism\.default`/,
-    );
+    assert.match(report('text', 'p', overrides), /error invalid-config: .*\n {2}at the setting `parallelism\.default`/);
   });
 
   it('has names and no line in JSON', () => {

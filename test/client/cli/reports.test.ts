@@ -3,12 +3,11 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Log, Result } from 'sarif';
-import { diagnosticsOf } from '../../../client/cli/checked.ts';
-import { findingsText } from '../../../client/cli/findingsText.ts';
-import { sarifLog } from '../../../client/cli/sarif.ts';
+import { findingsText } from '../../../server/export/reports/findingsText.ts';
+import { sarifLog } from '../../../server/export/reports/sarif.ts';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { RULES } from '../../../server/rules/index.ts';
-import { sluice } from '../../support/cli.ts';
+import { sluice, TERMINAL } from '../../support/cli.ts';
 import { tempFolder } from '../../support/paths.ts';
 
 const WARNS = 'source a (uid: "a")\n  |> map b (parallelism: 2)\n';
@@ -71,7 +70,7 @@ describe('SARIF', () => {
       place,
       related: [{ message, place }],
     }));
-    return sarifLog(diagnosticsOf([{ path: 'a.sluice', text: '', findings }])).runs[0]!;
+    return sarifLog([{ path: 'a.sluice', text: '', findings }], TERMINAL).runs[0]!;
   };
 
   it('makes no placeholder and no link of the text in a message', () => {
@@ -121,14 +120,14 @@ describe('a finding beside a secret', () => {
   };
   for (const [where, text] of Object.entries(SOURCES))
     it(`does not show one ${where}`, () => {
-      const shown = findingsText('a.sluice', analyzeText(text));
+      const shown = findingsText('a.sluice', analyzeText(text), TERMINAL.paint);
       assert.match(shown, /> \d \|/);
       assert.doesNotMatch(shown, /unter/);
     });
 
   it('still points at the right place', () => {
     const shown = stripVTControlCharacters(
-      findingsText('a', analyzeText('source (kafka, "password": "hunter2", x: 1)')),
+      findingsText('a', analyzeText('source (kafka, "password": "hunter2", x: 1)'), TERMINAL.paint),
     );
     assert.ok(shown.includes(`| source (kafka, "password": "*******", x: 1)\n    | ${' '.repeat(38)}^\n`), shown);
   });

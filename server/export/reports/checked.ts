@@ -1,11 +1,12 @@
 /** What `sluice check` found in a source, for its reports. */
-import { caveatsOf, type Caveats } from '../../server/export/caveats.ts';
-import { diagnosticsWithNotes, type Reportable } from '../../server/export/diagnostics.ts';
-import { verdictOf, type VerdictJson } from '../../server/export/verdict.ts';
-import type { Severity } from '../../server/findings/finding.ts';
-import { printableLine } from '../../server/text/printable.ts';
-import { shown } from './loadSource.ts';
-import type { Named, NamedAnalysis } from './sourceArguments.ts';
+import { passes } from '../../analysis/outcome.ts';
+import type { Severity } from '../../findings/finding.ts';
+import { analyzeLoaded, type Loaded, type Named } from '../../sources/anySource.ts';
+import type { TextOptions } from '../../sources/sluice/analyzeText.ts';
+import { caveatsOf, type Caveats } from '../caveats.ts';
+import { diagnosticsWithNotes, type Reportable } from '../diagnostics.ts';
+import { verdictOf, type VerdictJson } from '../verdict.ts';
+import { shownName } from './findingsText.ts';
 
 export interface Checked extends Reportable {
   /** A cluster's is its address. */
@@ -13,6 +14,7 @@ export interface Checked extends Reportable {
   isCluster?: boolean;
   /** Unset for a source that could not be read. */
   answer?: VerdictJson;
+  passes?: boolean;
   /** Only for a source without text. A file that `import` wrote says the same in its heading. */
   caveats?: Caveats;
 }
@@ -27,13 +29,16 @@ export const UNREADABLE = {
 } as const;
 
 /** Keeps no more of the analysis than the reports need, since a folder may hold thousands of files. */
-export function checked({ name: path, isCluster, analysis }: NamedAnalysis): Checked {
+export function checked(loaded: Loaded, options: TextOptions): Checked {
+  const { name: path, isCluster } = loaded;
+  const analysis = analyzeLoaded(loaded, options);
   const { text, job, plan } = analysis;
   const common = {
     path,
     isCluster,
     findings: analysis.findings.map(({ fixes, ...finding }) => finding),
     answer: verdictOf(analysis),
+    passes: passes(analysis, options),
   };
   if (text !== undefined) return { ...common, text };
   const { notes, assumed } = caveatsOf(analysis);
@@ -43,8 +48,8 @@ export function checked({ name: path, isCluster, analysis }: NamedAnalysis): Che
 }
 
 /** Explains an exit status of 1 for which there is no error to show. */
-export function reportWillNotRun(name: string, { message }: VerdictJson): void {
-  process.stderr.write(`sluice: ${printableLine(shown(name))} will not run. ${message}\n`);
+export function willNotRunLine(name: string, { message }: VerdictJson): string {
+  return `sluice: ${shownName(name)} will not run. ${message}\n`;
 }
 
 /** A report that left the source out would pass it as healthy. */

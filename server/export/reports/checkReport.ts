@@ -1,34 +1,41 @@
 /** The formats of `sluice check`. */
-import colors from 'picocolors';
-import { describeSubject } from '../../server/explain/subjects.ts';
-import { SEVERITIES } from '../../server/findings/finding.ts';
-import { printable, printableJson, printableLine } from '../../server/text/printable.ts';
-import { count, listed, sentence } from '../../server/text/wording.ts';
-import { countOf, diagnosticsOf, type Checked, type FileDiagnostic } from './checked.ts';
-import { findingsText } from './findingsText.ts';
-import { fromRepository } from './repository.ts';
-import { sarifLog } from './sarif.ts';
+import { describeSubject } from '../../explain/subjects.ts';
+import { SEVERITIES } from '../../findings/finding.ts';
+import type { Paint } from '../../text/paint.ts';
+import { printable, printableJson, printableLine } from '../../text/printable.ts';
+import { count, listed, sentence } from '../../text/wording.ts';
+import { countOf, diagnosticsOf, willNotRunLine, type Checked, type FileDiagnostic } from './checked.ts';
+import { findingsText, shownName } from './findingsText.ts';
+import { sarifLog, type Hosting } from './sarif.ts';
+
+export const CHECK_FORMATS = ['text', 'json', 'sarif', 'github'] as const;
+
+export interface CheckReportOptions extends Hosting {
+  format: (typeof CHECK_FORMATS)[number];
+  maxWarnings?: number;
+  paint: Paint;
+}
 
 /** Sources of one format have the same gaps, so each sentence is said once, for all to which it applies. */
-function caveatsText(files: Checked[]): string {
+function caveatsText(files: Checked[], paint: Paint): string {
   const pathsOf = new Map<string, string[]>();
   for (const { path, caveats } of files)
     for (const said of caveats ? [...caveats.notes, ...caveats.assumed.map(({ message }) => message)] : [])
-      pathsOf.set(said, [...(pathsOf.get(said) ?? []), path]);
+      pathsOf.set(said, [...(pathsOf.get(said) ?? []), shownName(path)]);
   const lines = Array.from(pathsOf, ([said, paths]) =>
-    colors.dim(printableLine(`${listed(paths, 'and', 3)} note: ${said}`)),
+    paint.dim(printableLine(`${listed(paths, 'and', 3)} note: ${said}`)),
   );
   return lines.length ? `${lines.join('\n')}\n\n` : '';
 }
 
-function text(files: Checked[]): string {
+function text(files: Checked[], { paint }: CheckReportOptions): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const amount = countOf(files, severity);
     return amount ? [count(amount, severity, severity === 'info' ? 'infos' : undefined)] : [];
   });
-  const findings = files.map((file) => findingsText(file.path, file)).join('');
+  const findings = files.map((file) => findingsText(file.path, file, paint)).join('');
   const noun = files.some(({ isCluster }) => isCluster) ? 'job' : 'file';
-  return `${findings}${caveatsText(files)}${listed(counts) || 'No findings'} in ${count(files.length, noun)}.\n`;
+  return `${findings}${caveatsText(files, paint)}${listed(counts) || 'No findings'} in ${count(files.length, noun)}.\n`;
 }
 
 function json(files: Checked[]): string {
@@ -56,7 +63,7 @@ function annotation(diagnostic: FileDiagnostic, path: string | undefined): strin
   return `::${level} ${pairs.join()}::${escape(message, /[%\r\n]/g)}\n`;
 }
 
-function github(files: Checked[]): string {
+function github(files: Checked[], { fromRepository }: Hosting): string {
   return files
     .flatMap((file) => {
       const path = file.isCluster ? undefined : (fromRepository(file.path) ?? file.path);
@@ -65,6 +72,21 @@ function github(files: Checked[]): string {
     .join('');
 }
 
-const sarif = (files: Checked[]) => `${printableJson(sarifLog(diagnosticsOf(files)), 2)}\n`;
+const sarif = (files: Checked[], hosting: Hosting) => `${printableJson(sarifLog(files, hosting), 2)}\n`;
 
-export const REPORTS = { text, json, sarif, github };
+/** `problems` are for standard error: the reasons for failing that the report does not show as errors. */
+export function checkReport(files: Checked[], options: CheckReportOptions) {
+  const { format, maxWarnings = Infinity } = options;
+  const failing = files.filter(({ passes }) => passes === false);
+  const problems = failing.flatMap((file) =>
+    file.answer && !countOf([file], 'error') ? willNotRunLine(file.path, file.answer) : [],
+  );
+  const warnings = countOf(files, 'warning');
+  if (warnings > maxWarnings)
+    problems.push(`sluice: ${count(warnings, 'warning')}, and --max-warnings is ${maxWarnings}\n`);
+  return {
+    text: files.length ? { text, json, sarif, github }[format](files, options) : '',
+    problems: problems.join(''),
+    passes: !failing.length && warnings <= maxWarnings,
+  };
+}

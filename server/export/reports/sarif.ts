@@ -1,15 +1,19 @@
 /** `sluice check --format sarif`: SARIF 2.1.0, with the properties that GitHub's code scanning requires. */
-import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Location, Log, LogicalLocation, ReportingDescriptor, Result } from 'sarif';
-import manifest from '../../package.json' with { type: 'json' };
-import { describeSubject, type NamedSubject } from '../../server/explain/subjects.ts';
-import type { Whereabouts } from '../../server/export/diagnostics.ts';
-import type { Severity } from '../../server/findings/finding.ts';
-import { ruleOf } from '../../server/rules/index.ts';
-import { sentence } from '../../server/text/wording.ts';
-import { isUrl } from '../cluster/address.ts';
-import { UNREADABLE, type FileDiagnostic } from './checked.ts';
-import { fromRepository } from './repository.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import { describeSubject, type NamedSubject } from '../../explain/subjects.ts';
+import type { Whereabouts } from '../diagnostics.ts';
+import type { Severity } from '../../findings/finding.ts';
+import { ruleOf } from '../../rules/index.ts';
+import { sentence } from '../../text/wording.ts';
+import { diagnosticsOf, UNREADABLE, type Checked } from './checked.ts';
+
+/** How code hosts name the files on this machine. */
+export interface Hosting {
+  /** From the root of the repository, with forward slashes. Unset for a file outside it. */
+  fromRepository: (file: string) => string | undefined;
+  fileUrl: (file: string) => URL;
+}
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 /** GitHub takes no longer description. */
@@ -43,11 +47,11 @@ function describe(id: string): ReportingDescriptor {
 const uriOf = ({ href, pathname }: URL) =>
   href.slice(0, -pathname.length) + pathname.replace(/[[\]|^]/g, encodeURIComponent);
 
-function artifactOf(file: string): ArtifactLocation {
+function artifactOf({ path: file, isCluster }: Checked, { fromRepository, fileUrl }: Hosting): ArtifactLocation {
   const encoded = (path: string) => path.split('/').map(encodeURIComponent).join('/');
-  if (isUrl(file)) return { uri: URL.canParse(file) ? uriOf(new URL(file)) : encoded(file) };
+  if (isCluster) return { uri: URL.canParse(file) ? uriOf(new URL(file)) : encoded(file) };
   const inner = fromRepository(file);
-  return inner === undefined ? { uri: uriOf(pathToFileURL(file)) } : { uri: encoded(inner), uriBaseId: '%SRCROOT%' };
+  return inner === undefined ? { uri: uriOf(fileUrl(file)) } : { uri: encoded(inner), uriBaseId: '%SRCROOT%' };
 }
 
 function logicalLocations(named: NamedSubject): LogicalLocation[] {
@@ -73,9 +77,11 @@ function locationOf(artifactLocation: ArtifactLocation | undefined, where: Where
   };
 }
 
-export function sarifLog(diagnostics: FileDiagnostic[]): Log {
+export function sarifLog(files: Checked[], hosting: Hosting): Log {
+  const diagnostics = diagnosticsOf(files);
   const codes = [...new Set(diagnostics.map(({ code }) => code))];
-  const artifacts = new Map([...new Set(diagnostics.map(({ file }) => file))].map((file) => [file, artifactOf(file)]));
+  const withFindings = files.filter(({ findings }) => findings.length);
+  const artifacts = new Map(withFindings.map((file) => [file.path, artifactOf(file, hosting)]));
   const results = diagnostics.map((diagnostic): Result => {
     const { file, code, severity, message, related } = diagnostic;
     const located = (where: Whereabouts) => locationOf(artifacts.get(file), where);
