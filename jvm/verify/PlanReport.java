@@ -14,6 +14,7 @@ import org.apache.flink.runtime.executiongraph.ExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobEdge;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.streaming.api.graph.StreamConfig;
 import sluice.core.Json;
 
 /** The tasks, regions and slots that Flink has made of a job. Slots and regions are numbered as they are met. */
@@ -28,6 +29,17 @@ final class PlanReport {
         )
             .with("partitioner", edge.getShipStrategyName())
             .with("task", edge.getSource().getProducer().getID().toString());
+    }
+
+    /** {@code getOperatorIDs} leaves out the sources that are chained into a task's head, so this asks the task's config. */
+    private static List<String> operatorIdsOf(JobVertex vertex) {
+        return new StreamConfig(vertex.getConfiguration())
+            .getTransitiveChainedTaskConfigsWithSelf(PlanReport.class.getClassLoader())
+            .values()
+            .stream()
+            .map(operator -> operator.getOperatorID().toString())
+            .sorted()
+            .collect(toList());
     }
 
     static Map<String, Object> of(JobGraph job, Scheduling scheduling) {
@@ -48,18 +60,11 @@ final class PlanReport {
                 slotOf.add(slot);
                 regionOf.add(region);
             }
-            operators += vertex.getOperatorIDs().size();
+            List<String> operatorIds = operatorIdsOf(vertex);
+            operators += operatorIds.size();
             Map<String, Object> described = Json.object("id", vertex.getID().toString())
                 .with("name", vertex.getName())
-                .with(
-                    "operatorIds",
-                    vertex
-                        .getOperatorIDs()
-                        .stream()
-                        .map(ids -> ids.getGeneratedOperatorID().toString())
-                        .sorted()
-                        .collect(toList())
-                )
+                .with("operatorIds", operatorIds)
                 .with("inputs", vertex.getInputs().stream().map(PlanReport::describe).collect(toList()))
                 .with("parallelism", task.getParallelism())
                 .with("maxParallelism", task.getMaxParallelism())

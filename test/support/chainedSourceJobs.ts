@@ -9,6 +9,7 @@ export function chainedSourceJob(seed: number): string {
     maxParallelism: rarely(24),
     slotSharingGroup: rarely('"other"'),
     uid: dice.chance(20) && `"${name}"`,
+    uidHash: rarely(`"${name.replace(/\D/g, '').padStart(32, 'a')}"`),
   });
   const isBatch = dice.chance(40);
   const lines = [

@@ -79,6 +79,8 @@ public final class Graphs {
         answer("table-join", batch, Graphs::tableJoin);
         answer("table-join-adaptive", adaptive, Graphs::tableJoin);
         answer("table-groups-adaptive", adaptive, Graphs::tableGroups);
+        answer("table-count-adaptive", adaptive, Graphs::tableCount);
+        answer("table-self-join-adaptive", adaptive, Graphs::tableSelfJoin);
         answer("one-input", streaming, Graphs::oneInput);
         answer("end-of-stream", streaming, Graphs::endOfStream);
         answer("rejected", streaming, Graphs::rejected);
@@ -223,6 +225,18 @@ public final class Graphs {
         tables.executeSql(
             "INSERT INTO report SELECT name, CAST(total AS STRING) FROM customers" +
                 " JOIN (SELECT customer, COUNT(*) AS total FROM orders GROUP BY customer) ON customer = id"
+        );
+    }
+
+    /** The operators after the count take its parallelism of 1 without setting it. */
+    private static void tableCount(StreamExecutionEnvironment env) {
+        shop(env).executeSql("INSERT INTO report SELECT CAST(COUNT(*) AS STRING), 'orders' FROM orders");
+    }
+
+    /** Both inputs read one source, so the planner makes the forward edge blocking to prevent a deadlock. */
+    private static void tableSelfJoin(StreamExecutionEnvironment env) {
+        shop(env).executeSql(
+            "INSERT INTO report SELECT /*+ BROADCAST(b) */ a.name, b.name FROM customers a JOIN customers b ON a.id = b.id"
         );
     }
 
