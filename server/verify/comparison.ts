@@ -43,11 +43,13 @@ function predicted(plan: Plan): Plan {
 }
 
 function tasksOf(plan: Plan): FlinkTask[] {
+  // Flink keeps no uid hash of a source that it chains into a task's head.
+  const hashes = plan.jobGraph.vertices.map(({ operators, chainedSources }) =>
+    operators.flatMap((node) => (chainedSources.includes(node) ? [] : (node.operator.uidHash?.toLowerCase() ?? []))),
+  );
   return tasksJson(plan).map((task, index) => ({
     ...task,
-    uidHashes: plan.jobGraph.vertices[index]!.operators.flatMap(
-      ({ operator }) => operator.uidHash?.toLowerCase() ?? [],
-    ),
+    uidHashes: hashes[index],
   }));
 }
 
