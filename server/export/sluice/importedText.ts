@@ -5,6 +5,7 @@ import type { Surroundings } from '../../job/settings.ts';
 import { ORIGINS_IN } from '../../sources/real/formats.ts';
 import type { ImportedJob } from '../../sources/real/importedJob.ts';
 import { asConfig, clusterConfig, knownSettings, overlaid } from '../../sources/real/settings.ts';
+import { differenceNotes } from './differenceNotes.ts';
 import { writeSluice } from './writeSluice.ts';
 
 /** Throws `ImportError`. */
@@ -21,5 +22,7 @@ export function importedText(real: ImportedJob, surroundings: Surroundings): str
     );
   const version = surroundings.version ?? real.version;
   const config = overlaid(overlaid(real.config, clusterConfig(clusterOnly, version)), set);
-  return writeSluice({ ...real, version, taskManagers, config });
+  // Flink made its graph before these settings, so the model is compared with it on the job as it was read.
+  const notes = [...real.notes, ...differenceNotes(real)];
+  return writeSluice({ ...real, version, taskManagers, config, notes, tasks: undefined });
 }

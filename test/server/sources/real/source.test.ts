@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { analyze } from '../../../../server/analysis/analyze.ts';
 import { assumptionsOf } from '../../../../server/explain/assumptions.ts';
+import { importedText } from '../../../../server/export/sluice/importedText.ts';
 import { planJob } from '../../../../server/flink/plan.ts';
 import { originOfSetting } from '../../../../server/job/setting.ts';
 import type { Surroundings } from '../../../../server/job/settings.ts';
@@ -61,6 +62,13 @@ describe('a real job as a source', () => {
     assert.deepEqual(assumed(jar, { overrides: [{ key: 'parallelism.default', value: '1' }] }), [
       'slotsPerTaskManager',
     ]);
+  });
+
+  it('is imported with settings that change its tasks, without being said to differ from Flink', () => {
+    const overrides = [{ key: 'pipeline.operator-chaining.enabled', value: 'false' }];
+    const text = importedText(plan, { overrides });
+    assert.match(text, /operator-chaining\.enabled: false/);
+    assert.doesNotMatch(text, /model-differs/);
   });
 
   it('knows slot sharing groups only where its version of Flink gives them', () => {
