@@ -29,9 +29,10 @@ const LIKENESSES: Likeness[] = [
   ({ message }, where) => `${where} ${message}`,
   ({ related = [] }, where) => [where, ...related.map(({ subject }) => keyOf(subject))].join(),
   (_, where) => where,
-  // An edit can give a call that has no name another key.
-  ({ subject, message }) => subject && message,
 ];
+
+/** A text that is read again can give a call that has no name another key. A change to a `Job` cannot. */
+const BY_MESSAGE: Likeness = ({ subject, message }) => subject && message;
 
 /**
  * For each finding of `after` that was there before, what it was. `edits` are what the source's text went through, if
@@ -53,7 +54,7 @@ export function matchFindings(
     later.delete(is);
   };
 
-  for (const likenessOf of LIKENESSES) {
+  for (const likenessOf of edits.length ? [...LIKENESSES, BY_MESSAGE] : LIKENESSES) {
     const waiting = new Map<string, RawFinding[]>();
     for (const was of earlier) {
       const likeness = likenessOf(was, whereOf(was, edits));

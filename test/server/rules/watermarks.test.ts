@@ -72,6 +72,10 @@ describe('no-watermarks', () => {
     quiet(`source a (kafka) |> operator \`new Clock()\` |> ${WINDOW}`);
     quiet('source a (kafka) |> keyBy `.assignTimestampsAndWatermarks(w).keyBy(k)` |> window `r`');
   });
+  it('mends a window although the next one, which has no name either, then gets the same words', () => {
+    const text = (options: string) => `source a (kafka) |> windowAll${options} \`first\` |> windowAll \`second\``;
+    checkFix(code, /processing time \(brings the warning no-watermarks/, text(''), text(' (time: processing)'));
+  });
   it('claims of an import only what it shows', () => {
     const imported = (options: string, between = '') =>
       `job "j" (imported: jar)\nsource a (bounded: false${options}) ${between} |> keyBy |> window «w»`;
