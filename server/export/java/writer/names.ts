@@ -1,5 +1,4 @@
 /** The names of the generated class's variables and methods. */
-import type * as S from '../../../../grammar/syntax.ts';
 import type { Call } from '../../../sources/sluice/compile/program.ts';
 import { KEYWORDS } from '../../../text/javaText.ts';
 import { sentence } from '../../../text/wording.ts';
