@@ -189,21 +189,21 @@ taskmanager.numberOfTaskSlots: 3`,
     const jar = await jarOf(
       '2.2',
       `var env = StreamExecutionEnvironment.getExecutionEnvironment();
-      class Unshippable implements org.apache.flink.api.common.functions.Partitioner<Long> {
+      class Unshippable implements org.apache.flink.api.common.functions.MapFunction<Long, Long> {
         final Object lock = new Object();
         private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
           if (System.getenv("LACKING") != null) throw new NoClassDefFoundError("com/acme/Provided");
           out.writeObject(lock);
         }
-        public int partition(Long key, int partitions) { return 0; }
+        public Long map(Long n) { return n; }
       }
       env.getConfig().disableClosureCleaner();
-      env.fromSequence(1, 9).partitionCustom(new Unshippable(), n -> n).print();
+      env.fromSequence(1, 9).map(new Unshippable()).print();
       env.execute();`,
       { pom: false },
     );
-    const { status, stdout } = sluice(['plan', jar]);
-    assert.match(stdout, /Flink 2\.2 \(assumed\)/);
+    const { status, stdout, stderr } = sluice(['plan', jar]);
+    assert.match(stdout, /Flink 2\.2 \(assumed\)/, stderr);
     assert.match(stdout, /NotSerializableException: java\.lang\.Object/);
     assert.equal(status, 1);
     const lacking = sluice(['plan', jar], { env: { LACKING: '1' } });
