@@ -8,7 +8,7 @@ import { realSource } from '../../server/sources/real/source.ts';
 import { analyzeText, type TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
 import { writeSluice } from '../../server/export/sluice/writeSluice.ts';
 import { FlinkAnswer } from '../../server/verify/answer.ts';
-import { differencesFrom } from '../../server/verify/comparison.ts';
+import { differencesFrom } from '../../server/verify/differences.ts';
 import { importedFromJar } from '../../server/sources/graph/jarGraph.ts';
 import { JarGraph } from '../../server/sources/graph/jarReport.ts';
 import { exportProject } from '../../server/export/java/project.ts';

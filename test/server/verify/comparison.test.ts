@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import { differencesFrom, verdictOn, verdictText } from '../../../server/verify/comparison.ts';
+import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
+import { differencesFrom } from '../../../server/verify/differences.ts';
 import type { FlinkAnswer } from '../../../server/verify/answer.ts';
 import { readFixture } from '../../support/paths.ts';
 
