@@ -68,6 +68,17 @@ describe('sources that Flink chains into a task', () => {
     );
   });
 
+  it('are checked for subtasks without a partition, like any source', () => {
+    checkFinding(
+      'idle-source-subtasks',
+      `config {
+  parallelism.default: 2
+}
+connect(source a (kafka, «partitions: 1»), source b) |> operator merge (chaining: headWithSources) |> sink out`,
+      /^`a` has 1 partition for 2 subtasks/,
+    );
+  });
+
   it('take their max parallelism from the head of the task', () => {
     checkFinding(
       'ignored-setting',
