@@ -32,8 +32,6 @@ export interface ShownFile extends Address {
 
 export interface MissingFile extends Address {
   notice: Notice;
-  /** It was deleted or closed for good, so what the user chose in it is forgotten. */
-  isGone?: boolean;
 }
 
 /** What came of Apply. */
@@ -42,9 +40,9 @@ export type Outcome =
   { type: 'written'; version: number } | { type: 'advice'; advice: string } | { type: 'refusal'; reason: string };
 
 export type ToPanel =
-  | { type: 'file'; file: ShownFile; cursor?: number }
+  /** `formerUri` is what the file was called when the panel last had it. Null: it only has the name of an earlier file. */
+  | { type: 'file'; file: ShownFile; cursor?: number; formerUri?: string | null }
   | { type: 'missing'; file: MissingFile }
-  | { type: 'renamed'; from: string; to: string }
   | { type: 'cursor'; cursor: number }
   | { type: 'applied'; uri: string; outcome: Outcome }
   /** What is shown, if anything, is out of date until the next `file`. */

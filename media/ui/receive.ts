@@ -20,6 +20,9 @@ function atCursor(shown: Shown, cursor: number | undefined): Shown {
   return file && selection ? { ...shown, state: withJob(state, file.uri, seeking(selection)) } : shown;
 }
 
+const renamed = (state: PanelState, from: string | null, to: string) =>
+  from === null ? withoutJob(state, to) : withJob(withoutJob(state, from), to, () => stateOfJob(state, from));
+
 function withFile({ state, file: before, outcome }: Shown, file: ShownFile): Shown {
   const { uri, ref, snapshot, version = 0 } = file;
   const isEditedSince = outcome?.type === 'written' && version > outcome.version;
@@ -34,15 +37,14 @@ function withFile({ state, file: before, outcome }: Shown, file: ShownFile): Sho
 export function receive(shown: Shown, message: ToPanel): Shown {
   const { state } = shown;
   switch (message.type) {
-    case 'file':
-      return atCursor(withFile(shown, message.file), message.cursor);
-    case 'missing': {
-      const { uri, ref, isGone } = message.file;
-      return { state: { ...(isGone ? withoutJob(state, uri) : state), uri, ref }, file: message.file };
+    case 'file': {
+      const { file, cursor, formerUri } = message;
+      const kept = formerUri === undefined ? state : renamed(state, formerUri, file.uri);
+      return atCursor(withFile({ ...shown, state: kept }, file), cursor);
     }
-    case 'renamed': {
-      const { from, to } = message;
-      return { ...shown, state: withJob(withoutJob(state, from), to, () => stateOfJob(state, from)) };
+    case 'missing': {
+      const { uri, ref } = message.file;
+      return { state: { ...state, uri, ref }, file: message.file };
     }
     case 'cursor':
       return atCursor(shown, message.cursor);

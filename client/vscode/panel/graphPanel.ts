@@ -19,6 +19,8 @@ export class GraphPanel {
   private shown: ShownDocument | ShownJob;
   /** By job, as the webview last reported it. Exports are drawn from it, also while the webview is hidden. */
   private readonly viewpoints = new Map<string, Viewpoint>();
+  /** By a renamed file's URI, the one under which the webview still has its state. Null for a closed untitled file. */
+  private readonly formerUris = new Map<string, string | null>();
   /** One request is in flight at a time, and one more follows if anything happened meanwhile. */
   private fetching = false;
   private stale = false;
@@ -49,6 +51,17 @@ export class GraphPanel {
       window.onDidChangeActiveTextEditor(
         (editor) => editor?.document.languageId === 'sluice' && this.show({ document: editor.document }),
       ),
+      // The next untitled file gets the same name, and must not get the what-if too.
+      workspace.onDidCloseTextDocument(({ uri, isUntitled }) => {
+        if (isUntitled && this.viewpoints.delete(uri.toString())) this.formerUris.set(uri.toString(), null);
+      }),
+      // The editor of the new name may become active before the rename is reported as done.
+      workspace.onWillRenameFiles(({ files }) => {
+        for (const { oldUri, newUri } of files) {
+          const former = oldUri.toString();
+          this.formerUris.set(newUri.toString(), this.formerUris.get(former) ?? former);
+        }
+      }),
       workspace.onDidRenameFiles(({ files }) => Promise.all(files.map((file) => this.followRename(file)))),
     );
     panel.onDidDispose(() => {
@@ -113,9 +126,7 @@ export class GraphPanel {
   }
 
   private async followRename({ oldUri, newUri }: { oldUri: Uri; newUri: Uri }): Promise<void> {
-    const [from, to] = [oldUri.toString(), newUri.toString()];
-    if (this.viewpoints.has(from)) this.post({ type: 'renamed', from, to });
-    if (from !== this.shown.uri || !(this.shown instanceof ShownDocument)) return;
+    if (oldUri.toString() !== this.shown.uri || !(this.shown instanceof ShownDocument)) return;
     this.show({ document: await workspace.openTextDocument(newUri) });
   }
 
@@ -177,12 +188,11 @@ export class GraphPanel {
   private async send(shown: ShownDocument | ShownJob): Promise<void> {
     const file = await shown.fetch(this.viewpoint.whatIf);
     if (!file || shown !== this.shown) return;
-    if (!('snapshot' in file)) {
-      if (file.isGone) this.viewpoints.delete(file.uri);
-      return this.post({ type: 'missing', file });
-    }
+    if (!('snapshot' in file)) return this.post({ type: 'missing', file });
     const isCurrent = shown instanceof ShownDocument && file.version === shown.version;
-    this.post({ type: 'file', file, cursor: isCurrent ? this.cursor : undefined });
+    const formerUri = this.formerUris.get(file.uri);
+    this.formerUris.delete(file.uri);
+    this.post({ type: 'file', file, cursor: isCurrent ? this.cursor : undefined, formerUri });
     if (isCurrent) [this.shownVersion, this.cursor] = [file.version, undefined];
     if (!file.snapshot.job || !this.owesTick) return;
     this.owesTick = false;

@@ -69,7 +69,7 @@ export class ShownDocument implements Shown {
   async fetch(whatIf: readonly Change[]): Promise<ShownFile | MissingFile | undefined> {
     const { uri, name } = this;
     const text = await this.whyGone();
-    if (text) return { uri, name, notice: { text }, isGone: true };
+    if (text) return { uri, name, notice: { text } };
     const { version, languageId } = await this.opened();
     if (languageId !== 'sluice') return { uri, name, notice: { text: 'Its language is no longer Sluice.' } };
     const snapshot = await this.server.client.sendRequest(SNAPSHOT, { uri, whatIf });
