@@ -197,17 +197,18 @@ taskmanager.numberOfTaskSlots: 3`,
         }
         public Long map(Long n) { return n; }
       }
-      env.getConfig().disableClosureCleaner();
-      env.fromSequence(1, 9).map(new Unshippable()).print();
+      // Unlike map(), transform() does not try to serialize what it is given.
+      var operator = new org.apache.flink.streaming.api.operators.StreamMap<>(new Unshippable());
+      env.fromSequence(1, 9).transform("same", Types.LONG, operator).print();
       env.execute();`,
       { pom: false },
     );
     const { status, stdout, stderr } = sluice(['plan', jar]);
-    assert.match(stdout, /Flink 2\.2 \(assumed\)/, stderr);
-    assert.match(stdout, /NotSerializableException: java\.lang\.Object/);
+    assert.match(stdout, /Flink rejects this job.*NotSerializableException: java\.lang\.Object/, stderr);
     assert.equal(status, 1);
     const lacking = sluice(['plan', jar], { env: { LACKING: '1' } });
     assert.match(lacking.stdout, /job graph could not be read.*com\/acme\/Provided/s);
+    assert.match(lacking.stdout, /Flink 2\.2 \(assumed\)/);
     assert.equal(lacking.status, 0);
   });
 
