@@ -9,7 +9,7 @@ export const PROVIDERS: Providers = {
     const { importJar } = await import('../jvm/importJar.ts');
     const report = (step: string, detail?: string) => progress(detail ? `${step}: ${detail}` : step);
     try {
-      return await importJar(path, { className, args, job }, { ...tools, signal, progress: report });
+      return await importJar(path, { className, args, job, isInEditor: true }, { ...tools, signal, progress: report });
     } catch (error) {
       if (!(error instanceof SeveralJobs)) throw error;
       throw new LoadError('Its program executes several jobs, and one has to be chosen.', {

@@ -64,9 +64,11 @@ describe('"Open Graph" on real jobs', function () {
     await shows('.banner', /Read on .*\d/);
     await vscode.screenshot('graph-of-cluster');
 
+    const progress = vscode.page.locator('.notification-list-item', { hasText: 'Loading' });
+    await progress.waitFor({ state: 'detached' });
     cluster.answers[`/jobs/${cluster.jobIds[0]}`] = null;
     await vscode.webview().getByRole('button', { name: 'Load again' }).click();
-    await vscode.page.locator('.notification-list-item', { hasText: 'Loading' }).getByText('Cancel').click();
+    await progress.getByText('Cancel').click();
     await shows('.banner', 'out of date. Loading was cancelled');
     cluster.stop();
     await vscode.webview().getByRole('button', { name: 'Load again' }).click();

@@ -22,7 +22,8 @@ async function jobFromJar(jar: Uri): Promise<ImportedJob | undefined> {
   const title = `Import ${nameOfFile(jar)}`;
   const program = await askForProgram(title);
   if (!program) return undefined;
-  const read = (job?: string) => withJvm(title, (host) => importJar(jar.fsPath, { ...program, job }, host));
+  const read = (job?: string) =>
+    withJvm(title, (host) => importJar(jar.fsPath, { ...program, job, isInEditor: true }, host));
   return read().catch(async (error: unknown) => {
     if (!(error instanceof SeveralJobs)) throw error;
     const job = await askForJarJob(title, error);

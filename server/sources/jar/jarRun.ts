@@ -15,6 +15,8 @@ export interface JarOptions extends JobChoice {
   flink?: string;
   /** The cluster's configuration. */
   config?: Record<string, string>;
+  /** The user is in an editor, which asks for the class and the arguments and has no flags. */
+  isInEditor?: boolean;
 }
 
 /** `jvm/datastream/Submissions.java` sends a graph for each job, and then a failure or why it stopped the program. */
@@ -39,15 +41,32 @@ export interface JarRun {
   status: number | null;
 }
 
-function whyNoGraph(name: string, flink: string, failure: string | undefined, said: string[]): string {
+const WITH_FLAGS = {
+  args: 'give them after `--`',
+  className: 'Give it with --class',
+  libraries: 'Choose another with --flink, or put',
+};
+
+const IN_EDITOR = {
+  args: 'choose the jar again and enter them',
+  className: 'Choose the jar again and enter it',
+  libraries: 'If that is its version, put',
+};
+
+function whyNoGraph(
+  { name, flink: { release }, options }: JarRun,
+  failure: string | undefined,
+  said: string[],
+): string {
+  const advice = options.isInEditor ? IN_EDITOR : WITH_FLAGS;
   const output = said.length ? `\nIt printed:\n${said.join('\n')}` : '';
   if (failure === undefined)
-    return `${name} ended without submitting a job. If it takes arguments, give them after \`--\`.${output}`;
-  if (failure.includes("'Main-Class'")) return `${name} names no main class. Give it with --class.`;
+    return `${name} ended without submitting a job. If it takes arguments, ${advice.args}.${output}`;
+  if (failure.includes("'Main-Class'")) return `${name} names no main class. ${advice.className}.`;
   const notFound = /entry point class '(.*)' was not found/.exec(failure)?.[1];
   if (notFound) return `${name} has no class ${notFound}.`;
   const hint = /NoClassDefFoundError|NoSuch(?:Method|Field)Error|ClassNotFoundException/.test(failure)
-    ? `\nIt was read with Flink ${flink}. Choose another with --flink, or put the libraries that it needs in the jar.`
+    ? `\nIt was read with Flink ${release.flink}. ${advice.libraries} the libraries that it needs in the jar.`
     : '';
   return `${name} failed before it submitted a job:\n${failure}${output}${hint}`;
 }
@@ -62,12 +81,12 @@ const secretsGiven = ({ options: { args = [], config = {} }, environment }: JarR
 
 /** Throws `ImportError`, which is a `SeveralJobs` if the user has to choose. */
 export function jobOfRun(run: JarRun): ImportedJob {
-  const { name, flink, options, answers, status } = run;
+  const { flink, options, answers, status } = run;
   const secrets = secretsGiven(run);
   const graphs = answers.flatMap((answer) => ('graph' in answer ? answer.graph : []));
   const [failure] = answers.flatMap((answer) => ('failure' in answer ? masked(answer.failure, secrets) : []));
   const printed = run.printed.map((line) => masked(line, secrets));
-  if (!graphs.length) throw new ImportError(whyNoGraph(name, flink.release.flink, failure, printed));
+  if (!graphs.length) throw new ImportError(whyNoGraph(run, failure, printed));
   // If the JVM has not said how the program ended, the program has called `System.exit` or has crashed.
   const [end = failure || status !== 0 ? 'failure' : 'complete'] = answers.flatMap((answer) =>
     'end' in answer ? answer.end : [],
