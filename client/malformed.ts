@@ -1,7 +1,6 @@
 /** Says where an answer of another process departs from its schema. */
 import type * as v from 'valibot';
-import { masked } from '../server/text/secrets.ts';
-import { code } from '../server/text/wording.ts';
+import { code, masked } from '../server/service.ts';
 
 type Issue = v.BaseIssue<unknown>;
 

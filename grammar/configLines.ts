@@ -1,6 +1,7 @@
 /** People indent `config` with tabs, or unevenly, and use `//`. YAML allows none of these, so each line is restated for it. */
 import { indentAt, indentWidth, lineEnd, nextLineStart } from './lines.ts';
 import { replacing } from './mistakes.ts';
+import { nameOfSpace, ODD_SPACE } from './oddSpaces.ts';
 import type { Span, SyntaxProblem, Word } from './syntax.ts';
 
 /** `content` stands at `start` in the file. */
@@ -21,15 +22,8 @@ const CURLY_VALUE = /(?<=:\s+)[“”‘’](.*)[“”‘’]$/;
 const OPENS_BLOCK = /(?::|^-)(?:\s+[&!]\S*)?$|^- /;
 const OPENS_TEXT = /(?::|^-)\s+(?:[&!]\S*\s+)?[|>][1-9+-]{0,2}$/;
 const KEEPS_BLANKS = /\+\d?$/;
-/** Web pages and chats put these in. YAML takes none of them for a space. */
-export const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u3000]/;
 const KEY_AND_GAP = /^[\w.\u200B-]+\s*:[\s\u200B]*/;
 const IS_ENTRY = /^\S+:(?:\s|$)/;
-
-export function nameOfSpace(space: string): string {
-  const kind = space === '\u200B' ? 'zero-width' : /[\u00A0\u2007\u202F]/.test(space) ? 'no-break' : 'typographic';
-  return `a ${kind} space (U+${space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')})`;
-}
 
 export function readConfigLines(text: string, body: Span) {
   const lines: ConfigLine[] = [];

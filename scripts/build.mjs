@@ -1,6 +1,7 @@
 // Bundles the extension, the command line (which is also the language server) and the panel into dist/.
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { build, transform } from 'esbuild';
+import { narrowFacade } from './facade.mjs';
 import { noticesFor } from './notices.mjs';
 
 const shared = { bundle: true, minify: true, logLevel: 'warning', outdir: 'dist', metafile: true };
@@ -14,6 +15,7 @@ const [programs, panel] = await Promise.all([
     ...node,
     entryPoints: { extension: 'client/vscode/extension.ts', cli: 'client/cli/commands/launch.ts' },
     external: ['vscode'],
+    plugins: [narrowFacade],
     mainFields: ['module', 'main'],
     // CommonJS has no `import.meta`. The libraries that use it hand it to `createRequire`, which takes a path too.
     define: { 'import.meta.url': '__filename' },

@@ -32,6 +32,9 @@ type Import = [from: string, to: string];
 const topOf = (file: string) => file.split('/')[0];
 const layerOf = (file: string) => (topOf(file) === 'server' ? SERVER_LAYERS.indexOf(file.split('/')[1]!) : -1);
 
+/** Any text can hold an odd space, so that file of the grammar is no syntax. */
+const isSyntax = (file: string) => topOf(file) === 'grammar' && file !== 'grammar/oddSpaces.ts';
+
 /** A folder stands for the files directly in it, so a circle with its own subfolder counts too. */
 const folderOf = (file: string) => (DOORS.includes(file) ? file : dirname(file));
 
@@ -84,7 +87,7 @@ describe('imports', () => {
     forbid((from, to) => topOf(from) === 'server' && (layerOf(from) < 0 || layerOf(to) > layerOf(from))));
 
   it('keep syntax out of the analysis', () =>
-    forbid((from, to) => topOf(to) === 'grammar' && layerOf(from) >= 0 && layerOf(from) < layerOf('server/sources')));
+    forbid((from, to) => isSyntax(to) && layerOf(from) >= 0 && layerOf(from) < layerOf('server/sources')));
 
   it('lead from the client to the server only through the facade and the protocol', () =>
     forbid((from, to) => topOf(from) === 'client' && /^(?:server|grammar)\//.test(to) && !DOORS.includes(to)));

@@ -30,6 +30,18 @@ describe('the manual', () => {
       }
   });
 
+  it('names only files and folders that exist, in the architecture', () => {
+    const named = read(join('docs', 'architecture.md')).matchAll(
+      /`((?:client|server|grammar|jvm|media|scripts|test)\/[\w./-]*)`/g,
+    );
+    const paths = Array.from(named, ([, path]) => path!).filter((path) => !path.includes('CODE'));
+    assert.ok(paths.length > 30);
+    assert.deepEqual(
+      paths.filter((path) => !existsSync(join(ROOT, path))),
+      [],
+    );
+  });
+
   it('shows jobs without errors, outside the page of findings', () => {
     for (const text of pages.filter((page) => !page.endsWith('rules.md')).flatMap(jobsOn))
       assert.deepEqual(

@@ -1,7 +1,6 @@
 /** The flags that every analysing command takes. */
 import type { Command } from 'commander';
-import { LEVELS } from '../../server/findings/finding.ts';
-import { optionsOfFlags, readFlinkFlag, type AnalysisFlags } from '../../server/sources/flags.ts';
+import { LEVELS, optionsOfFlags, readFlinkFlag, type AnalysisFlags } from '../../server/service.ts';
 import { readText } from './files.ts';
 
 export type { AnalysisFlags };

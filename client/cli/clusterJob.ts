@@ -1,7 +1,5 @@
 /** Reads a cluster's job as the command line's flags say. */
-import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
-import { printable } from '../../server/text/printable.ts';
-import { masked } from '../../server/text/secrets.ts';
+import { masked, printable, type ImportedJob } from '../../server/service.ts';
 import { clientFor, withHint } from '../cluster/environment.ts';
 import { importFromCluster, isActive, listJobs, type ListedJob } from '../cluster/importCluster.ts';
 import { ClusterError, type RestClient } from '../cluster/restClient.ts';

@@ -2,12 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FIRST_VIEWPOINT } from '../../media/model/viewpoint.ts';
-import type { Analysis } from '../../server/analysis/analyze.ts';
-import { LimitExceeded } from '../../server/flink/limits.ts';
+import { LimitExceeded, printableLine, snapshotOf, UsageError, type Analysis } from '../../server/service.ts';
 import type { View } from '../../media/model/view.ts';
-import { snapshotOf } from '../../server/panel/snapshot.ts';
-import { printableLine } from '../../server/text/printable.ts';
-import { UsageError } from '../../server/text/usageError.ts';
 
 export const DRAWING_FORMATS = ['html', 'svg', 'mermaid'] as const;
 

@@ -2,15 +2,11 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, join, normalize, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { MAX_TEXT_LENGTH } from '../../server/sources/sluice/source.ts';
-import { maskedUrl } from '../../server/text/secrets.ts';
-import { grouped } from '../../server/text/wording.ts';
+import { grouped, maskedUrl, MAX_TEXT_LENGTH, printableLine, UsageError } from '../../server/service.ts';
 import { isUrl } from '../cluster/address.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';
-import { printableLine } from '../../server/text/printable.ts';
-import { UsageError } from '../../server/text/usageError.ts';
 
 const CHUNK_BYTES = 65_536;
 

@@ -1,7 +1,5 @@
 /** Reads a jar's job as the command line's flags say. */
-import type { Surroundings } from '../../server/job/settings.ts';
-import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
-import { asConfig, overlaid } from '../../server/sources/real/settings.ts';
+import { asConfig, overlaid, type ImportedJob, type Surroundings } from '../../server/service.ts';
 import { importJar } from '../jvm/importJar.ts';
 import { withTerminalHost } from './jvmHost.ts';
 import type { SourceFlags } from './sourceFlags.ts';

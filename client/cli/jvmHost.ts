@@ -1,9 +1,7 @@
 /** Running Java from a terminal: progress on standard error, and Ctrl+C. */
 import { constants } from 'node:os';
-import { UnsupportedRelease } from '../../server/flink/releases.ts';
+import { printable, UnsupportedRelease, UsageError } from '../../server/service.ts';
 import { JvmError, type JvmHost } from '../jvm/host.ts';
-import { printable } from '../../server/text/printable.ts';
-import { UsageError } from '../../server/text/usageError.ts';
 
 const SECONDS_BETWEEN_LOG_LINES = 10;
 

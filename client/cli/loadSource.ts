@@ -1,16 +1,21 @@
 /** Reads whatever an argument names: a .sluice file, a plan's file, a jar or a cluster's job. */
 import { existsSync } from 'node:fs';
-import type { Surroundings } from '../../server/job/settings.ts';
-import { kindOfFile, type Loaded } from '../../server/sources/anySource.ts';
-import { MAX_PLAN_LENGTH } from '../../server/sources/plan/findPlan.ts';
-import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
-import { printable, printableLine } from '../../server/text/printable.ts';
-import { masked } from '../../server/text/secrets.ts';
+import {
+  ImportError,
+  kindOfFile,
+  masked,
+  MAX_PLAN_LENGTH,
+  printable,
+  printableLine,
+  UsageError,
+  type ImportedJob,
+  type Loaded,
+  type Surroundings,
+} from '../../server/service.ts';
 import { isUrl, looksLikeAddress, shownAddress } from '../cluster/address.ts';
 import { decode } from '../encodings.ts';
 import { cannot, FileError, MAX_JOB_BYTES, readBytes, tooLarge, withFile } from './files.ts';
 import type { SourceFlags } from './sourceFlags.ts';
-import { UsageError } from '../../server/text/usageError.ts';
 
 export interface LoadOptions extends Surroundings {
   /** `--job` is meant for a cluster among the other sources, so a jar that has only one job need not match it. */

@@ -1,7 +1,7 @@
 /** What happens when standard output takes no more. */
 import { fstatSync, writeFileSync } from 'node:fs';
 import { systemReason } from '../systemErrors.ts';
-import { UsageError } from '../../server/text/usageError.ts';
+import { UsageError } from '../../server/service.ts';
 import { reportUsageError } from './usage.ts';
 
 export function guardOutput(): void {

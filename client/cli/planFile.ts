@@ -1,6 +1,5 @@
 /** Reads a plan from the text of a file. */
-import { readPlan } from '../../server/sources/plan/readPlan.ts';
-import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
+import { ImportError, readPlan, type ImportedJob } from '../../server/service.ts';
 import { cannot } from './files.ts';
 
 /** Throws `ImportError` for a file that is meant as a plan. Any other may hold one far down, as a log does. */

@@ -5,10 +5,10 @@ import {
   planReport,
   planToDraw,
   unplannedJson,
+  UsageError,
+  type Loaded,
   type PlanReportOptions,
-} from '../../server/export/reports/planReport.ts';
-import type { Loaded } from '../../server/sources/anySource.ts';
-import { UsageError } from '../../server/text/usageError.ts';
+} from '../../server/service.ts';
 import { drawPlan, type DrawingOptions } from './drawings.ts';
 import { FileError } from './files.ts';
 import { Sources, type GivenFlags } from './sourceArguments.ts';

@@ -1,13 +1,12 @@
 /** The arguments of `check` and `plan`: any number of sources, and after `--` those of a jar's program. */
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { Loaded, Named } from '../../server/sources/anySource.ts';
+import { UsageError, type Loaded, type Named } from '../../server/service.ts';
 import { isUrl } from '../cluster/address.ts';
 import { analysisOptions } from './analysisFlags.ts';
 import { expandFolders } from './files.ts';
 import { checkJobFlag, checkSourceFlags, isJar, loadSource, publicName } from './loadSource.ts';
 import { withSourceFlags, type SourceFlags } from './sourceFlags.ts';
-import { UsageError } from '../../server/text/usageError.ts';
 import { reportUsageError } from './usage.ts';
 
 /** What Commander hands to such a command. */

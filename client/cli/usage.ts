@@ -1,6 +1,4 @@
-import { maskedUrl } from '../../server/text/secrets.ts';
-import { printable } from '../../server/text/printable.ts';
-import { UsageError } from '../../server/text/usageError.ts';
+import { maskedUrl, printable, UsageError } from '../../server/service.ts';
 
 /** Exit statuses. */
 export const FAILED = 1;

@@ -1,6 +1,6 @@
 /** A cluster's address as people type it or copy it from a browser. */
 import { unescape } from 'node:querystring';
-import { HIDDEN } from '../../server/text/secrets.ts';
+import { HIDDEN } from '../../server/service.ts';
 import { ClusterError } from './clusterError.ts';
 
 export type Credentials = { type: 'basic'; user: string; password: string } | { type: 'bearer'; token: string };

@@ -2,7 +2,7 @@
 import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { request as secureRequest, type RequestOptions } from 'node:https';
 import { checkServerIdentity } from 'node:tls';
-import { grouped } from '../../server/text/wording.ts';
+import { grouped } from '../../server/service.ts';
 import type { Keys } from './keyStores.ts';
 
 const MAX_RESPONSE_BYTES = 50_000_000;

@@ -1,8 +1,6 @@
 /** Lists a cluster's jobs, and imports one together with what the cluster says about itself. */
 import * as v from 'valibot';
-import { jobOnCluster, type ClusterFacts } from '../../server/sources/cluster/clusterJob.ts';
-import type { ImportedJob } from '../../server/sources/real/importedJob.ts';
-import { masked } from '../../server/text/secrets.ts';
+import { jobOnCluster, masked, type ClusterFacts, type ImportedJob } from '../../server/service.ts';
 import { Dashboard, Entries, Environment } from './answers.ts';
 import type { ClusterError, RestClient } from './restClient.ts';
 

@@ -1,7 +1,7 @@
 /** Flink's REST API, with a time limit on every request and errors that name the cause. */
 import { unescape } from 'node:querystring';
 import * as v from 'valibot';
-import { masked } from '../../server/text/secrets.ts';
+import { masked } from '../../server/service.ts';
 import { whatIsMalformed } from '../malformed.ts';
 import { isThisMachine, parseAddress, type ClusterAddress, type Credentials } from './address.ts';
 import { ClusterError } from './clusterError.ts';

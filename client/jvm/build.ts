@@ -1,7 +1,6 @@
 /** Compiles a job. */
 import { join } from 'node:path';
-import { compilerFaults } from '../../server/export/java/ownLines.ts';
-import type { Project } from '../../server/export/java/project.ts';
+import { compilerFaults, type Project } from '../../server/service.ts';
 import { writeFiles } from './folders.ts';
 import type { JvmHost } from './host.ts';
 import { compile, type Jdk } from './jdk.ts';

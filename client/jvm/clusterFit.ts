@@ -1,6 +1,6 @@
 /** Asks a cluster what it has, to tell whether it will run a job. */
 import * as v from 'valibot';
-import { submissionOf, type Submission } from '../../server/export/run/submission.ts';
+import { submissionOf, type Submission } from '../../server/service.ts';
 import { Dashboard, Entries, Environment } from '../cluster/answers.ts';
 import type { RestClient } from '../cluster/restClient.ts';
 import { JvmError } from './host.ts';

@@ -1,15 +1,13 @@
 /** Writes a job's project into a folder. It replaces or removes only what can be had again, and says what it removed. */
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
-import { SOURCE_FOLDER, type Project } from '../../server/export/java/project.ts';
-import { listed } from '../../server/text/wording.ts';
+import { listed, SOURCE_FOLDER, type FoundFile, type Project } from '../../server/service.ts';
 import { realPath } from '../realPath.ts';
 import { replaceFile } from '../safeWrite.ts';
 import { systemReason } from '../systemErrors.ts';
 import { fingerprint, fingerprintOf, MANIFEST, readManifest, writeManifest, type Manifest } from './exportManifest.ts';
 import { JvmError } from './host.ts';
 import { javaFilesBelow } from './javaFiles.ts';
-import type { FoundFile } from '../../server/export/java/checkedProject.ts';
 import { javaFilesBeside, projectOf, type JobFile } from './projectOf.ts';
 
 export interface Exported {

@@ -1,9 +1,7 @@
 /** Sluice's own Java, which ships as source in `jvm/` and is compiled against the user's Flink release. */
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { flinkLibraries } from '../../server/flink/libraries.ts';
-import type { Release } from '../../server/flink/releases.ts';
-import { stubsClass } from '../../server/export/java/files/stubsClass.ts';
+import { flinkLibraries, stubsClass, type Release } from '../../server/service.ts';
 import { cached } from './cache.ts';
 import { digest, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';

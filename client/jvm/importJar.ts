@@ -2,10 +2,15 @@
 import { statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, resolve } from 'node:path';
-import { flinkFor } from '../../server/sources/jar/flinkForJar.ts';
-import { jobNumber } from '../../server/sources/jar/jarJobs.ts';
-import { JarAnswer, jobOfRun, type JarOptions } from '../../server/sources/jar/jarRun.ts';
-import { ImportError, type ImportedJob } from '../../server/sources/real/importedJob.ts';
+import {
+  flinkFor,
+  ImportError,
+  JarAnswer,
+  jobNumber,
+  jobOfRun,
+  type ImportedJob,
+  type JarOptions,
+} from '../../server/service.ts';
 import { harnessClassPath, inspectorClassPath } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { classPathOf, findJdk, SHORT_LIVED, type Jdk } from './jdk.ts';

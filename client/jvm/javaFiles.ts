@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { FoundFile } from '../../server/export/java/checkedProject.ts';
+import type { FoundFile } from '../../server/service.ts';
 import { decode, NotText } from '../encodings.ts';
 import { foldersBelow } from '../foldersBelow.ts';
 import { systemReason } from '../systemErrors.ts';

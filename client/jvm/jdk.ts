@@ -1,7 +1,7 @@
 /** Finding the JDK, and compiling with it. */
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import type { CompilerError } from '../../server/export/java/ownLines.ts';
+import type { CompilerError } from '../../server/service.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { outputOf, type Tool } from './processes.ts';
 

@@ -2,9 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { pomXml } from '../../server/export/java/files/pom.ts';
-import type { Dependency } from '../../server/flink/libraries.ts';
-import { count } from '../../server/text/wording.ts';
+import { count, pomXml, type Dependency } from '../../server/service.ts';
 import { cached } from './cache.ts';
 import { digest, withTempFolder, writeFiles } from './folders.ts';
 import { JvmError, type JvmHost } from './host.ts';

@@ -1,7 +1,6 @@
 /** The project of a `.sluice` file on disk, with the Java sources beside it. */
 import { basename, dirname, resolve } from 'node:path';
-import { checkedProject, type FoundFile, type JobToBuild } from '../../server/export/java/checkedProject.ts';
-import type { Project } from '../../server/export/java/project.ts';
+import { checkedProject, type FoundFile, type JobToBuild, type Project } from '../../server/service.ts';
 import { realPath } from '../realPath.ts';
 import { JvmError } from './host.ts';
 import { javaFilesBelow } from './javaFiles.ts';

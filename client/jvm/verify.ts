@@ -1,9 +1,5 @@
 /** Asks Flink's own planner about jobs. Those of one release share a JVM. */
-import type { TextAnalysis } from '../../server/sources/sluice/analyzeText.ts';
-import { FlinkAnswer } from '../../server/verify/answer.ts';
-import type { Release } from '../../server/flink/releases.ts';
-import { answersAbout } from '../../server/verify/answersAbout.ts';
-import { masked } from '../../server/text/secrets.ts';
+import { answersAbout, FlinkAnswer, masked, type Release, type TextAnalysis } from '../../server/service.ts';
 import { harnessClassPath } from './harness.ts';
 import { JvmError, type JvmHost } from './host.ts';
 import { findJdk } from './jdk.ts';

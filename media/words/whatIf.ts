@@ -4,7 +4,8 @@ import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import { taskOf, type Plan } from '../../server/flink/plan.ts';
 import type { Job } from '../../server/job/job.ts';
 import { settingAbove } from '../../server/job/settingChanges.ts';
-import { code, count, grouped, listed, nameOf } from '../../server/text/wording.ts';
+import { code, count, grouped, listed } from '../../server/text/wording.ts';
+import { nameOf } from '../../server/explain/names.ts';
 import type { Model } from '../model/model.ts';
 import { isGuess, operatorsOf, type Attempt, type Tried } from '../model/whatIf.ts';
 

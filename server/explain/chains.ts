@@ -4,7 +4,8 @@ import type { Partitioner } from '../job/job.ts';
 import type { Words } from '../job/words.ts';
 import type { Plan } from '../flink/plan.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
-import { code, grouped, nameOf } from '../text/wording.ts';
+import { code, grouped } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 export const EXCHANGE_STEP: Record<Partitioner, string> = {
   FORWARD: 'forward',

@@ -5,7 +5,8 @@ import { LONGEST_TRANSACTION, PARTITION_DISCOVERY, TRANSACTION_TIMEOUT } from '.
 import type { Plan } from '../flink/plan.ts';
 import { isKnown } from '../job/origins.ts';
 import { VERSIONS } from '../job/versions.ts';
-import { code, grouped, nameOf, sentence } from '../text/wording.ts';
+import { code, grouped, sentence } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 /** Why there are no checkpoints, up to the word that starts the consequence. */
 function whyNone(plan: Plan): string {

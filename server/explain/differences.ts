@@ -1,6 +1,7 @@
 /** Where the model and Flink's own job graph disagree, in words. */
 import type { Difference } from '../flink/observedGraph.ts';
-import { grouped, nameOf } from '../text/wording.ts';
+import { grouped } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 export const DIFFERENCE_NOTE = "The tasks shown are Flink's own, and what a change would do to them is unknown.";
 

@@ -3,7 +3,8 @@ import { clusterOf } from '../flink/cluster.ts';
 import type { Feasibility, Unknown, Verdict } from '../flink/feasibility/feasibility.ts';
 import type { Obstacle } from '../flink/feasibility/obstacles.ts';
 import type { Plan } from '../flink/plan.ts';
-import { count, grouped, nameOf } from '../text/wording.ts';
+import { count, grouped } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 import { explainRejection } from './rejections.ts';
 import { explainRefusedStorage } from './settings.ts';
 

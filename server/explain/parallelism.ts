@@ -2,7 +2,7 @@
 import type { JobVertex } from '../flink/jobGraph.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import type { Job } from '../job/job.ts';
-import { nameOf } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 export const ADAPTIVE_NOTE =
   'The adaptive batch scheduler decides parallelism as the job runs, so these figures are upper bounds and the ids provisional.';

@@ -1,6 +1,7 @@
 /** Why Flink refuses a job, in a few words. Each rejection's finding says more. */
 import type { Rejection } from '../flink/rejections.ts';
-import { grouped, nameOf } from '../text/wording.ts';
+import { grouped } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 export function explainRejection(rejection: Rejection): string {
   switch (rejection.type) {

@@ -7,7 +7,8 @@ import { CHECKPOINTING, storageKeys } from '../job/checkpointKeys.ts';
 import type { Job } from '../job/job.ts';
 import { isKnown } from '../job/origins.ts';
 import { describeKey } from '../job/setting.ts';
-import { code, grouped, nameOf } from '../text/wording.ts';
+import { code, grouped } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 const INTERVAL = code(CHECKPOINT_INTERVAL);
 

@@ -2,7 +2,8 @@
 import { idleReaders, sharesOf, type KnownReaders, type Readers } from '../flink/sourceReaders.ts';
 import type { Stall } from '../flink/watermarks/stalls.ts';
 import type { Job, Operator } from '../job/job.ts';
-import { code, count, grouped, listed, nameOf, sentence } from '../text/wording.ts';
+import { code, count, grouped, listed, sentence } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 import { explainStall } from './watermarks.ts';
 
 const DEALT = 'each topic is dealt out from a subtask that its name decides';

@@ -3,7 +3,8 @@ import type { Doubt, Stall } from '../flink/watermarks/stalls.ts';
 import { WATERMARK_INTERVAL, type TimeFault } from '../flink/watermarks/timeFaults.ts';
 import type { Job } from '../job/job.ts';
 import { isKnown } from '../job/origins.ts';
-import { code, nameOf } from '../text/wording.ts';
+import { code } from '../text/wording.ts';
+import { nameOf } from './names.ts';
 
 const anIdleness = ({ words: { idleness } }: Job) => `${/^[aeiou]/.test(idleness) ? 'an' : 'a'} ${code(idleness)}`;
 

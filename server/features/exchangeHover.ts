@@ -7,7 +7,8 @@ import { channelCount } from '../flink/executionGraph.ts';
 import type { Partitioner } from '../job/job.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
 import type { PlannedText } from '../sources/sluice/compile/plannedText.ts';
-import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
+import { code, count, grouped, listed } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 import { bullets, caveats } from './jobHover.ts';
 
 const MOST_EDGES = 5;

@@ -10,7 +10,8 @@ import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { isKnown } from '../job/origins.ts';
 import { originOfSetting } from '../job/setting.ts';
 import type { PlannedText } from '../sources/sluice/compile/plannedText.ts';
-import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
+import { code, count, grouped, listed } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 import { bullets, caveats, markIf } from './jobHover.ts';
 import { totalsOf } from './verdict.ts';
 

@@ -1,5 +1,5 @@
 /** Reads one value of Flink's configuration, and refuses what the job's Flink version refuses. */
-import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
+import { nameOfSpace, ODD_SPACE } from '../../grammar/oddSpaces.ts';
 import type { ConfigOption } from './configOptions.ts';
 import { VERSIONS, type FlinkVersion } from './versions.ts';
 import { closest, code, grouped, listed } from '../text/wording.ts';

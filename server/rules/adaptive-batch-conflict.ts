@@ -3,7 +3,8 @@ import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
 import { aboutCluster, setKeys } from '../fixes/settings.ts';
 import { obstaclesOf } from '../flink/feasibility/feasibility.ts';
 import { aboutExchange, aboutOperator } from '../job/subject.ts';
-import { grouped, nameOf } from '../text/wording.ts';
+import { grouped } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const adaptiveBatchConflict: Rule = {
   code: 'adaptive-batch-conflict',

@@ -8,7 +8,8 @@ import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import type { Job, Partitioner } from '../job/job.ts';
 import { isKnown } from '../job/origins.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { grouped, nameOf, sentence } from '../text/wording.ts';
+import { grouped, sentence } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 function adviceOn(context: Planned, { source, target }: StreamEdge, isChangelog: boolean): string {
   if (isChangelog)

@@ -5,7 +5,8 @@ import { setValues } from '../fixes/operators.ts';
 import { breaksAt, type ChainBreak } from '../flink/chaining.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { listed, nameOf, sentence } from '../text/wording.ts';
+import { listed, sentence } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 const UNINTENDED = new Set<ChainBreak>(['slotSharingGroup', 'severalInputs', 'legacySource', 'maxParallelism']);
 

@@ -3,7 +3,8 @@ import { setValues } from '../fixes/operators.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { aboutOperator } from '../job/subject.ts';
 import { isFromSql } from '../restore/reading/sight.ts';
-import { grouped, nameOf, sentence } from '../text/wording.ts';
+import { grouped, sentence } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 /** Its parallelism is the job's default, so it grows when the job is scaled up. */
 function widensWithJob(from: StreamNode): boolean {

@@ -1,7 +1,8 @@
 import { rejectionsOf, type Rule } from '../findings/rule.ts';
 import { setValues } from '../fixes/operators.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { code, nameOf } from '../text/wording.ts';
+import { code } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const coLocationConflict: Rule = {
   code: 'co-location-conflict',

@@ -1,6 +1,7 @@
 import { rejectionsOf, type Rule } from '../findings/rule.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { code, nameOf } from '../text/wording.ts';
+import { code } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const duplicateUid: Rule = {
   code: 'duplicate-uid',

@@ -5,7 +5,8 @@ import type { JobVertex } from '../flink/jobGraph.ts';
 import { hasKnownKeyGroups, keysOf, spreadKeys, valuesOf } from '../flink/keys.ts';
 import type { Key } from '../job/job.ts';
 import { aboutExchange, aboutOperator } from '../job/subject.ts';
-import { code, count, grouped, listed, nameOf } from '../text/wording.ts';
+import { code, count, grouped, listed } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 const OVERLOAD = 1.5;
 /** Bounds the search for a better parallelism, each step of which spreads every key. */

@@ -4,7 +4,8 @@ import { replaceExchange } from '../fixes/exchanges.ts';
 import { narrowEnd, widenEnd } from '../fixes/parallelism.ts';
 import { partitionOf } from '../flink/streamGraph.ts';
 import { aboutExchange, aboutOperator } from '../job/subject.ts';
-import { grouped, nameOf } from '../text/wording.ts';
+import { grouped } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 const REDISTRIBUTING = ['REBALANCE', 'RESCALE'] as const;
 

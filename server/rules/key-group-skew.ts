@@ -3,7 +3,8 @@ import { setValues } from '../fixes/operators.ts';
 import { maxParallelismAt, nearestParallelisms, rescaleTask } from '../fixes/parallelism.ts';
 import { hasKnownKeyGroups, keysOf } from '../flink/keys.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { grouped, nameOf, sentence } from '../text/wording.ts';
+import { grouped, sentence } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 /** It has many divisors, so it suits many later parallelisms too. */
 const VERSATILE = 720;

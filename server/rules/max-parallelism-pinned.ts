@@ -3,7 +3,8 @@ import { setValues } from '../fixes/operators.ts';
 import type { StreamNode } from '../flink/streamGraph.ts';
 import { isKnown } from '../job/origins.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { listed, nameOf, sentence } from '../text/wording.ts';
+import { listed, sentence } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 /** Groups the stateful operators of a chain by the operator at which a new chain would free them. */
 function pinnedIn(operators: StreamNode[]): Map<StreamNode, [StreamNode, ...StreamNode[]]> {

@@ -5,7 +5,8 @@ import type { StreamNode } from '../flink/streamGraph.ts';
 import { aboutOperator } from '../job/subject.ts';
 import { isKeyed } from '../restore/reading/operators.ts';
 import { isFromSql, showsCode, showsUids } from '../restore/reading/sight.ts';
-import { listed, nameOf, sentence, withArticle } from '../text/wording.ts';
+import { listed, sentence, withArticle } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 /** `listed` shows no more than these, so the rest of a long job need not be named on every keystroke. */
 const MOST_NAMED = 6;

@@ -2,7 +2,8 @@ import { explainMaxParallelism, explainParallelism } from '../explain/parallelis
 import { rejectionsOf, type Rule } from '../findings/rule.ts';
 import { forwardNeighbours, setParallelism } from '../fixes/parallelism.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { grouped, nameOf } from '../text/wording.ts';
+import { grouped } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const parallelismAboveMax: Rule = {
   code: 'parallelism-above-max',

@@ -1,7 +1,8 @@
 import type { Rule } from '../findings/rule.ts';
 import { obstaclesOf } from '../flink/feasibility/feasibility.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { nameOf, sentence } from '../text/wording.ts';
+import { sentence } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const regionDeadlock: Rule = {
   code: 'region-deadlock',

@@ -5,7 +5,8 @@ import { strategiesOf } from '../flink/cluster.ts';
 import { computeRegions } from '../flink/regions.ts';
 import { partitionOf } from '../flink/streamGraph.ts';
 import { aboutExchange, aboutOperator } from '../job/subject.ts';
-import { code, grouped, nameOf } from '../text/wording.ts';
+import { code, grouped } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const singleFailoverRegion: Rule = {
   code: 'single-failover-region',

@@ -2,7 +2,7 @@ import { rejectionsOf, type Rule } from '../findings/rule.ts';
 import { setValues } from '../fixes/operators.ts';
 import type { CallKey } from '../job/job.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { nameOf } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 export const uidRequired: Rule = {
   code: 'uid-required',

@@ -2,7 +2,8 @@ import { rejectionsOf, type Rule } from '../findings/rule.ts';
 import { setValues } from '../fixes/operators.ts';
 import { setKeys } from '../fixes/settings.ts';
 import { aboutOperator } from '../job/subject.ts';
-import { code, nameOf } from '../text/wording.ts';
+import { code } from '../text/wording.ts';
+import { nameOf } from '../explain/names.ts';
 
 const MODE = 'execution.runtime-mode';
 

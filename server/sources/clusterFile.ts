@@ -1,5 +1,5 @@
 /** Reads a cluster's config.yaml or flink-conf.yaml. */
-import { nameOfSpace, ODD_SPACE } from '../../grammar/configLines.ts';
+import { nameOfSpace, ODD_SPACE } from '../../grammar/oddSpaces.ts';
 import { readConfigYaml } from '../../grammar/configYaml.ts';
 import { LineIndex } from '../../grammar/lines.ts';
 import type { Overrides } from '../job/settings.ts';

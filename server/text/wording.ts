@@ -1,6 +1,5 @@
 /** Phrases that findings, hovers and the command line share. */
 import { distance } from 'fastest-levenshtein';
-import type { Operator } from '../job/job.ts';
 import { masked } from './secrets.ts';
 
 export function grouped(value: number): string {
@@ -22,11 +21,6 @@ export function code(text: string): string {
   // Before it is cut short, which could hide that the text is a URL with a password.
   const plain = (/[:=]/.test(text) ? masked(text) : text).replace(/\p{Cc}/gu, ' ').replaceAll('`', "'");
   return `\`${plain.length > 80 ? `${[...plain.slice(0, 160)].slice(0, 79).join('')}…` : plain || '""'}\``;
-}
-
-export function nameOf({ handle, role }: Pick<Operator, 'handle' | 'role'>): string {
-  if (role === 'committer') return `the committer of ${code(handle)}`;
-  return role === 'tagger' ? `the map before ${code(handle)}` : code(handle);
 }
 
 export const withArticle = (noun: string) => `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;

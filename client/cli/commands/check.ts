@@ -1,8 +1,14 @@
 import { pathToFileURL } from 'node:url';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import colors from 'picocolors';
-import { checked, unreadable, type Checked } from '../../../server/export/reports/checked.ts';
-import { CHECK_FORMATS, checkReport, type CheckReportOptions } from '../../../server/export/reports/checkReport.ts';
+import {
+  CHECK_FORMATS,
+  checked,
+  checkReport,
+  unreadable,
+  type Checked,
+  type CheckReportOptions,
+} from '../../../server/service.ts';
 import { fromRepository } from '../repository.ts';
 import { Sources, withSources, type GivenFlags } from '../sourceArguments.ts';
 import { errorText, fail } from '../usage.ts';

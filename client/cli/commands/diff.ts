@@ -1,13 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import colors from 'picocolors';
-import { printDiff } from '../../../server/export/diff/printDiff.ts';
-import { analyzeLoaded } from '../../../server/sources/anySource.ts';
+import { analyzeLoaded, printDiff, UsageError } from '../../../server/service.ts';
 import { isUrl } from '../../cluster/address.ts';
 import { javaFilesBelow } from '../../jvm/javaFiles.ts';
 import { analysisOptions } from '../analysisFlags.ts';
 import { checkSourceFlags, loadSource, shown } from '../loadSource.ts';
 import type { SourceFlags } from '../sourceFlags.ts';
-import { UsageError } from '../../../server/text/usageError.ts';
 import { fail } from '../usage.ts';
 
 export interface DiffFlags extends SourceFlags {

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
-import { LineIndex } from '../../../grammar/lines.ts';
-import { count } from '../../../server/text/wording.ts';
+import { count, LineIndex, printableLine } from '../../../server/service.ts';
 import { writeExport } from '../../jvm/exportFolder.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
-import { printableLine } from '../../../server/text/printable.ts';
 import { withJobFile } from './jobFile.ts';
 
 export function exportJob(path: string, flags: AnalysisFlags & { out: string }): Promise<void> {

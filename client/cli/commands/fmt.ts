@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
-import { format } from '../../../grammar/format.ts';
+import { analyzeText, findingsText, format, printableLine } from '../../../server/service.ts';
 import colors from 'picocolors';
-import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { decode, encodeLike } from '../../encodings.ts';
 import { replaceFile } from '../../safeWrite.ts';
 import { expandFolders, readBytes, withFile } from '../files.ts';
-import { printableLine } from '../../../server/text/printable.ts';
-import { findingsText } from '../../../server/export/reports/findingsText.ts';
 import { fail, forEachFile } from '../usage.ts';
 
 function formatFile(path: string, onlyCheck: boolean): void {

@@ -1,11 +1,10 @@
-import { importedText } from '../../../server/export/sluice/importedText.ts';
+import { importedText, UsageError } from '../../../server/service.ts';
 import { isUrl } from '../../cluster/address.ts';
 import { createFile } from '../../safeWrite.ts';
 import { analysisOptions } from '../analysisFlags.ts';
 import { withFile } from '../files.ts';
 import { checkJobFlag, checkSourceFlags, loadRealJob, naming } from '../loadSource.ts';
 import type { SourceFlags } from '../sourceFlags.ts';
-import { UsageError } from '../../../server/text/usageError.ts';
 
 export interface ImportFlags extends SourceFlags {
   list?: boolean;

@@ -1,16 +1,21 @@
 /** What `export` and `run` share: a job that Flink would accept, and its faults on standard error. */
 import { relative } from 'node:path';
 import colors from 'picocolors';
-import { analyzeText, type TextAnalysis, type TextFinding } from '../../../server/sources/sluice/analyzeText.ts';
+import {
+  analyzeText,
+  findingsText,
+  JobError,
+  printable,
+  printableLine,
+  UsageError,
+  type TextAnalysis,
+  type TextFinding,
+} from '../../../server/service.ts';
 import { ClusterError } from '../../cluster/restClient.ts';
-import { JobError } from '../../../server/export/java/jobError.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { readText } from '../files.ts';
-import { printable, printableLine } from '../../../server/text/printable.ts';
-import { findingsText } from '../../../server/export/reports/findingsText.ts';
 import { withTerminalHost, type TerminalHost } from '../jvmHost.ts';
-import { UsageError } from '../../../server/text/usageError.ts';
 import { fail } from '../usage.ts';
 
 export function errorsText(path: string, { text, findings }: TextAnalysis): string {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { masked } from '../../../server/text/secrets.ts';
+import { masked, UsageError } from '../../../server/service.ts';
 import { systemMessage } from '../../systemErrors.ts';
 import { addCheck } from './check.ts';
 import { addExistingJobCommands } from './existingJobCommands.ts';
@@ -8,7 +8,6 @@ import { addFlinkCommands } from './flinkCommands.ts';
 import { addFmt } from './fmt.ts';
 import { addPlan } from './plan.ts';
 import { guardOutput } from '../output.ts';
-import { UsageError } from '../../../server/text/usageError.ts';
 import { BAD_USAGE, errorText, reportUsageError } from '../usage.ts';
 
 const program = new Command('sluice')
@@ -29,13 +28,7 @@ program
   // Editors add flags of their own, such as --stdio.
   .allowUnknownOption()
   .allowExcessArguments()
-  .action(async () => {
-    const [{ startServer }, { PROVIDERS }] = await Promise.all([
-      import('../../../server/lsp/server.ts'),
-      import('../lspProviders.ts'),
-    ]);
-    startServer(PROVIDERS);
-  });
+  .action(async () => (await import('./lsp.ts')).serve());
 
 guardOutput();
 program.parseAsync().catch((error: unknown) => {

@@ -1,4 +1,4 @@
-import { count } from '../../../server/text/wording.ts';
+import { count, UsageError } from '../../../server/service.ts';
 import { ClusterError } from '../../cluster/clusterError.ts';
 import { clientFor, withHint } from '../../cluster/environment.ts';
 import { ClusterUnfit } from '../../jvm/clusterFit.ts';
@@ -8,7 +8,6 @@ import { jobPage, submit } from '../../jvm/submit.ts';
 import type { AnalysisFlags } from '../analysisFlags.ts';
 import { hideArguments } from '../loadSource.ts';
 import type { TerminalHost } from '../jvmHost.ts';
-import { UsageError } from '../../../server/text/usageError.ts';
 import { fail } from '../usage.ts';
 import { withJobFile } from './jobFile.ts';
 

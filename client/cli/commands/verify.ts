@@ -1,11 +1,17 @@
-import { analyzeText, type TextAnalysis } from '../../../server/sources/sluice/analyzeText.ts';
-import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
-import { isReplayable } from '../../../server/verify/replay.ts';
-import { diagnosticsJson } from '../../../server/export/diagnostics.ts';
+import {
+  analyzeText,
+  diagnosticsJson,
+  isReplayable,
+  printable,
+  printableJson,
+  printableLine,
+  verdictOn,
+  verdictText,
+  type TextAnalysis,
+} from '../../../server/service.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { analysisOptions, type AnalysisFlags } from '../analysisFlags.ts';
 import { expandFolders, readText } from '../files.ts';
-import { printable, printableJson, printableLine } from '../../../server/text/printable.ts';
 import { withTerminalHost } from '../jvmHost.ts';
 import { fail, forEachFile } from '../usage.ts';
 import { errorsText } from './jobFile.ts';

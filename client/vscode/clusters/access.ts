@@ -1,6 +1,6 @@
 /** Asks for whatever a cluster needs to let Sluice in. The answers live in VS Code's secret storage alone. */
 import { window, type ExtensionContext } from 'vscode';
-import { count, sentence } from '../../../server/text/wording.ts';
+import { count, sentence } from '../../../server/service.ts';
 import { parseAddress, type Credentials } from '../../cluster/address.ts';
 import { ClusterError, type Need } from '../../cluster/clusterError.ts';
 import { RestClient, type Access } from '../../cluster/restClient.ts';

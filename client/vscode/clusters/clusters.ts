@@ -1,6 +1,6 @@
 /** Asks for a cluster and one of its jobs. */
 import { ProgressLocation, window, type ExtensionContext } from 'vscode';
-import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
+import type { ImportedJob } from '../../../server/service.ts';
 import { parseAddress } from '../../cluster/address.ts';
 import { importFromCluster, listJobs } from '../../cluster/importCluster.ts';
 import type { RestClient } from '../../cluster/restClient.ts';

@@ -1,5 +1,5 @@
 import { window, type ExtensionContext, type Uri } from 'vscode';
-import { JobError } from '../../../server/export/java/jobError.ts';
+import { JobError } from '../../../server/service.ts';
 import { isTrusted } from '../shared/jvm.ts';
 import { plain } from '../shared/messages.ts';
 import { exportJob } from './exportJob.ts';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { commands, Uri, window, workspace } from 'vscode';
-import { count } from '../../../server/text/wording.ts';
+import { count } from '../../../server/service.ts';
 import { writeExport } from '../../jvm/exportFolder.ts';
 import { projectOf } from '../../jvm/projectOf.ts';
 import { plain } from '../shared/messages.ts';

@@ -10,8 +10,7 @@ import {
   type Disposable,
   type TextDocument,
 } from 'vscode';
-import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
-import type { JobError } from '../../../server/export/java/jobError.ts';
+import { analyzeText, type JobError } from '../../../server/service.ts';
 import type { JobFile } from '../../jvm/projectOf.ts';
 import { plain } from '../shared/messages.ts';
 

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { commands, StatusBarAlignment, window, type Disposable } from 'vscode';
-import { count } from '../../../server/text/wording.ts';
+import { count } from '../../../server/service.ts';
 import { outcomeText, runLocally } from '../../jvm/runLocally.ts';
 import { plain } from '../shared/messages.ts';
 import { toolSettings } from '../shared/jvm.ts';

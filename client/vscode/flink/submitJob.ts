@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { env, Uri, window, type ExtensionContext } from 'vscode';
 import type { RestClient } from '../../cluster/restClient.ts';
-import { refuseStubs } from '../../../server/export/java/jobError.ts';
+import { refuseStubs } from '../../../server/service.ts';
 import { ClusterUnfit } from '../../jvm/clusterFit.ts';
 import { projectOf } from '../../jvm/projectOf.ts';
 import { jobPage, submit } from '../../jvm/submit.ts';

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { window, workspace } from 'vscode';
-import { verdictOn, verdictText } from '../../../server/verify/comparison.ts';
-import { isReplayable } from '../../../server/verify/replay.ts';
+import { isReplayable, verdictOn, verdictText } from '../../../server/service.ts';
 import { askFlink } from '../../jvm/verify.ts';
 import { plain } from '../shared/messages.ts';
 import { withJvm } from '../shared/jvm.ts';

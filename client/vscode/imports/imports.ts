@@ -1,10 +1,7 @@
 /** The import commands. Each but the paste opens a new, unsaved file, so nothing is overwritten. */
 import { Range, Uri, window, workspace, WorkspaceEdit, type ExtensionContext, type TextDocument } from 'vscode';
-import { looksLikePlan, readPlan } from '../../../server/sources/plan/readPlan.ts';
-import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
-import type { ImportedJob } from '../../../server/sources/real/importedJob.ts';
+import { looksLikePlan, readPlan, SeveralJobs, writeSluice, type ImportedJob } from '../../../server/service.ts';
 import { importJar } from '../../jvm/importJar.ts';
-import { SeveralJobs } from '../../../server/sources/jar/jarJobs.ts';
 import { showUnsavedJob, tickStep } from '../shared/newJob.ts';
 import { jobFromCluster } from '../clusters/clusters.ts';
 import { isJar, nameOfFile } from '../shared/files.ts';

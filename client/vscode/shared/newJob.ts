@@ -1,6 +1,7 @@
 import { commands, languages, window, workspace, type TextDocument } from 'vscode';
+import { DEFAULT_VERSION } from '../../../server/service.ts';
 
-const NEW_JOB = `job "New job" (flink: "2.2")
+const NEW_JOB = `job "New job" (flink: "${DEFAULT_VERSION}")
 
 config {
   parallelism.default: 2

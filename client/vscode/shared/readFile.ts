@@ -1,6 +1,5 @@
 import { workspace, type Uri } from 'vscode';
-import { MAX_PLAN_LENGTH } from '../../../server/sources/plan/findPlan.ts';
-import { grouped } from '../../../server/text/wording.ts';
+import { grouped, MAX_PLAN_LENGTH } from '../../../server/service.ts';
 
 /** As the editor shows it: in its encoding, and with what is not yet saved. */
 export async function readFile(uri: Uri): Promise<string> {

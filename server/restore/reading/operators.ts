@@ -4,7 +4,7 @@ import type { Planned } from '../../flink/feasibility/planned.ts';
 import type { StreamEdge, StreamNode } from '../../flink/streamGraph.ts';
 import type { ExchangeImplementation, KeySelector, OperatorImplementation } from '../../job/implementation.ts';
 import type { Aspect } from '../../job/subject.ts';
-import { nameOf } from '../../text/wording.ts';
+import { nameOf } from '../../explain/names.ts';
 
 /** An operator of the new job that a verdict is blamed on, and the value of it that was edited, if it is one value. */
 export interface Culprit {

@@ -2,7 +2,8 @@
 import type { JobVertex } from '../../flink/jobGraph.ts';
 import { isMaxParallelismSet, maxParallelismBroughtBy } from '../../flink/restore.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
-import { grouped, nameOf, sentence } from '../../text/wording.ts';
+import { grouped, sentence } from '../../text/wording.ts';
+import { nameOf } from '../../explain/names.ts';
 import { toSetMaxParallelism } from '../reading/advice.ts';
 import { named } from '../reading/operators.ts';
 import { showsUnsetMaxParallelism } from '../reading/sight.ts';

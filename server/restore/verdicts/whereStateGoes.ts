@@ -2,7 +2,8 @@
 import { hasEnumerator } from '../../flink/restore.ts';
 import type { StreamNode } from '../../flink/streamGraph.ts';
 import { setting } from '../../job/configOptions.ts';
-import { nameOf, sentence } from '../../text/wording.ts';
+import { sentence } from '../../text/wording.ts';
+import { nameOf } from '../../explain/names.ts';
 import { IGNORE_UNCLAIMED, KEEP_SQL, toSetUid, toSetUidHash, uidHashIn, UNDO_OR_DROP } from '../reading/advice.ts';
 import { named, possessive, taskOf } from '../reading/operators.ts';
 import type { Side } from '../reading/side.ts';

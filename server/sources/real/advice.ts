@@ -9,7 +9,8 @@ import { whyRefused } from '../../job/refusals.ts';
 import { resolveSetting } from '../../job/settingChanges.ts';
 import { strategyBehind, type TimeChange } from '../../job/timeChanges.ts';
 import { VERSIONS } from '../../job/versions.ts';
-import { code, count, listed, nameOf } from '../../text/wording.ts';
+import { code, count, listed } from '../../text/wording.ts';
+import { nameOf } from '../../explain/names.ts';
 
 /** Flink's API has no way to make a change. The message says why. */
 class NoWay extends Error {}

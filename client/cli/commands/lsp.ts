@@ -1,12 +1,10 @@
-/** Lets the language server read jars and clusters. Their code is loaded only when one is asked for. */
-import { LoadError } from '../../server/lsp/jobs/loader.ts';
-import type { Providers } from '../../server/lsp/jobs/providers.ts';
-import { ClusterError } from '../cluster/clusterError.ts';
-import { SeveralJobs } from '../../server/sources/jar/jarJobs.ts';
+/** Starts the language server with the means to read jars and clusters. Their code is loaded only when one is asked for. */
+import { LoadError, SeveralJobs, startServer, type Providers } from '../../../server/service.ts';
+import { ClusterError } from '../../cluster/clusterError.ts';
 
-export const PROVIDERS: Providers = {
+const PROVIDERS: Providers = {
   async readJar(path, { className, args, job }, tools, { signal, progress }) {
-    const { importJar } = await import('../jvm/importJar.ts');
+    const { importJar } = await import('../../jvm/importJar.ts');
     const report = (step: string, detail?: string) => progress(detail ? `${step}: ${detail}` : step);
     try {
       return await importJar(path, { className, args, job, isInEditor: true }, { ...tools, signal, progress: report });
@@ -21,8 +19,8 @@ export const PROVIDERS: Providers = {
 
   async readCluster({ cluster, jobId }, { signal }) {
     const [{ clientFor, withHint }, { importFromCluster }] = await Promise.all([
-      import('../cluster/environment.ts'),
-      import('../cluster/importCluster.ts'),
+      import('../../cluster/environment.ts'),
+      import('../../cluster/importCluster.ts'),
     ]);
     try {
       return await importFromCluster(clientFor(cluster).until(signal), jobId);
@@ -31,3 +29,5 @@ export const PROVIDERS: Providers = {
     }
   },
 };
+
+export const serve = () => startServer(PROVIDERS);

@@ -1,0 +1,63 @@
+/**
+ * The facade: all that client/ may use of the server, beside protocol.ts. It holds no code of its own, because
+ * scripts/facade.mjs gives each importer only the lines that it needs.
+ */
+
+// Reading a job, from text or from Flink
+export type { Analysis } from './analysis/analyze.ts';
+export type { Surroundings } from './job/settings.ts';
+export { DEFAULT_VERSION } from './job/versions.ts';
+export { analyzeLoaded, kindOfFile, type Loaded, type Named } from './sources/anySource.ts';
+export { jobOnCluster, type ClusterFacts } from './sources/cluster/clusterJob.ts';
+export { optionsOfFlags, readFlinkFlag, type AnalysisFlags } from './sources/flags.ts';
+export { flinkFor } from './sources/jar/flinkForJar.ts';
+export { jobNumber, SeveralJobs } from './sources/jar/jarJobs.ts';
+export { JarAnswer, jobOfRun, type JarOptions } from './sources/jar/jarRun.ts';
+export { MAX_PLAN_LENGTH } from './sources/plan/findPlan.ts';
+export { looksLikePlan, readPlan } from './sources/plan/readPlan.ts';
+export { ImportError, type ImportedJob } from './sources/real/importedJob.ts';
+export { asConfig, overlaid } from './sources/real/settings.ts';
+export { analyzeText, type TextAnalysis, type TextFinding } from './sources/sluice/analyzeText.ts';
+export { MAX_TEXT_LENGTH } from './sources/sluice/source.ts';
+
+// What the commands print, draw and write
+export { format } from '../grammar/format.ts';
+export { LineIndex } from '../grammar/lines.ts';
+export { diagnosticsJson } from './export/diagnostics.ts';
+export { printDiff } from './export/diff/printDiff.ts';
+export { CHECK_FORMATS, checkReport, type CheckReportOptions } from './export/reports/checkReport.ts';
+export { checked, unreadable, type Checked } from './export/reports/checked.ts';
+export { findingsText } from './export/reports/findingsText.ts';
+export { planReport, planToDraw, unplannedJson, type PlanReportOptions } from './export/reports/planReport.ts';
+export { importedText } from './export/sluice/importedText.ts';
+export { writeSluice } from './export/sluice/writeSluice.ts';
+export { LEVELS } from './findings/finding.ts';
+export { LimitExceeded } from './flink/limits.ts';
+export { snapshotOf } from './panel/snapshot.ts';
+
+// Building, running and verifying a job on Flink
+export { checkedProject, type FoundFile, type JobToBuild } from './export/java/checkedProject.ts';
+export { pomXml } from './export/java/files/pom.ts';
+export { stubsClass } from './export/java/files/stubsClass.ts';
+export { JobError, refuseStubs } from './export/java/jobError.ts';
+export { compilerFaults, type CompilerError } from './export/java/ownLines.ts';
+export { SOURCE_FOLDER, type Project } from './export/java/project.ts';
+export { localClusterFor, localSettings, shownLog } from './export/run/localRun.ts';
+export { runRequestOf, submissionOf, type Submission } from './export/run/submission.ts';
+export { flinkLibraries, type Dependency } from './flink/libraries.ts';
+export { UnsupportedRelease, type Release } from './flink/releases.ts';
+export { FlinkAnswer } from './verify/answer.ts';
+export { answersAbout } from './verify/answersAbout.ts';
+export { verdictOn, verdictText } from './verify/comparison.ts';
+export { isReplayable } from './verify/replay.ts';
+
+// The language server
+export { LoadError } from './lsp/jobs/loader.ts';
+export type { Providers } from './lsp/jobs/providers.ts';
+export { startServer } from './lsp/server.ts';
+
+// Text for people
+export { printable, printableJson, printableLine } from './text/printable.ts';
+export { HIDDEN, masked, maskedUrl } from './text/secrets.ts';
+export { UsageError } from './text/usageError.ts';
+export { code, count, grouped, listed, sentence } from './text/wording.ts';
