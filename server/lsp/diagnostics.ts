@@ -17,14 +17,14 @@ const SEVERITY: Record<Severity, DiagnosticSeverity> = {
 };
 
 // The server runs as dist/cli.cjs, and the manual ships beside dist/.
-const MANUAL = pathToFileURL(join(__dirname, '..', 'docs', 'rules.md')).href;
+const manualUrl = () => pathToFileURL(join(__dirname, '..', 'docs', 'rules.md')).href;
 
 export function toDiagnostic(
   { document, rangeOf }: OpenFile,
   { code, severity, message, place, related }: TextFinding,
   { commands, can }: Editor,
 ): Diagnostic {
-  const href = commands ? `command:${EXPLAIN_COMMAND}?%22${code}%22` : `${MANUAL}#${code}`;
+  const href = commands ? `command:${EXPLAIN_COMMAND}?%22${code}%22` : `${manualUrl()}#${code}`;
   return {
     source: 'sluice',
     code,
