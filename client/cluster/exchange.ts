@@ -35,7 +35,12 @@ function tlsOptions({ identity, trusted }: Keys): RequestOptions {
   };
 }
 
-/** Follows no redirect. Throws what Node throws. */
+export interface ExchangeError extends NodeJS.ErrnoException {
+  /** The TLS handshake got past the choice of a cipher. */
+  hasCipher?: boolean;
+}
+
+/** Follows no redirect. Throws what Node throws, as an `ExchangeError`. */
 export async function exchange(url: URL, { body, keys, ...options }: Outgoing): Promise<Incoming> {
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     // Without an agent no connection is kept, so none is found closed when it is used again.
@@ -43,7 +48,11 @@ export async function exchange(url: URL, { body, keys, ...options }: Outgoing): 
       url.protocol === 'https:'
         ? secureRequest(url, { ...options, ...tlsOptions(keys), agent: false })
         : plainRequest(url, { ...options, agent: false });
-    request.on('response', resolve).on('error', reject).end(body);
+    // TLS derives its keys, and so emits `keylog`, only once both sides have agreed on a cipher.
+    let hasCipher = false;
+    request.on('socket', (socket) => socket.once('keylog', () => (hasCipher = true)));
+    request.on('error', (error) => reject(Object.assign(error, { hasCipher })));
+    request.on('response', resolve).end(body);
   });
   const chunks: Buffer[] = [];
   let size = 0;

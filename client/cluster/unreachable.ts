@@ -1,5 +1,6 @@
 /** Why a connection failed, in words. */
 import type { Need } from './clusterError.ts';
+import type { ExchangeError } from './exchange.ts';
 import type { Keys } from './keyStores.ts';
 
 type Cause = [why: string, need?: Need];
@@ -35,7 +36,7 @@ function aboutClientCertificate({ identity }: Keys, doubt?: string): Cause {
   return [doubt ? `${doubt}. It may have ${refused}` : `it ${refused}`, need];
 }
 
-export function whyUnreachable({ code, message }: NodeJS.ErrnoException, url: URL, keys: Keys): Cause {
+export function whyUnreachable({ code, message, hasCipher }: ExchangeError, url: URL, keys: Keys): Cause {
   // An error of OpenSSL during a write has the code EPROTO, and its reason in the message alone.
   const reason = code === 'EPROTO' ? message.toUpperCase().replaceAll(' ', '_') : (code ?? '');
   const [, why, need] = CAUSES.find(([pattern]) => pattern.test(reason)) ?? [];
@@ -48,6 +49,8 @@ export function whyUnreachable({ code, message }: NodeJS.ErrnoException, url: UR
       { type: 'truststore' },
     ];
   if (REFUSED_CERTIFICATE.test(reason)) return aboutClientCertificate(keys);
+  // Newer JDKs send the same alert for a missing client certificate as for a lack of common ciphers.
+  if (hasCipher && !keys.identity && reason.includes('ALERT_HANDSHAKE_FAILURE')) return aboutClientCertificate(keys);
   if (/ALERT_/.test(reason) || message.includes('before secure TLS connection'))
     return aboutClientCertificate(
       keys,
