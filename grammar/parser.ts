@@ -1,5 +1,5 @@
 /** The rules for statements and pipelines. */
-import type { IToken, ParserMethod } from 'chevrotain';
+import type { IToken, OrMethodOpts, ParserMethod } from 'chevrotain';
 import { isKind } from './catalogue.ts';
 import { readConfigYaml } from './configYaml.ts';
 import { layOut, MAX_NESTING } from './layout.ts';
@@ -224,15 +224,15 @@ export class SluiceParser extends ValueParser {
     if (this.mistakes > before) elements.at(-1)!.broken = true;
   }
 
-  private readonly step: ParserMethod<[], S.Step | S.Join> = this.RULE('step', () =>
-    this.OR<S.Step | S.Join>({
-      IGNORE_AMBIGUITIES: true,
-      DEF: [
-        { GATE: () => this.isAtJoin(), ALT: () => this.SUBRULE(this.join) },
-        { ALT: () => this.SUBRULE(this.plainStep) },
-      ],
-    }),
-  );
+  private readonly kindsOfStep: OrMethodOpts<S.Step | S.Join> = {
+    IGNORE_AMBIGUITIES: true,
+    DEF: [
+      { GATE: () => this.isAtJoin(), ALT: () => this.SUBRULE(this.join) },
+      { ALT: () => this.SUBRULE(this.plainStep) },
+    ],
+  };
+
+  private readonly step: ParserMethod<[], S.Step | S.Join> = this.RULE('step', () => this.OR(this.kindsOfStep));
 
   private readonly join = this.RULE('join', (): S.Join => {
     const before = this.mistakes;

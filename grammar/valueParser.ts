@@ -1,5 +1,5 @@
 /** The rules for values and options. */
-import type { IToken, ParserMethod } from 'chevrotain';
+import type { IOrAlt, IToken, ParserMethod } from 'chevrotain';
 import { readJava, readNumeral, readString } from './literals.ts';
 import { wrongSymbol } from './mistakes.ts';
 import { RecoveringParser } from './recovery.ts';
@@ -10,16 +10,17 @@ import { endOf, wordOf } from './tokens.ts';
 const VALUE_START = [T.Numeral, T.AnyString, T.Name, T.Java, T.LSquare, T.LParen];
 
 export abstract class ValueParser extends RecoveringParser {
-  protected readonly value: ParserMethod<[], S.Value> = this.RULE('value', () =>
-    this.OR<S.Value>([
-      { ALT: () => this.SUBRULE(this.numeral) },
-      { ALT: () => this.SUBRULE(this.string) },
-      { ALT: () => this.SUBRULE(this.path) },
-      { ALT: () => this.SUBRULE(this.java) },
-      { ALT: () => this.SUBRULE(this.list) },
-      { ALT: () => this.SUBRULE(this.options) },
-    ]),
-  );
+  /** Made once, as Chevrotain advises, and not again for every value in a file. */
+  private readonly kindsOfValue: IOrAlt<S.Value>[] = [
+    { ALT: () => this.SUBRULE(this.numeral) },
+    { ALT: () => this.SUBRULE(this.string) },
+    { ALT: () => this.SUBRULE(this.path) },
+    { ALT: () => this.SUBRULE(this.java) },
+    { ALT: () => this.SUBRULE(this.list) },
+    { ALT: () => this.SUBRULE(this.options) },
+  ];
+
+  protected readonly value: ParserMethod<[], S.Value> = this.RULE('value', () => this.OR(this.kindsOfValue));
 
   private readonly numeral = this.RULE('numeral', () => {
     const token = this.CONSUME(T.Numeral);

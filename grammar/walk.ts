@@ -47,3 +47,8 @@ export function optionNode(node: { options?: S.Options }, key: string): S.Option
 
 export const configEntriesOf = ({ statements }: S.SourceFile) =>
   statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
+
+/** The last entry of a key counts. A map may also be written as one key for each of its entries. */
+export function entryOf(entries: S.ConfigEntry[], key: string): S.ConfigEntry | undefined {
+  return entries.findLast((entry) => entry.key === key) ?? entries.find((entry) => entry.key.startsWith(`${key}.`));
+}

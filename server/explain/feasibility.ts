@@ -41,6 +41,13 @@ function describeSize({ job, summary }: Plan, isAssumed: boolean): string {
   return `${count(taskManagers, 'TaskManager')} with ${count(slotsPerTaskManager, 'slot')}${each}${assumed}`;
 }
 
+/** How a job that is short of slots may run all the same. */
+export function explainReprieve({ job, summary }: Plan, unless: 'moreSlotsEach' | 'resultsFitInBuffers'): string {
+  if (unless === 'resultsFitInBuffers') return 'It will hang unless its pipelined results fit in the network buffers.';
+  const each = Math.ceil(summary.slotsNeeded / (job.taskManagers ?? 1));
+  return `It will fail unless each TaskManager has at least ${count(each, 'slot')}.`;
+}
+
 function explainObstacle(plan: Plan, obstacle: Obstacle, size: string): string {
   switch (obstacle.type) {
     case 'rejected':
@@ -59,7 +66,7 @@ function explainObstacle(plan: Plan, obstacle: Obstacle, size: string): string {
       return 'The job hangs: its regions wait for each other.';
     case 'tooFewSlots': {
       const missing = count(plan.summary.slotsNeeded - clusterOf(plan.job).slots, 'slot');
-      const reprieve = obstacle.isCertain ? '' : ' It hangs unless its pipelined results fit in the network buffers.';
+      const reprieve = obstacle.unless ? ` ${explainReprieve(plan, obstacle.unless)}` : '';
       return `Does not fit ${size}: ${missing} missing.${reprieve}`;
     }
     case 'slotsHeld':

@@ -1,5 +1,5 @@
 /** Models `LocalInputPreferredSlotSharingStrategy` and `TaskBalancedPreferredSlotSharingStrategy`: which subtasks share a slot. */
-import { producersOf, type ExecutionGraph } from './executionGraph.ts';
+import { producersOf, type ExecutionGraph, type IndexRange } from './executionGraph.ts';
 import type { Job } from '../job/job.ts';
 import type { JobEdge, JobGraph, JobVertex } from './jobGraph.ts';
 import type { StreamGraph } from './streamGraph.ts';
@@ -62,13 +62,20 @@ class SharedSlots {
   }
 }
 
-/** A slot that is taken stays taken, so each input's search goes on at `next`, where it stopped. */
-type Search = { edge: JobEdge; firstProducer: number; next: number };
+/** The search among one input's producers for a slot that is free. */
+interface Search {
+  edge: JobEdge;
+  firstProducer: number;
+  /** Set for an all-to-all edge, where every consumer has the same producers. */
+  all?: IndexRange;
+  /** A slot that is taken stays taken, so the search goes on where it stopped. */
+  next: number;
+}
 
 function freeSlotNear(slots: SharedSlots, vertex: JobVertex, index: number, searches: Search[]): number {
   for (let input = 0; input < searches.length; input++) {
     const search = searches[input]!;
-    const { start, end } = producersOf(search.edge, index);
+    const { start, end } = search.all ?? producersOf(search.edge, index);
     for (search.next = Math.max(search.next, start); search.next < end; search.next++) {
       const slot = slots.slotOf[search.firstProducer + search.next]!;
       if (slots.isFree(slot, vertex)) return slot;
@@ -84,12 +91,20 @@ function placeNearInputs(slots: SharedSlots, vertex: JobVertex): void {
   } = slots;
   const searches = vertex.inputs
     .filter((edge) => edge.source.slotSharingGroup === vertex.slotSharingGroup)
-    .map((edge) => ({ edge, firstProducer: firstSubtask[edge.source.index]!, next: 0 }));
+    .map((edge) => ({
+      edge,
+      firstProducer: firstSubtask[edge.source.index]!,
+      all: edge.pointwise ? undefined : producersOf(edge, 0),
+      next: 0,
+    }));
   const partners = slots.partnersOf(vertex);
+  let unplaced = 0;
   for (let index = 0; index < vertex.parallelism; index++) {
     const slot = partners?.[index] ?? freeSlotNear(slots, vertex, index, searches);
-    if (slot !== NONE) slots.put(vertex, index, slot);
+    if (slot === NONE) unplaced++;
+    else slots.put(vertex, index, slot);
   }
+  if (!unplaced) return;
 
   const group = slots.slotsOfGroup[vertex.slotSharingGroup.index]!;
   const first = firstSubtask[vertex.index]!;

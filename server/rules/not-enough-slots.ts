@@ -1,3 +1,4 @@
+import { explainReprieve } from '../explain/feasibility.ts';
 import { explainStall } from '../explain/schedule.ts';
 import { describeCluster, explainSlotsNeeded } from '../explain/slots.ts';
 import type { Report } from '../findings/finding.ts';
@@ -36,7 +37,8 @@ export const notEnoughSlots: Rule = {
 needs those of its largest pipelined region. With fewer than that in \`taskManagers\` times
 \`taskmanager.numberOfTaskSlots\`, it waits for slots and then fails. Add TaskManagers or slots, or lower the parallelism.
 It is a warning under the adaptive scheduler, which lowers the parallelism itself as long as each group gets a slot,
-and under 1.12's LazyFromSources, which starts a region piece by piece.
+under 1.12's LazyFromSources, which starts a region piece by piece, and for a real job whose slots per TaskManager are
+not known.
 
 A batch job also hangs where each region would fit, but subtasks that cannot start or end hold the slots that others wait
 for. That is a warning if it depends on which subtask ends first. It takes a simulation, which the editor runs for up to
@@ -61,10 +63,8 @@ source orders (kafka)
         false,
         `${describeShortage(context)} The adaptive scheduler will run it at a lower parallelism.`,
       );
-    for (const { isCertain } of obstaclesOf(feasibility, 'tooFewSlots')) {
-      const outcome = isCertain
-        ? 'It will wait for the rest and then fail.'
-        : 'It will hang unless its pipelined results fit in the network buffers.';
+    for (const { isCertain, unless } of obstaclesOf(feasibility, 'tooFewSlots')) {
+      const outcome = unless ? explainReprieve(plan, unless) : 'It will wait for the rest and then fail.';
       yield report(context, isCertain, `${describeShortage(context)} ${outcome}`);
     }
     for (const { isCertain, stall } of obstaclesOf(feasibility, 'slotsHeld'))

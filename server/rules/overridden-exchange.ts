@@ -1,7 +1,7 @@
 import { EXCHANGE_STEP } from '../explain/chains.ts';
 import type { Rule } from '../findings/rule.ts';
 import { findUsed } from '../flink/streamGraph.ts';
-import type { Job, Partition } from '../job/job.ts';
+import type { Job, Partition, Transformation } from '../job/job.ts';
 import { aboutExchange } from '../job/subject.ts';
 import { code } from '../text/wording.ts';
 
@@ -23,8 +23,9 @@ across a \`union\`, Flink keeps the last and silently drops the others. \`window
   |> sink out (discard)`,
 
   *check({ job, plan, complete }) {
-    if (!complete) return;
     const { transformations } = job;
+    const isStacked = (t: Transformation) => t.type === 'partition' && transformations[t.input]?.type !== 'operator';
+    if (!complete || !transformations.some(isStacked)) return;
     const used = findUsed(job);
     const effective = new Set(plan.streamGraph.edges.map((edge) => edge.partition));
     // By transformation: the last exchange between it and an operator.

@@ -167,7 +167,7 @@ taskmanager.numberOfTaskSlots: 3`,
     const { status, stdout } = run('check');
     assert.doesNotMatch(stdout, /model-differs/);
     const short = JSON.parse(stdout).diagnostics.find(({ code }: { code: string }) => code === 'not-enough-slots');
-    assert.deepEqual([feasibility.verdict, status, short.subject], ['fails', 1, 'job']);
+    assert.deepEqual([feasibility.verdict, status, short.subject], ['mayFail', 0, 'job']);
   });
 
   it('repeats no secret that a failing program prints', async () => {

@@ -1,10 +1,16 @@
 /** "Will it run?" The findings, the panel, the status bar and the command line all read the answer from here. */
 import { isKnown } from '../../job/origins.ts';
-import { originOfSetting } from '../../job/setting.ts';
 import { hasAssumedParallelism } from '../assumedParallelism.ts';
 import { refusedStorage } from '../checkpointing.ts';
 import { clusterOf, strategiesOf } from '../cluster.ts';
-import { bufferShortage, needsSimulation, schedulerObstacles, slotShortage, type Obstacle } from './obstacles.ts';
+import {
+  assumesSlotsPerTaskManager,
+  bufferShortage,
+  needsSimulation,
+  schedulerObstacles,
+  slotShortage,
+  type Obstacle,
+} from './obstacles.ts';
 import type { Plan } from '../plan.ts';
 import { findRejections, type Rejection } from '../rejections.ts';
 
@@ -44,11 +50,10 @@ export const MOST_SIMULATED_WHILE_TYPING = 20_000;
 
 function unknownsOf({ job, jobGraph }: Plan, lacksSimulation: boolean): Unknown[] {
   const { origins, taskManagers } = job;
-  // A sketch means Flink's defaults for its cluster. A real job's cluster may have any configuration.
   const hidesCluster = origins.clusterSettings === 'unknown';
   const applies: Record<Unknown, boolean> = {
     taskManagers: taskManagers === undefined,
-    slotsPerTaskManager: hidesCluster && originOfSetting(job, 'taskmanager.numberOfTaskSlots') === 'assumed',
+    slotsPerTaskManager: assumesSlotsPerTaskManager(job),
     parallelism:
       hidesCluster && jobGraph.vertices.some((task) => !task.parallelismSetBy && hasAssumedParallelism(job, task)),
     slotSharingGroups: !isKnown(origins.slotSharingGroups),

@@ -1,6 +1,7 @@
 /** What keeps a job from running. `feasibilityOf` gathers these into one answer. */
 import type { Job } from '../../job/job.ts';
 import { isKnown } from '../../job/origins.ts';
+import { originOfSetting } from '../../job/setting.ts';
 import { bufferCeiling, bufferNeed } from './bufferNeed.ts';
 import type { RefusedStorage } from '../checkpointing.ts';
 import { clusterOf, runsAdaptiveBatch, strategiesOf } from '../cluster.ts';
@@ -22,7 +23,8 @@ export type Obstacle = {
   | { type: 'aboveMaxOnAdaptiveBatch'; vertex: JobVertex }
   /** `edge` is a blocking edge on the circle. */
   | { type: 'regionDeadlock'; edge: JobEdge }
-  | { type: 'tooFewSlots' }
+  /** `unless` is what could still let the job run. */
+  | { type: 'tooFewSlots'; unless?: 'moreSlotsEach' | 'resultsFitInBuffers' }
   /** Each region would fit, but subtasks that cannot start or end hold the slots that others wait for. */
   | { type: 'slotsHeld'; stall: Stall }
   /** `worst` buffers are enough wherever the slots land. */
@@ -32,6 +34,13 @@ export type Obstacle = {
 /** Whether it is known which subtasks share a slot, and how the slots are spread over the TaskManagers. */
 export function knowsItsSlots({ origins }: Job): boolean {
   return isKnown(origins.slotSharingGroups) && isKnown(origins.parallelism) && isKnown(origins.settings);
+}
+
+/** A sketch means Flink's defaults for its cluster. A real job's cluster may have any configuration. */
+export function assumesSlotsPerTaskManager(job: Job): boolean {
+  return (
+    job.origins.clusterSettings === 'unknown' && originOfSetting(job, 'taskmanager.numberOfTaskSlots') === 'assumed'
+  );
 }
 
 /** Flink accepts these jobs for submission. Its scheduler then fails them, or never finishes them. */
@@ -70,13 +79,17 @@ export function needsSimulation({ job, streamGraph, summary }: Plan): boolean {
 export function slotShortage(plan: Plan, simulates: boolean): Obstacle | undefined {
   // LazyFromSources starts a region piece by piece, and gets through if the network buffers can hold the results.
   const isLazy = () => strategiesOf(plan).scheduling === 'LazyFromSources';
-  if (plan.summary.slotsNeeded > clusterOf(plan.job).slots) return { type: 'tooFewSlots', isCertain: !isLazy() };
+  const isAssumed = assumesSlotsPerTaskManager(plan.job);
+  if (plan.summary.slotsNeeded > clusterOf(plan.job).slots) {
+    const unless = isAssumed ? 'moreSlotsEach' : isLazy() ? 'resultsFitInBuffers' : undefined;
+    return { type: 'tooFewSlots', unless, isCertain: !unless };
+  }
   if (!simulates || !needsSimulation(plan)) return undefined;
   const { stall, regions } = simulate(plan);
   if (stall?.reason !== 'slotsHeld') return undefined;
   // Slots go to requests in their order. If all were made at the start, it does not matter which subtask ends first.
   const dependsOnTiming = regions.some(({ ready, end }) => (ready ?? 0) > 0 || end === 0);
-  const isCertain = !dependsOnTiming && !isLazy() && knowsItsSlots(plan.job);
+  const isCertain = !dependsOnTiming && !isLazy() && !isAssumed && knowsItsSlots(plan.job);
   return { type: 'slotsHeld', stall, isCertain };
 }
 

@@ -1,19 +1,14 @@
 /** Where a subject stands in a file. */
-import type { ConfigEntry, SourceFile, Span } from '../../../grammar/syntax.ts';
+import type { SourceFile, Span } from '../../../grammar/syntax.ts';
 import { TRANSACTION_TIMEOUT } from '../../flink/kafka.ts';
 import type { Operator } from '../../job/job.ts';
 import type { Aspect, Subject } from '../../job/subject.ts';
 import { placeOf, type Program } from './compile/program.ts';
-import { configEntriesOf, optionNode } from '../../../grammar/walk.ts';
+import { configEntriesOf, entryOf, optionNode } from '../../../grammar/walk.ts';
 
 /** The option that sets an aspect of an operator. A sink's two operators share one step. */
 export const optionFor = (aspect: Aspect, role?: Operator['role']) =>
   aspect === 'uidHash' && role === 'committer' ? 'committerUidHash' : aspect;
-
-/** The last entry of a key counts. A map may also be written as one key for each of its entries. */
-export function entryOf(entries: ConfigEntry[], key: string): ConfigEntry | undefined {
-  return entries.findLast((entry) => entry.key === key) ?? entries.find((entry) => entry.key.startsWith(`${key}.`));
-}
 
 /** Unset where the file does not have it, as with a setting that was given from outside. */
 export function spanOfSubject(syntax: SourceFile, program: Program, subject: Subject): Span | undefined {

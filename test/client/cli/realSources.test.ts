@@ -180,6 +180,12 @@ describe('sluice check and plan', () => {
     assert.deepEqual([fits.status, short.status, JSON.parse(short.stdout).feasibility.verdict], [0, 1, 'fails']);
   });
 
+  it('do not fail a real job for slots per TaskManager that nobody has stated', () => {
+    const { status, stdout } = run('plan jobs/plan.json --task-managers 24');
+    assert.match(stdout.replace(/\s+/g, ' '), /It will fail unless each TaskManager has at least 5 slots\./);
+    assert.equal(status, 0);
+  });
+
   it('take only .sluice files from a folder, and sources of several kinds at once', () => {
     const { jobs } = JSON.parse(run('check --format json jobs jobs/plan.json -- -dash.sluice').stdout);
     assert.deepEqual(

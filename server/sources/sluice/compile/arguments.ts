@@ -46,7 +46,7 @@ export class ArgumentReader {
       }
     } else if (signature.variants && index === 0) {
       const spec = { type: 'choice', choices: Object.keys(signature.variants), doc: '' } as const;
-      result.variant = this.values.read(code(owner), spec, value) as string | undefined;
+      result.variant = this.values.read(owner, spec, value) as string | undefined;
     } else {
       this.scope.mention(value);
       const word = wordIn(value)?.text ?? '';
@@ -75,7 +75,7 @@ export class ArgumentReader {
     const name = option.key.text as OptionName;
     const names = optionsOf(signature, result.variant);
     if (!option.quoted && names.includes(name)) {
-      const value = option.value && this.values.read(code(name), OPTIONS[name], option.value);
+      const value = option.value && this.values.read(name, OPTIONS[name], option.value);
       if (value !== undefined) Object.assign(result.options, { [name]: value });
       return;
     }

@@ -4,7 +4,9 @@ import { addFacts } from '../facts/facts.ts';
 import { lacksBody } from '../facts/timeFacts.ts';
 import { checkCall } from './apiChecks.ts';
 import { ArgumentReader } from './arguments.ts';
-import type { Setting } from '../../../job/setting.ts';
+import type { Transformation } from '../../../job/job.ts';
+import type { Origins } from '../../../job/origins.ts';
+import type { SettingFault } from '../../../job/setting.ts';
 import type { Surroundings } from '../../../job/settings.ts';
 import { inSurroundings } from '../../../job/surroundings.ts';
 import { giveKeys } from './callKeys.ts';
@@ -12,8 +14,8 @@ import { addImplementation } from './implementation.ts';
 import { listKeys } from './keys.ts';
 import { originsOf, wordsOf } from './origins.ts';
 import { PipelineCompiler } from './pipelines.ts';
-import type { Call, Problem, Program, StepCall } from './program.ts';
-import { optionNode } from '../../../../grammar/walk.ts';
+import type { Problem, Program, StepCall } from './program.ts';
+import { configEntriesOf, entryOf, optionNode } from '../../../../grammar/walk.ts';
 import { Scope, suggesting } from './scope.ts';
 import { sideOutputsOf } from './sideOutputs.ts';
 import { isStatefulUnknownInImport, statefulWithoutKey } from './transformations.ts';
@@ -23,6 +25,25 @@ const EVERY_CHOICE = [
   ...Object.values<OptionSpec>(OPTIONS).flatMap((spec) => (spec.type === 'choice' ? spec.choices : [])),
   ...Object.values<StepSpec>(STEPS).flatMap((spec) => Object.keys(spec.variants ?? {})),
 ];
+
+/** A fault in a setting from outside the file stands at the file's top. */
+function problemOf({ message, setting, part, meant }: SettingFault, entries: S.ConfigEntry[]): Problem {
+  const entry = setting?.origin === 'job' ? entryOf(entries, setting.key) : undefined;
+  const span = (part === 'key' ? entry?.keySpan : entry?.valueSpan) ?? { start: 0, end: 0 };
+  return suggesting({ code: 'invalid-config', message, span }, entry && meant);
+}
+
+/** Adds the facts that depend on the file's `job` line, which may come after the step. */
+function complete(transformation: Transformation, step: StepCall, origins: Origins, isImported: boolean): void {
+  addFacts(step, transformation, origins);
+  if (transformation.type === 'partition' && transformation.partitioner === 'HASH')
+    transformation.keys = listKeys(step);
+  if (transformation.type !== 'operator') return;
+  if (!isImported) {
+    transformation.sideOutputs = sideOutputsOf(step);
+    transformation.statefulWithoutKey = statefulWithoutKey(step);
+  } else if (isStatefulUnknownInImport(step, transformation)) transformation.stateful = 'unknown';
+}
 
 export function compile(text: string, syntax: S.SourceFile, surroundings: Surroundings = {}): Program {
   const scope = new Scope();
@@ -59,7 +80,7 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     ...problem,
     fixes: fix && (() => [fix]),
   }));
-  const entries = syntax.statements.flatMap((statement) => (statement.type === 'config' ? statement.entries : []));
+  const entries = configEntriesOf(syntax);
   const { flink, taskManagers, imported, jobId } = header?.options ?? {};
   const stated = { release: flink, taskManagers, settings: entries, origins: originsOf(header?.options ?? {}) };
   const { facts, faults, unsupported } = inSurroundings(stated, surroundings);
@@ -68,39 +89,17 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     const written = surroundings.version === undefined ? header && optionNode(header.node, 'flink')?.value : undefined;
     problems.push({ code: 'unsupported-version', message: unsupported, span: written ?? { start: 0, end: 0 } });
   }
-  const entryOf = (setting?: Setting) =>
-    setting?.origin === 'job'
-      ? (entries.findLast(({ key }) => key === setting.key) ??
-        entries.find(({ key }) => key.startsWith(`${setting.key}.`)))
-      : undefined;
-  for (const { message, setting, part, meant } of faults) {
-    const entry = entryOf(setting);
-    const span = (part === 'key' ? entry?.keySpan : entry?.valueSpan) ?? { start: 0, end: 0 };
-    problems.push(suggesting({ code: 'invalid-config', message, span }, entry && meant));
-  }
+  for (const fault of faults) problems.push(problemOf(fault, entries));
   const { calls, callOf, transformations } = pipelines;
   for (const call of calls)
     if (call.type === 'step' && !call.node.broken) problems.push(...checkCall(text, version, call));
   if (!imported && calls.some((call) => call.type === 'step' && lacksBody(call))) origins.watermarks = 'assumed';
-  transformations.forEach((t, index) => {
-    const call = callOf[index];
-    if (call?.type === 'step') addFacts(call, t, origins);
+  const callByKey = giveKeys(calls, scope.definitions, text);
+  callOf.forEach((call, index) => {
+    const transformation = transformations[index]!;
+    transformation.call = call.key;
+    if (call.type === 'step') complete(transformation, call, origins, imported !== undefined);
   });
-  giveKeys(calls, text);
-  transformations.forEach((t, index) => (t.call = callOf[index]!.key));
-  transformations.forEach((t, index) => {
-    const call = callOf[index];
-    if (call?.type !== 'step') return;
-    if (t.type === 'partition' && t.partitioner === 'HASH') t.keys = listKeys(call);
-    if (t.type !== 'operator' || imported) return;
-    t.sideOutputs = sideOutputsOf(call);
-    t.statefulWithoutKey = statefulWithoutKey(call);
-  });
-  let byKey: Map<string, Call> | undefined;
-  if (imported)
-    transformations.forEach((t, index) => {
-      if (t.type === 'operator' && isStatefulUnknownInImport(callOf[index] as StepCall, t)) t.stateful = 'unknown';
-    });
   const program: Program = {
     job: {
       name: header?.node.name?.value,
@@ -113,7 +112,7 @@ export function compile(text: string, syntax: S.SourceFile, surroundings: Surrou
     calls,
     callOf,
     definitions: scope.definitions,
-    callByKey: (key) => (byKey ??= new Map(calls.map((call) => [call.key, call]))).get(key),
+    callByKey,
     problems: problems.concat(scope.problems),
   };
   addImplementation(text, syntax, program);

@@ -47,7 +47,14 @@ export class PipelineCompiler {
   private invalid(node: S.Element, input?: Call, problem?: Problem): Call {
     if (problem) this.scope.report(problem);
     if (node.type === 'step') this.scope.mention(node.options);
-    const call = this.record<Call>({ type: 'invalid', key: '', node, inputs: input ? [input] : [], output: UNKNOWN });
+    const call = this.record<Call>({
+      type: 'invalid',
+      key: '',
+      startKey: '',
+      node,
+      inputs: input ? [input] : [],
+      output: UNKNOWN,
+    });
     if (input) call.output = { ...UNKNOWN, transformation: this.merge(call, membersOf(input)) };
     return call;
   }
@@ -89,6 +96,7 @@ export class PipelineCompiler {
     const call = this.record<Call>({
       type: 'sideOutput',
       key: '',
+      startKey: '',
       node,
       tag: output.text,
       inputs: [target],
@@ -133,7 +141,7 @@ export class PipelineCompiler {
     });
     if (kind === 'connect' && members.length < 2) complain('`connect` needs two streams.');
 
-    const call = this.record<Call>({ type: 'join', key: '', node, kind, inputs, output: UNKNOWN });
+    const call = this.record<Call>({ type: 'join', key: '', startKey: '', node, kind, inputs, output: UNKNOWN });
     if (kind === 'connect' && members.length > 1) call.output = { type: 'connected', inputs: members };
     else
       call.output = {
@@ -182,6 +190,7 @@ export class PipelineCompiler {
     const call: StepCall = {
       type: 'step',
       key: '',
+      startKey: '',
       node,
       kind,
       variant,

@@ -32,6 +32,8 @@ export interface Arguments {
 
 interface CallBase {
   key: CallKey;
+  /** The key of the call that its first input leads back to. */
+  startKey: CallKey;
   inputs: Call[];
   output: Stream;
 }

@@ -51,7 +51,6 @@ export class ValueReader {
   /** Unset, and reported, when the value does not fit. */
   read(name: string, spec: OptionSpec, written: S.Value): unknown {
     const choices = spec.type === 'choice' ? spec.choices : spec.type === 'boolean' ? BOOLEANS : [];
-    const expected = spec.type === 'choice' ? listed(choices.map(code), 'or', Infinity) : EXPECTED[spec.type];
     const word = wordIn(written);
     const isCount = spec.type === 'integer' || spec.type === 'partitions';
     // A word that names nothing is far more likely a slip for a choice, or a string without its quotes.
@@ -60,14 +59,15 @@ export class ValueReader {
     const result = value && this.convert(spec, value);
     if (value && result === undefined) {
       if (!word) this.scope.mention(written);
-      const problem = { code: 'invalid-option', message: `${name} takes ${expected}.`, span: written } as const;
+      const expected = spec.type === 'choice' ? listed(choices.map(code), 'or', Infinity) : EXPECTED[spec.type];
+      const problem = { code: 'invalid-option', message: `${code(name)} takes ${expected}.`, span: written } as const;
       this.scope.report(suggesting(problem, value === written ? this.meant(spec, choices, value) : undefined));
     }
     if (typeof result !== 'number' || spec.type === 'choice') return result;
     const { min = 0, max = isCount ? JAVA_INT : Number.MAX_SAFE_INTEGER } = spec;
     if (result >= min && result <= max && (result !== 0 || min === 0)) return result;
     const range = result > max || spec.max ? `from ${Math.abs(min)} to ${grouped(max)}` : `at least ${Math.abs(min)}`;
-    this.scope.report({ code: 'invalid-option', message: `${name} must be ${range}.`, span: written });
+    this.scope.report({ code: 'invalid-option', message: `${code(name)} must be ${range}.`, span: written });
     return undefined;
   }
 
@@ -138,7 +138,7 @@ export class ValueReader {
       const first = seen.get(key.text);
       if (first) this.scope.report(setTwice(key, first));
       seen.set(key.text, key);
-      values.set(key.text, (value && (this.read(code(key.text), spec, value) as T | undefined)) ?? otherwise);
+      values.set(key.text, (value && (this.read(key.text, spec, value) as T | undefined)) ?? otherwise);
     }
     return values;
   }
