@@ -4,6 +4,7 @@ import { format } from '../../grammar/format.ts';
 import { parse } from '../../grammar/parser.ts';
 import { analyzeText } from '../../server/sources/sluice/analyzeText.ts';
 import { anyText, restyled, RUNS, SEED } from '../support/texts.ts';
+import { assertSameJob } from '../support/sameJob.ts';
 
 const holds = (promise: (text: string, formatted: string) => void) => () =>
   fc.assert(
@@ -30,11 +31,7 @@ describe('the formatter', () => {
   const comments = (text: string) => parse(text).comments.map((comment) => plain(comment.text));
   const meaning = (text: string) => {
     const { program, findings } = analyzeText(text);
-    return [
-      program.job,
-      program.job.settingsInForce.map(({ key, value }) => [key, value]),
-      findings.map(({ code }) => code),
-    ];
+    return [program.job.settingsInForce.map(({ key, value }) => [key, value]), findings.map(({ code }) => code)];
   };
 
   it(
@@ -51,6 +48,9 @@ describe('the formatter', () => {
   );
   it(
     'never changes the job, its settings or its findings',
-    holds((text, formatted) => assert.deepEqual(meaning(formatted), meaning(text))),
+    holds((text, formatted) => {
+      assertSameJob(formatted, text);
+      assert.deepEqual(meaning(formatted), meaning(text));
+    }),
   );
 });

@@ -16,6 +16,7 @@ import { semanticTokens } from '../../server/features/semanticTokens.ts';
 import { findingsOf } from '../support/check.ts';
 import { jobsIn } from '../support/paths.ts';
 import { anyText, EVERYTHING, restyled, RUNS, SEED } from '../support/texts.ts';
+import { assertSameJob } from '../support/sameJob.ts';
 
 const holds = (outer: Span, inner: Span) =>
   assert.ok(
@@ -66,14 +67,8 @@ describe('any file', () => {
   });
 
   describe('gives the result of the clean file', () => {
-    const resultOf = (text: string) => {
-      const { program, findings } = analyzeText(text);
-      const { settings, settingsInForce, configSources, ...asRead } = program.job;
-      return [
-        { ...asRead, keys: settingsInForce.map(({ key }) => key) },
-        findings.map(({ message, place: span }) => [message, text.slice(span.start, span.end)]),
-      ];
-    };
+    const findingsIn = (text: string) =>
+      analyzeText(text).findings.map(({ message, place }) => [message, text.slice(place.start, place.end)]);
     const variants: Record<string, (text: string) => string> = {
       CRLF: (text) => text.replaceAll('\n', '\r\n'),
       CR: (text) => text.replaceAll('\n', '\r'),
@@ -88,8 +83,10 @@ describe('any file', () => {
     };
     for (const [name, vary] of Object.entries(variants))
       it(`with ${name}`, () => {
-        for (const { text } of [{ text: EVERYTHING }, ...jobsIn('corpus', 'named')])
-          assert.deepEqual(resultOf(vary(text)), resultOf(text));
+        for (const { text } of [{ text: EVERYTHING }, ...jobsIn('corpus', 'named')]) {
+          assertSameJob(vary(text), text);
+          assert.deepEqual(findingsIn(vary(text)), findingsIn(text));
+        }
       });
   });
 

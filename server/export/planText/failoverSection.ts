@@ -48,7 +48,12 @@ export function failoverSection(paint: Paint, plan: Plan, failover: Failover, un
       ? `${describeSubtasks(plan, [failure.subtask])} fails`
       : `TaskManager ${failure.taskManager} is lost`;
   const when = plan.streamGraph.mode === 'batch' ? ` at ${describeSeconds(time)}` : '';
-  const about = `${what}${when}: ${grouped(restarts.length)} of ${count(plan.summary.subtasks, 'subtask')} ${restarts.length === 1 ? 'restarts' : 'restart'}`;
+  const verb = !failover.schedule.strategies.restarts
+    ? 'would restart'
+    : restarts.length === 1
+      ? 'restarts'
+      : 'restart';
+  const about = `${what}${when}: ${grouped(restarts.length)} of ${count(plan.summary.subtasks, 'subtask')} ${verb}`;
   const lines = restarts.length
     ? [...moveTable(paint, plan, failover), ...notesOn(paint, plan, failover, undisturbed)]
     : ['Nothing is running there.'];

@@ -130,7 +130,7 @@ Schedule  PipelinedRegion: a region starts when its inputs can be read
     assert.equal(failover.restartsEnabled, false);
     assert.match(
       plan('batch.sluice', '--fail', 'out.committer#0').stdout,
-      /fails at 2 min 0.5 s: 1 of 4 subtasks restarts/,
+      /fails at 2 min 0.5 s: 1 of 4 subtasks would restart/,
     );
   });
 

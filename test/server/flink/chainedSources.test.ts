@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { explainBreaks } from '../../../server/explain/chains.ts';
-import { importPlan } from '../../../server/export/sluice/importPlan.ts';
+import { importPlan } from '../../support/importPlan.ts';
 import { writeSluice } from '../../../server/export/sluice/writeSluice.ts';
 import { checkFinding, planOf } from '../../support/check.ts';
 import { fixture, readFixture } from '../../support/paths.ts';

@@ -3,7 +3,7 @@ import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { stepOf } from '../../../server/sources/sluice/compile/program.ts';
 import { applyEdits, setOptions } from '../../../server/sources/sluice/edits/edits.ts';
 import type { RestoreReport } from '../../../server/flink/restoreReport.ts';
-import { importPlan } from '../../../server/export/sluice/importPlan.ts';
+import { importPlan } from '../../support/importPlan.ts';
 import { CHOSEN } from '../../support/chosenRestores.ts';
 import { readFixture } from '../../support/paths.ts';
 import {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { overridesBetween, overridesOfImport } from '../../../server/restore/overrides.ts';
-import { importPlan } from '../../../server/export/sluice/importPlan.ts';
+import { importPlan } from '../../support/importPlan.ts';
 import { readFixture } from '../../support/paths.ts';
 import { restAnswerOf } from '../sources/plan/roundTrip.ts';
 import { compare, edited, planned, rowOf } from './compare.ts';

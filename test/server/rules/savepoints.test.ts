@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { analyzeText } from '../../../server/sources/sluice/analyzeText.ts';
 import { applyEdits } from '../../../server/sources/sluice/edits/edits.ts';
-import { importPlan } from '../../../server/export/sluice/importPlan.ts';
+import { importPlan } from '../../support/importPlan.ts';
 import { checkFinding, checkFix, checkNoFinding, findingsOf } from '../../support/check.ts';
 import { CHOSEN } from '../../support/chosenRestores.ts';
 import { readFixture } from '../../support/paths.ts';

@@ -7,8 +7,8 @@ import type { Call, Program } from './program.ts';
 
 const utf8 = new TextEncoder();
 
-/** Code and options may hold a secret, and keys are sent to the panel. */
-const hashOf = (text: string) => murmur.x86.hash32(utf8.encode(text));
+/** Code and options may hold a secret, and keys are sent to the panel. Formatting the file changes no key. */
+const hashOf = (text: string) => murmur.x86.hash32(utf8.encode(text.replace(/[\s\u200B]+/g, '')));
 
 /** A call without a name is known by its kind and by what is its own, or failing that by where its pipeline starts. */
 function likenessOf(call: Call, start: string | undefined): string {

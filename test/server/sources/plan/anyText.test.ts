@@ -4,7 +4,7 @@ import { format } from '../../../../grammar/format.ts';
 import { analyzeText } from '../../../../server/sources/sluice/analyzeText.ts';
 import { looksLikePlan, MAX_PLAN_LENGTH } from '../../../../server/sources/plan/findPlan.ts';
 import { ImportError } from '../../../../server/sources/real/importedJob.ts';
-import { importPlan } from '../../../../server/export/sluice/importPlan.ts';
+import { importPlan } from '../../../support/importPlan.ts';
 import { planOf } from '../../../support/check.ts';
 import { readFixture } from '../../../support/paths.ts';
 

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { format } from '../../../../grammar/format.ts';
 import { analyzeText } from '../../../../server/sources/sluice/analyzeText.ts';
 import { generateOperatorIds } from '../../../../server/flink/operatorIds.ts';
-import { importPlan } from '../../../../server/export/sluice/importPlan.ts';
+import { importPlan } from '../../../support/importPlan.ts';
 import { looksLikePlan } from '../../../../server/sources/plan/readPlan.ts';
 import { planOf } from '../../../support/check.ts';
 import { fixture, readFixture } from '../../../support/paths.ts';
