@@ -2,7 +2,7 @@
 import type { TargetedMouseEvent } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import { Names, Picture, Sketch } from '../drawing/Picture.tsx';
-import type { Scene, Target } from '../drawing/scene.ts';
+import type { Target } from '../drawing/scene.ts';
 import { fitted, inSight, LARGEST_SCALE, LEGIBLE_SCALE, showing, zoomed } from '../layout/camera.ts';
 import { centerOf, clamp, intersects, nextTowards, type Box, type Point } from '../layout/geometry.ts';
 import type { Fold } from '../model/folds.ts';

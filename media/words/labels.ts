@@ -1,8 +1,8 @@
-/** The few words that fit in a picture. Tooltips and details have the full ones from `explain.ts`. */
+/** The few words that fit in a picture. Tooltips and details have the full ones from server/explain/. */
 import { taskOf } from '../../server/flink/plan.ts';
 import { handleOf } from '../../server/explain/tasks.ts';
 import { EXCHANGE_STEP, explainBreaks } from '../../server/explain/chains.ts';
-import type { ChainBreak } from '../../server/flink/chaining.ts';
+import { breaksAt, type ChainBreak } from '../../server/flink/chaining.ts';
 import type { IndexRange } from '../../server/flink/executionGraph.ts';
 import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamEdge, StreamNode } from '../../server/flink/streamGraph.ts';
@@ -12,7 +12,7 @@ import type { Model } from '../model/model.ts';
 
 export const withoutBackticks = (text: string) => text.replaceAll('`', '');
 
-/** "Flink 2.2 · streaming", after what a real job was read from. */
+/** "Flink 2.2 · streaming". For a real job, what it was read from comes first. */
 export function kindOfJob({ plan: { job, streamGraph }, snapshot: { real } }: Model): string {
   const marked = (text: string, origin: Origin) => (real && !isKnown(origin) ? `${text} (assumed)` : text);
   const mode = (streamGraph.adaptive ? 'adaptive ' : '') + streamGraph.mode;
@@ -34,10 +34,10 @@ export function shortTaskName({ head, operators }: JobVertex): string {
   return `${shortName(head)} → ${rest.length > 1 ? '… → ' : ''}${shortName(last)}`;
 }
 
-/** From 1, as in hovers. */
+/** Users see tasks numbered from 1, here as in the editor's hovers. */
 export const taskNumber = ({ index }: JobVertex) => index + 1;
 
-/** As `--fail` takes it. */
+/** The form that the CLI's `--fail` accepts, so that it can be copied there. */
 export const subtaskName = (vertex: JobVertex, index: number) => `${handleOf(vertex)}#${index}`;
 
 export const rangeLabel = ({ start, end }: IndexRange) => (end - start > 1 ? `${start}–${end - 1}` : `${start}`);
@@ -89,7 +89,7 @@ function breakLabel(model: Model, reason: ChainBreak, edge: StreamEdge): string 
 
 /** The first reason why the edge does not chain, and how many more there are. */
 export function whyUnchained(model: Model, edge: StreamEdge): string {
-  const [first, ...more] = model.plan.jobGraph.chaining.breaks[edge.index]!;
+  const [first, ...more] = breaksAt(model.plan.jobGraph.chaining, edge);
   return first ? breakLabel(model, first, edge) + (more.length ? ` (+${more.length})` : '') : '';
 }
 

@@ -15,11 +15,12 @@ export function describeSeconds(time: number): string {
 
 /** Ascending numbers as "0-3, 7", or "0-3, 7, …" past `most` ranges. */
 export function describeRanges(numbers: readonly number[], most = 8): string {
-  const ranges: string[] = [];
-  for (let first = 0, last = 0; first < numbers.length; first = ++last) {
-    if (ranges.length === most) return `${ranges.join(', ')}, …`;
-    while (numbers[last + 1] === numbers[last]! + 1) last++;
-    ranges.push(last > first ? `${numbers[first]}-${numbers[last]}` : String(numbers[first]));
+  const ranges: { first: number; last: number }[] = [];
+  for (const number of numbers) {
+    const range = ranges.at(-1);
+    if (range?.last === number - 1) range.last = number;
+    else if (ranges.push({ first: number, last: number }) > most) break;
   }
-  return ranges.join(', ');
+  const shown = ranges.slice(0, most).map(({ first, last }) => (last > first ? `${first}-${last}` : `${first}`));
+  return shown.join(', ') + (ranges.length > most ? ', …' : '');
 }

@@ -24,15 +24,15 @@ const CODES_SO_FAR = /^(?:\/\/|#|\/\*)\s*sluice-ignore(?:-file)?:?\s+((?:[\w-]+[
 
 function wordAt(text: string, offset: number, part: RegExp): Omit<Completions, 'suggestions'> {
   let [start, wordEnd] = [offset, offset];
-  while (start > 0 && part.test(text[start - 1]!)) start--;
-  while (wordEnd < text.length && part.test(text[wordEnd]!)) wordEnd++;
+  while (part.test(text.charAt(start - 1))) start--;
+  while (part.test(text.charAt(wordEnd))) wordEnd++;
   return { span: { start, end: offset }, wordEnd };
 }
 
-/** Plain words after a code are a reason, so a further code is offered only after a comma, or on request. */
+/** In `sluice-ignore`, free text may follow a code, so another code is offered only after a comma or on request. */
 function codesIn(text: string, comment: S.Word, at: number, occasion: Occasion): Suggestion[] {
   const soFar = CODES_SO_FAR.exec(text.slice(comment.start, at))?.[1];
-  const written = soFar?.match(/[\w-]+/g) ?? ([] as string[]);
+  const written: string[] = soFar?.match(/[\w-]+/g) ?? [];
   if (soFar === undefined || written.some((word) => !RULES.some(({ code }) => code === word))) return [];
   if (written.length && !/,\s*$/.test(soFar) && occasion !== 'request') return [];
   return RULES.filter(({ code }) => !written.includes(code) && !NEVER_SILENCED.has(code)).map(({ code, summary }) => ({

@@ -21,7 +21,7 @@ function outerKeys(text: string, { body }: Config, at: number): string | undefin
   return prefix;
 }
 
-/** Flink takes a choice in any case, so one that is begun in lower case is left so. */
+/** Flink ignores the case of a choice, so the suggestions follow the case that the user began in. */
 function inCaseOf(typed: string, values: readonly string[]): string[] {
   if (!typed) return [...values];
   return /^[a-z]/.test(typed) ? values.map((value) => value.toLowerCase()) : values.filter((v) => /^[A-Z]/.test(v));
@@ -46,8 +46,8 @@ export function completeConfig({ text, syntax, program }: TextAnalysis, config: 
     option?.type === 'boolean' ? ['true', 'false'] : option ? choicesOf(option, version) : [];
   const optionOf = (key: string) => known.find(({ spelling }) => spelling === key)?.option;
   const line = text.slice(Math.max(config.body.start, lineStart(text, span.start)), span.start);
-  // Only in a block on one line does a comma part two entries.
-  const before = lineStart(text, span.start) < config.body.start ? line.split(',').at(-1)! : line;
+  // A comma separates entries only on the line of the opening brace. Elsewhere it belongs to a value.
+  const before = lineStart(text, span.start) < config.body.start ? line.slice(line.lastIndexOf(',') + 1) : line;
 
   const [, key] = /^\s*["']?([\w.-]+)["']?\s*:\s+["']?$/.exec(before) ?? [];
   if (key !== undefined) return choices(inCaseOf(text.slice(span.start, span.end), valuesOf(optionOf(prefix + key))));

@@ -22,7 +22,7 @@ function secretValues({ syntax, program }: Compiled): Set<S.Value | undefined> {
     if (node.type !== 'java' || !speaksOfSecret(node)) continue;
     secret.add(node);
     for (const name of qualifiedNames(node.code)) {
-      const target = program.definitions.get(name.split('.')[0]!)?.target;
+      const target = program.definitions.get(name.replace(/\..*/, ''))?.target;
       const value = target?.type === 'const' ? resolved(program, target.value) : undefined;
       if (value?.type === 'string') secret.add(value);
     }

@@ -4,6 +4,7 @@ import type { StepCall } from '../sources/sluice/compile/program.ts';
 import { explainBreaks } from '../explain/chains.ts';
 import { isChained } from '../flink/chaining.ts';
 import { channelCount } from '../flink/executionGraph.ts';
+import { taskOf } from '../flink/plan.ts';
 import type { Partitioner } from '../job/job.ts';
 import type { StreamEdge } from '../flink/streamGraph.ts';
 import type { PlannedText } from '../sources/sluice/compile/plannedText.ts';
@@ -35,7 +36,7 @@ export function describeEdges(planned: PlannedText, edges: StreamEdge[]): string
   const orders = new Set<string>();
   const lines = edges.slice(0, MOST_EDGES).map((edge) => {
     const ends = `${nameOf(edge.source.operator)} → ${nameOf(edge.target.operator)}`;
-    const jobEdge = plan.jobGraph.vertexOf[edge.target.index]!.inputs.find((input) => input.streamEdge === edge);
+    const jobEdge = taskOf(plan, edge.target).inputs.find((input) => input.streamEdge === edge);
     orders.add(describeOrder(planned, jobEdge?.partitioner ?? edge.partitioner, edge));
     if (!jobEdge) return `${ends}: chained, so a method call and no channel`;
     const { source, target, pointwise, partitioner, result } = jobEdge;
@@ -55,7 +56,7 @@ export function describeEdges(planned: PlannedText, edges: StreamEdge[]): string
 }
 
 function describeKeys({ plan }: PlannedText, edge: StreamEdge): string {
-  const vertex = plan.jobGraph.vertexOf[edge.target.index]!;
+  const vertex = taskOf(plan, edge.target);
   const values = valuesOf(keysOf(plan.job, edge));
   if (!values.length || !hasKnownKeyGroups(plan, vertex)) return '';
   const spread = spreadKeys(values, vertex.parallelism, vertex.maxParallelism);

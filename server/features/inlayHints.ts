@@ -3,6 +3,7 @@ import type { TextAnalysis } from '../sources/sluice/analyzeText.ts';
 import { placeOf, stepOf } from '../sources/sluice/compile/program.ts';
 import { optionNode } from '../../grammar/walk.ts';
 import { explainBreaks } from '../explain/chains.ts';
+import { taskOf } from '../flink/plan.ts';
 import { grouped, listed, sentence } from '../text/wording.ts';
 import { whyParallelism } from './operatorHover.ts';
 
@@ -25,7 +26,7 @@ export function inlayHints({ program, plan }: TextAnalysis, within: Span, shown:
     const step = stepOf(program, node.transformation);
     const { role } = node.operator;
     if (role === 'tagger' || step.node.broken || step.node.end < within.start || step.node.start > within.end) continue;
-    const vertex = plan.jobGraph.vertexOf[node.index]!;
+    const vertex = taskOf(plan, node);
     const written = optionNode(step.node, 'parallelism')?.value;
     if (
       shown.parallelism &&

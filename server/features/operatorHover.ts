@@ -5,7 +5,7 @@ import { explainBreaks } from '../explain/chains.ts';
 import { isChained } from '../flink/chaining.ts';
 import { sliceOf } from '../flink/executionGraph.ts';
 import type { JobVertex } from '../flink/jobGraph.ts';
-import type { Plan } from '../flink/plan.ts';
+import { taskOf, type Plan } from '../flink/plan.ts';
 import type { StreamEdge, StreamNode } from '../flink/streamGraph.ts';
 import { isKnown } from '../job/origins.ts';
 import { originOfSetting } from '../job/setting.ts';
@@ -37,7 +37,7 @@ export function whyParallelism(plan: Plan, node: StreamNode, vertex: JobVertex):
 function describeNode({ plan }: PlannedText, node: StreamNode): string {
   const { origins } = plan.job;
   const { jobGraph, slotSharing, executionGraph, regions } = plan;
-  const vertex = jobGraph.vertexOf[node.index]!;
+  const vertex = taskOf(plan, node);
   const others = vertex.operators.filter((other) => other !== node).map((other) => nameOf(other.operator));
   const group = vertex.slotSharingGroup;
   const ownRegions = new Set(sliceOf(executionGraph, regions.regionOf, vertex)).size;
@@ -52,8 +52,10 @@ function describeNode({ plan }: PlannedText, node: StreamNode): string {
 }
 
 /** What a savepoint records of the operator, as far as it is known. */
-function describeIdentity({ plan: { jobGraph, job } }: PlannedText, { index, operator }: StreamNode): string {
-  const vertex = jobGraph.vertexOf[index]!;
+function describeIdentity({ plan }: PlannedText, node: StreamNode): string {
+  const { jobGraph, job } = plan;
+  const { index, operator } = node;
+  const vertex = taskOf(plan, node);
   const idOrigin = operator.id ? 'as seen in the real job' : operator.uid === undefined ? 'generated' : 'from its uid';
   return bullets([
     (operator.id !== undefined || operator.uid !== undefined || isKnown(job.origins.uids)) &&
@@ -73,7 +75,7 @@ export function describeOperator(planned: PlannedText, call: StepCall): string {
   const node = call.node.block ? undefined : nodes.find(({ operator }) => operator.role !== 'tagger');
   const totals = `**Job:** ${totalsOf(plan)}${caveats(planned)}\n\n---\n\n${code(call.kind)}: ${STEPS[call.kind].doc}`;
   if (!node) {
-    const tasks = new Set(nodes.map(({ index }) => plan.jobGraph.vertexOf[index])).size;
+    const tasks = new Set(nodes.map((inner) => taskOf(plan, inner))).size;
     const body = call.node.block
       ? `Its block adds ${count(nodes.length, 'operator')} in ${count(tasks, 'task')}.`
       : 'Nothing reads it, so Flink leaves it out of the job.';

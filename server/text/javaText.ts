@@ -9,7 +9,7 @@ export function stringLiteral(text: string): string {
   return `"${text.replace(/["\\\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (found) => ESCAPES[found] ?? unicodeEscapes(found))}"`;
 }
 
-/** For after `//`. Java reads `\u000a` as a line break even there. */
+/** Makes text safe in a `//` comment. Backslashes go too, as Java reads `\u000a` as a line break even there. */
 export function commentText(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, ' ').replaceAll('\\', '/');
 }
@@ -24,7 +24,7 @@ export const KEYWORDS = new Set(
 const NOT_CODE =
   /\/\/.*|\/\*[^]*?(?:\*\/|$)|"""(?:\\[^]|[^\\])*?(?:"""|$)|"(?:\\.|[^"\\\r\n])*"?|'(?:\\.|[^'\\\r\n])*'?/g;
 
-/** The same length, with comments as spaces and the inside of literals as quotes. */
+/** Turns comments into spaces and literals into quotes, so that a search finds only code, at its original offset. */
 export function masked(java: string): string {
   return java.replace(NOT_CODE, (found) => (found.startsWith('/') ? ' ' : '"').repeat(found.length));
 }
@@ -38,12 +38,13 @@ export function qualifiedNames(java: string): string[] {
 
 /** The offset of the bracket that closes the one at `open`, else the end. */
 export function closing(java: string, open: number): number {
-  const code = masked(java);
-  for (let at = open, depth = 0; at < code.length; at++) {
-    if ('([{'.includes(code[at]!)) depth++;
-    else if (')]}'.includes(code[at]!) && --depth === 0) return at;
+  let depth = 0;
+  for (const { 0: bracket, index } of masked(java).matchAll(/[()[\]{}]/g)) {
+    if (index < open) continue;
+    if ('([{'.includes(bracket)) depth++;
+    else if (--depth === 0) return index;
   }
-  return code.length;
+  return java.length;
 }
 
 /** The offsets of the commas that part the arguments in `a, new B<C, D>(e, f)`. */
@@ -52,10 +53,11 @@ export function argumentCommas(java: string): number[] {
     ' '.repeat(types.length),
   );
   const commas: number[] = [];
-  for (let at = 0, depth = 0; at < code.length; at++) {
-    if ('([{'.includes(code[at]!)) depth++;
-    else if (')]}'.includes(code[at]!)) depth--;
-    else if (code[at] === ',' && depth === 0) commas.push(at);
+  let depth = 0;
+  for (const { 0: sign, index } of code.matchAll(/[()[\]{},]/g)) {
+    if ('([{'.includes(sign)) depth++;
+    else if (sign !== ',') depth--;
+    else if (depth === 0) commas.push(index);
   }
   return commas;
 }

@@ -10,11 +10,13 @@ export interface JavaFile {
 export interface OwnSource extends JavaFile {
   /** Empty for the default package. */
   packageName: string;
-  /** Below `src/main/java`. */
+  /** Its path in the exported project, relative to `src/main/java`. */
   target: string;
   /** Its top-level types. */
   types: string[];
 }
+
+const WILDCARD_IMPORT = /\bimport\s+([\p{L}\p{N}_$.]+)\.\*/gu;
 
 function describe(file: JavaFile): OwnSource {
   const code = masked(file.text);
@@ -37,14 +39,17 @@ export function sourcesUsedBy(java: string, files: JavaFile[]): OwnSource[] {
 
   const used = new Set<OwnSource>();
   const follow = (text: string, packageName: string) => {
-    const wildcards = Array.from(masked(text).matchAll(/\bimport\s+([\p{L}\p{N}_$.]+)\.\*/gu), (match) => match[1]!);
+    const wildcards = [...masked(text).matchAll(WILDCARD_IMPORT)].flatMap((match) => match.slice(1));
     for (const name of new Set(qualifiedNames(text))) {
       const parts = name.split('.');
       const candidates = [
         ...[packageName, ...wildcards].map((scope) => `${scope}.${parts[0]}`),
         ...parts.map((_, index) => parts.slice(0, index + 1).join('.')),
       ];
-      for (const candidate of candidates) if (byName.has(candidate)) used.add(byName.get(candidate)!);
+      for (const candidate of candidates) {
+        const source = byName.get(candidate);
+        if (source) used.add(source);
+      }
     }
   };
   follow(java, '');

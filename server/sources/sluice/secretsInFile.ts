@@ -2,7 +2,7 @@
 import type * as S from '../../../grammar/syntax.ts';
 import { isSensitiveKey, masked } from '../../text/secrets.ts';
 
-/** A switch is no secret, whatever its key: `security.delegation.tokens.enabled: false`. */
+/** An empty or boolean value is no secret, whatever its key: `security.delegation.tokens.enabled: false`. */
 export function isSecret(key: string, value: string | string[]): boolean {
   const text = String(value);
   return !/^(?:|true|false)$/i.test(text) && (isSensitiveKey(key) || masked(text) !== text);
@@ -22,7 +22,7 @@ function namedOptions({ statements }: S.SourceFile): S.Option[] {
   return elements.flatMap((element) => (element.type === 'step' ? (element.options?.named ?? []) : []));
 }
 
-/** Those that are named as secrets, hold one, or are given to a connector as one. */
+/** The constants that are named like a secret, hold one, or are the value of a connector's sensitive key. */
 export function secretConstants(syntax: S.SourceFile): Set<S.Const> {
   const nameIn = (value?: S.Value) => (value?.type === 'path' ? [value.parts[0].text] : []);
   const given = new Set(
@@ -55,10 +55,10 @@ const CONFIG_LINE = /^([ \t]*)["']?([\w.-]+)["']?[ \t]*[:=]?[ \t]*(?=(.*(?:\r?\n
 /** The lines are read too, since YAML with a mistake in it has no entries to go by. */
 function inConfig(text: string, { body, entries }: S.Config): S.Span[] {
   const lines = [...text.slice(body.start, body.end).matchAll(CONFIG_LINE)].flatMap((found) => {
-    const start = body.start + found.index + found[0].length;
-    return isSensitiveKey(found[2]!) && isSecret(found[2]!, found[3]!.trim())
-      ? [{ start, end: start + found[3]!.length }]
-      : [];
+    const [before, , key, value] = found;
+    if (!key || !value) return [];
+    const start = body.start + found.index + before.length;
+    return isSensitiveKey(key) && isSecret(key, value.trim()) ? [{ start, end: start + value.length }] : [];
   });
   return [...lines, ...entries.flatMap(({ key, value, valueSpan }) => (isSecret(key, value) ? [valueSpan] : []))];
 }
@@ -66,11 +66,13 @@ function inConfig(text: string, { body, entries }: S.Config): S.Span[] {
 /** A constant's name or an option's key, whatever was typed for its `=` or `:`, and then its value. */
 const PAIR = /(?:\bconst[ \t]+(\w+)|"([\w.-]+)")[^\w"\r\n,()]{1,6}(?=("(?:[^"\\\r\n]|\\.)*|[^\s,)]+))/g;
 
-/** A slip beside a secret takes it out of the syntax tree, and is just what gets its line shown. */
-function besideSlips(text: string, { statements }: S.SourceFile): S.Span[] {
+/** A typo beside a secret drops it from the syntax tree, and the error quotes that line, so the raw text is searched. */
+function besideTypos(text: string, { statements }: S.SourceFile): S.Span[] {
   const constants = new Set(statements.flatMap((node) => (node.type === 'const' ? (node.name?.text ?? []) : [])));
   return [...text.matchAll(PAIR)].flatMap(({ 0: before, 1: name, 2: key, 3: value = '', index }) => {
-    const isHidden = name ? SECRET_NAME.test(name) && value.length > SHORTEST_SECRET_CONSTANT : isSecret(key!, value);
+    const isHidden = name
+      ? SECRET_NAME.test(name) && value.length > SHORTEST_SECRET_CONSTANT
+      : key && isSecret(key, value);
     const start = index + before.length;
     return isHidden && !constants.has(value)
       ? [{ start: start + Number(value.startsWith('"')), end: start + value.length }]
@@ -78,7 +80,7 @@ function besideSlips(text: string, { statements }: S.SourceFile): S.Span[] {
   });
 }
 
-/** In no order, and they may overlap. */
+/** The spans are unsorted and may overlap. */
 export function secretSpans(text: string, syntax: S.SourceFile): S.Span[] {
   const values = [
     ...namedOptions(syntax).flatMap(({ key, value }) =>
@@ -89,7 +91,7 @@ export function secretSpans(text: string, syntax: S.SourceFile): S.Span[] {
   const inside = ({ start, end }: S.Span) => ({ start: start + 1, end: text[end - 1] === text[start] ? end - 1 : end });
   return [
     ...values.map(inside),
-    ...besideSlips(text, syntax),
+    ...besideTypos(text, syntax),
     ...syntax.statements.flatMap((node) => (node.type === 'config' ? inConfig(text, node) : [])),
   ];
 }

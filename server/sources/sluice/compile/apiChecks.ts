@@ -47,10 +47,9 @@ export function checkCall(text: string, version: FlinkVersion, call: StepCall): 
     );
   if (options.committerUidHash && !hasCommitter(call))
     problems.push(aboutOption('invalid-option', 'committerUidHash', 'This sink has no committer.'));
-  if (options.keys?.some((key) => !fitsKeyType(key, options.keyType)))
-    problems.push(
-      aboutOption('invalid-option', 'keyType', `Not every one of \`keys\` is a Java ${code(options.keyType!)}.`),
-    );
+  const { keys, keyType } = options;
+  if (keyType !== undefined && keys?.some((key) => !fitsKeyType(key, keyType)))
+    problems.push(aboutOption('invalid-option', 'keyType', `Not every one of \`keys\` is a Java ${code(keyType)}.`));
 
   // Flink counts whole milliseconds.
   for (const key of ['size', 'slide', 'gap', 'idleness'] as const)
@@ -69,7 +68,7 @@ export function checkCall(text: string, version: FlinkVersion, call: StepCall): 
     problems.push(atValue('to', 'Flink rejects this: `to` must not be below `from`.'));
 
   const keyedBy = inputs[0]?.keyed?.by;
-  // With `exchange:` the stream is wrapped by hand, and Flink no longer guards it.
+  // A `keyBy` with `exchange:` stands for a stream that is wrapped by hand, which escapes this check of Flink's.
   if (keyedBy && !keyedBy.options.exchange && STEPS[kind].category === 'exchange' && kind !== 'keyBy')
     problems.push({
       code: 'repartitioned-key',
@@ -88,7 +87,7 @@ export function checkCall(text: string, version: FlinkVersion, call: StepCall): 
   return problems;
 }
 
-function fitsKeyType(key: string | bigint, type: string | undefined): boolean {
-  if (type === undefined || type === 'string') return true;
+function fitsKeyType(key: string | bigint, type: string): boolean {
+  if (type === 'string') return true;
   return /^-?\d+$/.test(String(key)) && BigInt.asIntN(type === 'int' ? 32 : 64, BigInt(key)) === BigInt(key);
 }

@@ -16,11 +16,11 @@ export class ArgumentReader {
     this.values = new ValueReader(text, scope);
   }
 
-  /** `variant` stands in when none is written. */
+  /** `variant`, such as `kafka`, applies when the brackets name none. */
   read(owner: string, signature: Signature, written: S.Options | undefined, variant?: string): Arguments {
     const result: Arguments = { variant, fields: [], options: {}, properties: undefined };
     written?.positional.forEach((value, index) => this.readPositional(owner, signature, value, index, result));
-    // Without a variant that reads well, its options cannot be judged.
+    // If the variant is misspelt, nobody knows which options it takes, so those of any variant are let through.
     const isSettled = !written?.positional.length || result.variant !== undefined;
     if (signature.variants) result.variant ??= Object.keys(signature.variants)[0];
     if (!written) return result;
@@ -84,14 +84,17 @@ export class ArgumentReader {
       spec.options?.includes(name) ? [variant] : [],
     );
     if (variants.length && !isSettled) return;
-    const message = variants.length
-      ? `${code(name)} is an option of ${listed(variants.map(code))}, but this ${owner} is ${code(result.variant!)}.`
-      : `${code(owner)} has no option ${code(this.values.source(option.key))}.`;
+    if (variants.length && result.variant !== undefined) {
+      const message = `${code(name)} is an option of ${listed(variants.map(code))}, but this ${owner} is ${code(result.variant)}.`;
+      this.scope.report({ code: 'unknown-option', message, span: option.key });
+      return;
+    }
+    const message = `${code(owner)} has no option ${code(this.values.source(option.key))}.`;
     const hint = signature.properties
       ? "A connector's own key goes in quotes."
       : `It takes ${listed(names.map(code))}.`;
     const problem = { code: 'unknown-option', message, span: option.key } as const;
-    this.scope.report(variants.length ? problem : suggesting(problem, closest(name, names), hint));
+    this.scope.report(suggesting(problem, closest(name, names), hint));
   }
 
   private readProperty({ key, value: written }: S.Option, result: Arguments): void {

@@ -1,4 +1,4 @@
-/** Replays pipelines as DataStream calls. What cannot be called lets its input through, so the rest is still analysed. */
+/** Replays pipelines as DataStream calls. An invalid step passes its input on, so the rest is still analysed. */
 import { isKind, KINDS, STEPS, type Kind, type StepSpec } from '../../../../grammar/catalogue.ts';
 import { hasLineBreak } from '../../../../grammar/lines.ts';
 import type * as S from '../../../../grammar/syntax.ts';
@@ -222,9 +222,12 @@ export class PipelineCompiler {
   }
 
   /** `source kafka` would be a custom source named `kafka`, which is never what was meant. */
-  private connectorAsName(spec: StepSpec, { kind, name, options, java, block }: S.Step): string | undefined {
-    if (!spec.properties || !name || java || block || options?.positional.length) return undefined;
-    if (name.text === 'custom' || !Object.hasOwn(spec.variants!, name.text)) return undefined;
+  private connectorAsName(
+    { properties, variants }: StepSpec,
+    { kind, name, options, java, block }: S.Step,
+  ): string | undefined {
+    if (!properties || !variants || !name || java || block || options?.positional.length) return undefined;
+    if (name.text === 'custom' || !Object.hasOwn(variants, name.text)) return undefined;
     const edit = options
       ? { start: name.start, end: options.start + 1, text: `(${name.text}${options.named.length ? ', ' : ''}` }
       : { start: name.start, end: name.end, text: `(${name.text})` };
