@@ -2,12 +2,12 @@
 import { taskOf } from '../../server/flink/plan.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
 import { arrow, CHAINED_LABEL, LABEL } from '../drawing/edges.tsx';
+import { layOutGraph } from '../drawing/graph.ts';
 import { Card, marksOf } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { Text } from '../drawing/Text.tsx';
 import { parallelismLabel, shortName, taskNumber } from '../words/labels.ts';
 import type { Box } from '../layout/geometry.ts';
-import { layOut } from '../layout/layOut.ts';
 import { selectOperator } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
 
@@ -45,22 +45,18 @@ function operatorItem({ model, focus }: SceneContext, node: StreamNode, box: Box
 
 export function operatorsScene(context: SceneContext): Scene {
   const { streamGraph, jobGraph } = context.model.plan;
-  const { nodes, edges } = streamGraph;
   const jobEdges = new Map(jobGraph.edges.map((edge) => [edge.streamEdge, edge]));
-  const links = edges.map((edge) => ({
-    from: edge.source.index,
-    to: edge.target.index,
-    label: jobEdges.has(edge) ? LABEL : CHAINED_LABEL,
+  const nodes = streamGraph.nodes.map((node) => ({
+    size: SIZE,
+    placeAt: (box: Box) => operatorItem(context, node, box),
   }));
-  const { boxes, routes, ...size } = layOut({ boxes: nodes.map(() => SIZE), links }, context.width, context.layouts);
-  const arrows = edges.map((edge) => arrow(context, routes[edge.index]!, edge, jobEdges.get(edge)));
+  const { placed, routed, ...size } = layOutGraph(context, nodes, streamGraph.edges, (edge) =>
+    jobEdges.has(edge) ? LABEL : CHAINED_LABEL,
+  );
+  const arrows = routed.map(({ edge, route }) => arrow(context, route, edge, jobEdges.get(edge)));
   return {
     ...size,
-    items: [
-      ...arrows.map(({ line }) => line),
-      ...arrows.map(({ label }) => label),
-      ...nodes.map((node) => operatorItem(context, node, boxes[node.index]!)),
-    ],
+    items: [...arrows.map(({ line }) => line), ...arrows.map(({ label }) => label), ...placed],
     remarks: legendOf(context, 'An operator, in the colour of its task. Thick arrows are chained'),
   };
 }

@@ -3,6 +3,7 @@ import { explainStrategies } from '../../server/explain/schedule.ts';
 import { describeSeconds } from '../../server/explain/quantities.ts';
 import { locate, sliceOf } from '../../server/flink/executionGraph.ts';
 import type { Verdict } from '../../server/flink/feasibility/feasibility.ts';
+import type { TaskManagerLoad } from '../../server/flink/scheduler/deployment.ts';
 import { code, count, grouped } from '../../server/text/wording.ts';
 import { Card } from '../drawing/parts.tsx';
 import { outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
@@ -30,11 +31,11 @@ interface Figure extends Size {
 }
 
 interface Holder {
-  /** Unset: these slots are missing. */
+  /** Unset for the card of the slots that the cluster has no room for. */
   taskManager?: number;
   title: string;
   subtitle: string;
-  /** As a share of the busiest one's. */
+  /** Its subtasks, as a share of those on the busiest TaskManager. */
   load: number;
   alike: number;
   slots: SlotContent[];
@@ -126,15 +127,16 @@ function holdersOf(context: SceneContext, { taskManagers, missingSlots, cluster,
   );
   const slot = pinnedSlot(context);
   const pinned = focus.taskManager ?? taskManagers.findIndex(({ slots }) => slot !== undefined && slots.includes(slot));
-  const likeness = (index: number) =>
-    taskManagers[index]!.slots.reduce((sum, slot) => sum + likenessOf(context, contentOf(slot).subtasks), 0);
-  const holders = groupAlike([...taskManagers.keys()], mostApart(context, 'taskManagers'), likeness, pinned).map(
+  const numbered = taskManagers.map((taskManager, index) => ({ ...taskManager, index }));
+  const likeness = ({ slots }: TaskManagerLoad) =>
+    slots.reduce((sum, slot) => sum + likenessOf(context, contentOf(slot).subtasks), 0);
+  const holders = groupAlike(numbered, mostApart(context, 'taskManagers'), likeness, numbered[pinned]).map(
     (group): Holder => {
-      const { slots, subtasks } = taskManagers[group[0]]!;
+      const [{ index, slots, subtasks }] = group;
       return {
-        taskManager: group[0],
-        title: group.length > 1 ? count(group.length, 'TaskManager') : `TaskManager ${group[0]}`,
-        subtitle: count(subtasks, 'subtask') + (group.length > 1 ? ` each, as no. ${group[0]}` : ''),
+        taskManager: index,
+        title: group.length > 1 ? count(group.length, 'TaskManager') : `TaskManager ${index}`,
+        subtitle: count(subtasks, 'subtask') + (group.length > 1 ? ` each, as no. ${index}` : ''),
         load: subtasks / busiest,
         alike: group.length,
         slots: slots.map(contentOf),

@@ -3,6 +3,7 @@ import { channelCount, sliceOf, type IndexRange } from '../../server/flink/execu
 import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
 import { count } from '../../server/text/wording.ts';
 import { LABEL, labelItem } from '../drawing/edges.tsx';
+import { layOutGraph } from '../drawing/graph.ts';
 import { Card } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
@@ -11,20 +12,20 @@ import { cutAt, sizeOf } from '../layout/fold.ts';
 import { boundsOf, centerOf, type Box } from '../layout/geometry.ts';
 import { selectSubtask, selectTask } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
-import { layOutTasks, TASK_WIDTH } from './tasks.tsx';
+import { TASK_WIDTH } from './tasks.tsx';
 import { straightened, wiresItem, type Cell } from './wires.tsx';
 
 const TITLE = 24;
 const CELL = 30;
 const PADDING = 5;
-/** In an unfolded task, which grows as wide as its subtasks need. */
+/** The width that an unfolded task allows for each digit of its subtasks' numbers. */
 const DIGIT_WIDTH = 8;
-/** An unfolded task is drawn in pieces of so many cells, and only the pieces in sight. */
+/** An unfolded task is split into pieces of this many cells, so that those out of sight need not be drawn. */
 const CELLS_IN_PIECE = 32;
 const MOST_CELLS = 8;
 /** About how many digits fit across a task. */
 const MOST_WEIGHT = 32;
-/** The room that a label gets here, which leaves wires the height to be told apart. */
+/** Labels get more height than in the other views, so that the wires between two rows can be told apart. */
 const WIRE_ROOM = { ...LABEL, height: 36 };
 
 export interface Look {
@@ -40,7 +41,7 @@ export interface Tinting {
   /** Subtasks that get a cell of their own, or start one, when the task is folded. */
   cutsOf(vertex: JobVertex): number[];
   isLit?(edge: JobEdge, from: IndexRange, to: IndexRange): boolean;
-  /** In place of the number of channels. */
+  /** The second line of an edge's label, which otherwise gives the number of channels. */
   remarkOn?(edge: JobEdge): string;
 }
 
@@ -174,34 +175,30 @@ function byRegion({ model: { plan }, focus }: SceneContext): Tinting {
 export function subtasksScene(context: SceneContext, tinting = byRegion(context)): Scene {
   const { vertices, edges } = context.model.plan.jobGraph;
   const isUnfolded = context.unfolded.includes('subtasks');
-  const ranges = vertices.map((vertex) => rangesOf(vertex.parallelism, tinting.cutsOf(vertex), isUnfolded));
-  const boxOf = ({ index }: JobVertex) => ({
-    width: Math.max(TASK_WIDTH, isUnfolded ? DIGIT_WIDTH * weightOfAll(ranges[index]!) : 0),
-    height: TITLE + CELL + PADDING,
+  const tasks = vertices.map((vertex) => {
+    const ranges = rangesOf(vertex.parallelism, tinting.cutsOf(vertex), isUnfolded);
+    const width = Math.max(TASK_WIDTH, isUnfolded ? DIGIT_WIDTH * weightOfAll(ranges) : 0);
+    return {
+      size: { width, height: TITLE + CELL + PADDING },
+      placeAt: (box: Box) => ({ vertex, box, cells: cellsOf(ranges, box) }),
+    };
   });
-  const { boxes, routes: laidOut, ...size } = layOutTasks(context, boxOf, WIRE_ROOM);
-  const routes = straightened(laidOut, edges, boxes);
-  const cells = ranges.map((own, index) => cellsOf(own, boxes[index]!));
+  const { placed, routed, ...size } = layOutGraph(context, tasks, edges, () => WIRE_ROOM);
+  const wires = straightened(routed);
   const { isLit } = tinting;
   return {
     ...size,
     items: [
-      ...edges.map((edge, link) =>
-        wiresItem(
-          edge,
-          routes[link]!,
-          cells[edge.source.index]!,
-          cells[edge.target.index]!,
-          isLit?.bind(tinting, edge),
-        ),
+      ...wires.map(({ edge, route, from, to }) =>
+        wiresItem(edge, route, from.cells, to.cells, isLit?.bind(tinting, edge)),
       ),
-      ...edges.map((edge, link) =>
+      ...wires.map(({ edge, route }) =>
         labelItem(context, edge.streamEdge, edge, {
-          at: routes[link]!.label,
+          at: route.label,
           lines: [edgeLabel(edge.streamEdge, edge), tinting.remarkOn?.(edge) ?? count(channelCount(edge), 'channel')],
         }),
       ),
-      ...vertices.flatMap((vertex) => taskItems(context, vertex, boxes[vertex.index]!, cells[vertex.index]!, tinting)),
+      ...placed.flatMap(({ vertex, box, cells }) => taskItems(context, vertex, box, cells, tinting)),
     ],
     remarks: legendOf(
       context,

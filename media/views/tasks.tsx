@@ -3,12 +3,12 @@ import type { JobVertex } from '../../server/flink/jobGraph.ts';
 import type { StreamNode } from '../../server/flink/streamGraph.ts';
 import { count } from '../../server/text/wording.ts';
 import { arrow, LABEL } from '../drawing/edges.tsx';
+import { layOutGraph } from '../drawing/graph.ts';
 import { Card, marksOf } from '../drawing/parts.tsx';
 import { hue, outline, type Item, type Scene, type SceneContext, type Target } from '../drawing/scene.ts';
 import { FONT_SIZES, Text, widthOf } from '../drawing/Text.tsx';
 import { parallelismLabel, shortName, taskNumber } from '../words/labels.ts';
-import type { Box, Size } from '../layout/geometry.ts';
-import { layOut } from '../layout/layOut.ts';
+import type { Box } from '../layout/geometry.ts';
 import { selectOperator, selectTask } from '../model/selection.ts';
 import { legendOf } from './legend.ts';
 
@@ -19,16 +19,6 @@ const PADDING = 4;
 const INDENT = 12;
 const DEEPEST = 5;
 const MOST_ROWS = 14;
-
-export function layOutTasks(
-  { model, width, layouts }: SceneContext,
-  sizeOf: (vertex: JobVertex) => Size,
-  label = LABEL,
-) {
-  const { vertices, edges } = model.plan.jobGraph;
-  const links = edges.map(({ source, target }) => ({ from: source.index, to: target.index, label }));
-  return layOut({ boxes: vertices.map(sizeOf), links }, width, layouts);
-}
 
 /** An operator, or the number of those that are folded away. */
 type Row = StreamNode | number;
@@ -83,7 +73,7 @@ function Chain({
   const places = new Map<Row | undefined, number>(rows.map((row, place) => [row, place]));
   const dotOf = (place: number) => {
     const { x, y } = boxOf(place);
-    // What is folded away continues the row above it.
+    // The row for folded operators has no depth of its own, so it is indented like the row above it.
     const [node] = [rows[place], rows[place - 1]].filter((row) => typeof row === 'object');
     const depth = Math.min(DEEPEST, (node && depths.get(node)) ?? 0);
     return { x: x + 11 + depth * INDENT, y: y + ROW / 2 };
@@ -178,18 +168,15 @@ function taskItem(context: SceneContext, vertex: JobVertex, box: Box): Item {
 export function tasksScene(context: SceneContext): Scene {
   const { jobGraph } = context.model.plan;
   const mostRows = context.unfolded.includes('chains') ? Infinity : MOST_ROWS;
-  const { boxes, routes, ...size } = layOutTasks(context, ({ operators }) => ({
-    width: TASK_WIDTH,
-    height: HEADER + 2 * PADDING + ROW * Math.min(mostRows, operators.length),
+  const tasks = jobGraph.vertices.map((vertex) => ({
+    size: { width: TASK_WIDTH, height: HEADER + 2 * PADDING + ROW * Math.min(mostRows, vertex.operators.length) },
+    placeAt: (box: Box) => taskItem(context, vertex, box),
   }));
-  const arrows = jobGraph.edges.map((edge, link) => arrow(context, routes[link]!, edge.streamEdge, edge));
+  const { placed, routed, ...size } = layOutGraph(context, tasks, jobGraph.edges, () => LABEL);
+  const arrows = routed.map(({ edge, route }) => arrow(context, route, edge.streamEdge, edge));
   return {
     ...size,
-    items: [
-      ...arrows.map(({ line }) => line),
-      ...arrows.map(({ label }) => label),
-      ...jobGraph.vertices.map((vertex) => taskItem(context, vertex, boxes[vertex.index]!)),
-    ],
+    items: [...arrows.map(({ line }) => line), ...arrows.map(({ label }) => label), ...placed],
     remarks: legendOf(context, 'A task: a chain of operators that share a thread, × its parallelism'),
   };
 }

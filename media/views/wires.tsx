@@ -2,6 +2,7 @@
 import { producersOf, type IndexRange } from '../../server/flink/executionGraph.ts';
 import type { JobEdge, JobVertex } from '../../server/flink/jobGraph.ts';
 import { boundsOfLanes, pathAlong, STROKES } from '../drawing/edges.tsx';
+import type { RoutedEdge } from '../drawing/graph.ts';
 import { classes, type Item } from '../drawing/scene.ts';
 import { sizeOf } from '../layout/fold.ts';
 import { boundsOf, centerOf, type Box } from '../layout/geometry.ts';
@@ -12,7 +13,7 @@ export interface Cell extends IndexRange {
   box: Box;
 }
 
-/** With more, an all-to-all edge is a band. */
+/** An all-to-all edge with more channels is drawn as one band, as its wires could not be told apart. */
 const MOST_WIRES = 24;
 /** How wide a bundle of wires is where it passes other tasks. */
 const BUNDLE = 16;
@@ -27,19 +28,19 @@ function lanesBetween({ lanes }: Route, from: number, to: number, side: number):
 }
 
 /** Wires between neighbouring ranks go straight from cell to cell, unless their label would then hit another. */
-export function straightened(routes: Route[], edges: JobEdge[], boxes: Box[]): Route[] {
-  const straight = routes.map((route, link): Route => {
-    const { source, target } = edges[link]!;
-    const x = (centerOf(boxes[source.index]!).x + centerOf(boxes[target.index]!).x) / 2;
+export function straightened<Wire extends RoutedEdge<JobEdge, { box: Box }>>(wires: Wire[]): Wire[] {
+  const straightRoute = ({ route, from, to }: Wire): Route => {
+    const x = (centerOf(from.box).x + centerOf(to.box).x) / 2;
     return route.lanes.length > 3 ? route : { label: { ...route.label, x }, lanes: route.lanes.toSpliced(1, 1) };
-  });
-  const labels = straight.map(({ label }) => label).sort((a, b) => a.y - b.y || a.x - b.x);
+  };
+  const labels = wires.map((wire) => straightRoute(wire).label).sort((a, b) => a.y - b.y || a.x - b.x);
   const crowded = new Set(
-    labels
-      .filter(({ x, y }, place) => labels[place + 1]?.y === y && labels[place + 1]!.x - x < LABEL_ROOM)
-      .map(({ y }) => y),
+    labels.flatMap(({ x, y }, place) => {
+      const next = labels[place + 1];
+      return next?.y === y && next.x - x < LABEL_ROOM ? [y] : [];
+    }),
   );
-  return routes.map((route, link) => (crowded.has(route.label.y) ? route : straight[link]!));
+  return wires.map((wire) => (crowded.has(wire.route.label.y) ? wire : { ...wire, route: straightRoute(wire) }));
 }
 
 function band(route: Route, from: Box, to: Box) {
