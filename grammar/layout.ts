@@ -16,6 +16,10 @@ export const CLOSER = new Map([
 ]);
 export const CLOSERS = new Set(CLOSER.values());
 
+// Comparisons, since these are asked of every token and a lookup in a set takes longer.
+const isOpener = (type: TokenType) => type === T.LParen || type === T.LSquare || type === T.LCurly;
+const isCloser = (type: TokenType) => type === T.RParen || type === T.RSquare || type === T.RCurly;
+
 const CONTINUES = new Set([T.Pipe, T.WrongPipe, T.LParen, T.LCurly, T.Java, T.Dot]);
 
 const made = (type: TokenType, offset: number, image = '') =>
@@ -39,9 +43,9 @@ function pairBrackets(tokens: IToken[]): Set<number> | IToken {
       while (open.length && !holdsSteps(tokens, open.at(-1)!)) open.pop();
     } else if (type === T.Config || type === T.Import) {
       open.length = 0;
-    } else if (CLOSER.has(type)) {
+    } else if (isOpener(type)) {
       if (open.push(index) > MAX_NESTING) return tokens[index]!;
-    } else if (CLOSERS.has(type)) {
+    } else if (isCloser(type)) {
       const depth = open.findLastIndex((opener) => CLOSER.get(tokens[opener]!.tokenType) === type);
       if (depth < 0) continue;
       paired.add(open[depth]!).add(index);
@@ -74,7 +78,7 @@ export function layOut(text: string, tokens: IToken[]): Layout {
 
   tokens.forEach((token, index) => {
     const type = token.tokenType;
-    if (type === T.Pipe) closeUnpaired((opener) => !holdsSteps(tokens, opener));
+    if (type === T.Pipe && open.length) closeUnpaired((opener) => !holdsSteps(tokens, opener));
     if (index > 0 && hasLineBreak(text, previousEnd, token.startOffset) && !CONTINUES.has(type)) {
       closeUnpaired(() => isOutdented(token));
       if (!open.length && !followsPipe(token)) {
@@ -82,12 +86,12 @@ export function layOut(text: string, tokens: IToken[]): Layout {
         statementStart = token.startOffset;
       }
     }
-    if (CLOSER.has(type)) open.push(index);
-    if (CLOSERS.has(type) && paired.has(index)) {
+    if (isOpener(type)) open.push(index);
+    if (isCloser(type) && paired.has(index)) {
       closeUnpaired(() => true);
       open.pop();
     }
-    result.push(CLOSERS.has(type) && !paired.has(index) ? made(T.Stray, token.startOffset, token.image) : token);
+    result.push(isCloser(type) && !paired.has(index) ? made(T.Stray, token.startOffset, token.image) : token);
     previousEnd = T.endOf(token);
   });
   closeUnpaired(() => true);

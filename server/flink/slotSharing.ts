@@ -72,16 +72,15 @@ interface Search {
   next: number;
 }
 
-function freeSlotNear(slots: SharedSlots, vertex: JobVertex, index: number, searches: Search[]): number {
-  for (let input = 0; input < searches.length; input++) {
-    const search = searches[input]!;
-    const { start, end } = search.all ?? producersOf(search.edge, index);
-    for (search.next = Math.max(search.next, start); search.next < end; search.next++) {
-      const slot = slots.slotOf[search.firstProducer + search.next]!;
-      if (slots.isFree(slot, vertex)) return slot;
-    }
-  }
-  return NONE;
+/** The caller takes the slot that this gives, so the next search starts after it. */
+function freeSlotNear(slots: SharedSlots, vertex: JobVertex, index: number, search: Search): number {
+  const { slotOf } = slots;
+  const { firstProducer } = search;
+  const { start, end } = search.all ?? producersOf(search.edge, index);
+  let next = Math.max(search.next, start);
+  while (next < end && !slots.isFree(slotOf[firstProducer + next]!, vertex)) next++;
+  search.next = next < end ? next + 1 : next;
+  return next < end ? slotOf[firstProducer + next]! : NONE;
 }
 
 function placeNearInputs(slots: SharedSlots, vertex: JobVertex): void {
@@ -89,18 +88,18 @@ function placeNearInputs(slots: SharedSlots, vertex: JobVertex): void {
     slotOf,
     graph: { firstSubtask },
   } = slots;
-  const searches = vertex.inputs
-    .filter((edge) => edge.source.slotSharingGroup === vertex.slotSharingGroup)
-    .map((edge) => ({
-      edge,
-      firstProducer: firstSubtask[edge.source.index]!,
-      all: edge.pointwise ? undefined : producersOf(edge, 0),
-      next: 0,
-    }));
+  const searches: Search[] = [];
+  for (const edge of vertex.inputs) {
+    if (edge.source.slotSharingGroup !== vertex.slotSharingGroup) continue;
+    const all = edge.pointwise ? undefined : producersOf(edge, 0);
+    searches.push({ edge, firstProducer: firstSubtask[edge.source.index]!, all, next: 0 });
+  }
   const partners = slots.partnersOf(vertex);
   let unplaced = 0;
   for (let index = 0; index < vertex.parallelism; index++) {
-    const slot = partners?.[index] ?? freeSlotNear(slots, vertex, index, searches);
+    let slot = partners?.[index] ?? NONE;
+    for (let input = 0; slot === NONE && input < searches.length; input++)
+      slot = freeSlotNear(slots, vertex, index, searches[input]!);
     if (slot === NONE) unplaced++;
     else slots.put(vertex, index, slot);
   }

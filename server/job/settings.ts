@@ -56,6 +56,7 @@ function gatherMap(key: string, layer: Layer): Setting | undefined {
 }
 
 function find(key: string, option: ConfigOption, layer: Layer): Setting | undefined {
+  if (!layer.size) return undefined;
   const written = [key, ...(option.deprecated ?? [])].map((spelling) => layer.get(spelling)).find(Boolean);
   return written ?? (option.type === 'overrides' ? gatherMap(key, layer) : undefined);
 }

@@ -30,7 +30,8 @@ export class Scope {
 
   define(name: S.Word | undefined, target: Definition['target']): void {
     if (!name) return;
-    const earlier = this.find(name.text);
+    const key = name.text.normalize();
+    const earlier = this.definitions.get(key);
     if (RESERVED.has(name.text)) {
       this.report({
         code: 'invalid-name',
@@ -45,7 +46,7 @@ export class Scope {
         span: name,
         related,
       });
-    } else this.definitions.set(name.text.normalize(), { name, target, uses: [] });
+    } else this.definitions.set(key, { name, target, uses: [] });
   }
 
   /** `value` is what the constant stands for once other constants are followed. */
@@ -56,7 +57,7 @@ export class Scope {
 
   /** An accent counts the same whether it was typed as one character or two. */
   find(name: string): Definition | undefined {
-    return this.definitions.get(name.normalize());
+    return this.definitions.get(name) ?? this.definitions.get(name.normalize());
   }
 
   use(name: S.Word): Definition | undefined {
