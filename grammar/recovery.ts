@@ -36,9 +36,9 @@ export abstract class RecoveringParser extends EmbeddedActionsParser {
   }
 
   private isAtStop(stops: TokenType[]): boolean {
-    return (
-      this.isAt(End) || this.isAt(EOF) || CLOSERS.has(this.LA(1).tokenType) || stops.some((stop) => this.isAt(stop))
-    );
+    const next = this.LA(1);
+    for (const stop of stops) if (tokenMatcher(next, stop)) return true;
+    return next.tokenType === End || next.tokenType === EOF || CLOSERS.has(next.tokenType);
   }
 
   /** Skips one token, or a bracket with all that it holds. */

@@ -44,7 +44,16 @@ function inputBreak(edge: StreamEdge): ChainBreak | undefined {
   return hasOthers && source.outEdges.length > 1 ? 'sourceIsShared' : undefined;
 }
 
-function breaksOf(job: Job, edge: StreamEdge, head: StreamNode): ChainBreak[] {
+interface ChainSettings {
+  isEnabled: boolean;
+  ignoresMaxParallelism: boolean;
+}
+
+function breaksOf(
+  { isEnabled, ignoresMaxParallelism }: ChainSettings,
+  edge: StreamEdge,
+  head: StreamNode,
+): ChainBreak[] {
   const { source, target } = edge;
   const breaks: ChainBreak[] = [];
   if (edge.partition !== undefined && edge.partitioner !== 'FORWARD') breaks.push('exchange');
@@ -56,23 +65,26 @@ function breaksOf(job: Job, edge: StreamEdge, head: StreamNode): ChainBreak[] {
   if (target.operator.chaining === 'head') breaks.push('targetIsHead');
   if (target.operator.chaining === 'never') breaks.push('targetNeverChains');
   if (source.operator.chaining === 'never') breaks.push('sourceNeverChains');
-  if (
-    source.maxParallelism !== target.maxParallelism &&
-    !setting(job.config, 'pipeline.operator-chaining.chain-operators-with-different-max-parallelism')
-  )
-    breaks.push('maxParallelism');
+  if (source.maxParallelism !== target.maxParallelism && !ignoresMaxParallelism) breaks.push('maxParallelism');
   if (target.operator.yields && head.operator.legacySource) breaks.push('legacySource');
-  if (!setting(job.config, 'pipeline.operator-chaining.enabled')) breaks.push('chainingDisabled');
+  if (!isEnabled) breaks.push('chainingDisabled');
   return breaks;
 }
 
 export function decideChaining(job: Job, graph: StreamGraph): Chaining {
+  const settings = {
+    isEnabled: setting(job.config, 'pipeline.operator-chaining.enabled'),
+    ignoresMaxParallelism: setting(
+      job.config,
+      'pipeline.operator-chaining.chain-operators-with-different-max-parallelism',
+    ),
+  };
   const headOf = [...graph.nodes];
   // Edges come in their targets' order, so a producer's own chain is settled before its edges are.
   const breaks = graph.edges.map((edge) => {
     const { source, target } = edge;
     const head = headOf[source.index]!;
-    const found = breaksOf(job, edge, head);
+    const found = breaksOf(settings, edge, head);
     if (found.length) return found;
     if (takesSources(target) && source.outEdges.length === 1) headOf[source.index] = target;
     else headOf[target.index] = head;

@@ -3,13 +3,17 @@ import { STEPS } from '../../../../grammar/catalogue.ts';
 import { insertStepBefore, removeOption, removeStep } from '../edits/edits.ts';
 import { VERSIONS, type FlinkVersion } from '../../../job/versions.ts';
 import { code, grouped } from '../../../text/wording.ts';
-import { inputsOf, placeOf, type Problem, type StepCall } from './program.ts';
+import { placeOf, type Problem, type StepCall } from './program.ts';
 import { optionNode } from '../../../../grammar/walk.ts';
 import { hasCommitter, isNonParallel } from './transformations.ts';
 
 export function checkCall(text: string, version: FlinkVersion, call: StepCall): Problem[] {
+  const ofInputs = checkInputs(text, call);
+  return call.node.options ? [...checkOptions(text, version, call), ...ofInputs] : ofInputs;
+}
+
+function checkOptions(text: string, version: FlinkVersion, call: StepCall): Problem[] {
   const problems: Problem[] = [];
-  const inputs = inputsOf(call);
   const { kind, node, options } = call;
   const aboutOption = (problemCode: Problem['code'], key: string, message: string): Problem => ({
     code: problemCode,
@@ -67,6 +71,12 @@ export function checkCall(text: string, version: FlinkVersion, call: StepCall): 
   if (from !== undefined && to !== undefined && BigInt(from) > BigInt(to))
     problems.push(atValue('to', 'Flink rejects this: `to` must not be below `from`.'));
 
+  return problems;
+}
+
+function checkInputs(text: string, call: StepCall): Problem[] {
+  const problems: Problem[] = [];
+  const { kind, node, streams: inputs } = call;
   const keyedBy = inputs[0]?.keyed?.by;
   // A `keyBy` with `exchange:` stands for a stream that is wrapped by hand, which escapes this check of Flink's.
   if (keyedBy && !keyedBy.options.exchange && STEPS[kind].category === 'exchange' && kind !== 'keyBy')

@@ -11,7 +11,7 @@ import {
 } from '../../../job/implementation.ts';
 import { resolved } from './constants.ts';
 import { readImportedFile } from './importedFile.ts';
-import { inputsOf, type Program, type StepCall } from './program.ts';
+import type { Program, StepCall } from './program.ts';
 import { optionNode } from '../../../../grammar/walk.ts';
 
 function argumentsOf(text: string, program: Program, { options, node }: StepCall) {
@@ -51,8 +51,7 @@ const selectorOf = ({ fields, node, options }: StepCall): KeySelector => ({
 
 function ofExchange(call: StepCall): ExchangeImplementation | undefined {
   if (call.kind === 'keyBy') return { keys: [selectorOf(call)] };
-  if (call.kind === 'window')
-    return { keys: inputsOf(call).flatMap(({ keyed }) => (keyed ? selectorOf(keyed.by) : [])) };
+  if (call.kind === 'window') return { keys: call.streams.flatMap(({ keyed }) => (keyed ? selectorOf(keyed.by) : [])) };
   return call.options.state === undefined ? undefined : { broadcastState: call.options.state };
 }
 

@@ -2,7 +2,7 @@
 import { hashKey } from '../../../flink/keyGroups.ts';
 import type { Key } from '../../../job/job.ts';
 import { masked } from '../../../text/secrets.ts';
-import { inputsOf, type StepCall } from './program.ts';
+import type { StepCall } from './program.ts';
 
 function keyOf({ key: call, options: { keys = [], keyType, cardinality } }: StepCall): Key {
   const isInt = (key: string | bigint) => typeof key === 'bigint' && BigInt.asIntN(32, key) === key;
@@ -17,6 +17,6 @@ function keyOf({ key: call, options: { keys = [], keyType, cardinality } }: Step
 /** `Partition.keys` for the hash exchange that `step` makes. The calls must have their own keys by now. */
 export function listKeys(step: StepCall): Key[] | undefined {
   const { kind, options } = step;
-  if (kind === 'window') return [...new Set(inputsOf(step).flatMap((input) => input.keyed?.by ?? []))].map(keyOf);
+  if (kind === 'window') return [...new Set(step.streams.flatMap((input) => input.keyed?.by ?? []))].map(keyOf);
   return (options.keys ?? options.cardinality) === undefined ? undefined : [keyOf(step)];
 }

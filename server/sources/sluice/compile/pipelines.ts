@@ -198,6 +198,7 @@ export class PipelineCompiler {
       options,
       properties,
       inputs,
+      streams: input ? membersOf(input) : [],
       output: UNKNOWN,
       transformations: [],
       parent,

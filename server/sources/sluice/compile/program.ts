@@ -42,6 +42,8 @@ export interface StepCall extends CallBase, Arguments {
   type: 'step';
   node: S.Step;
   kind: Kind;
+  /** What it reads: one stream, or several after `connect`. */
+  streams: DataStream[];
   /** The transformations it added, in order. */
   transformations: number[];
   /** The sink in whose block it stands. */
@@ -93,11 +95,6 @@ export const UNKNOWN: DataStream = { type: 'stream', unknown: true };
 /** The streams that a call hands to the next step: one, or several after `connect`. */
 export function membersOf({ output }: Call): DataStream[] {
   return output.type === 'connected' ? output.inputs : [output.type === 'stream' ? output : UNKNOWN];
-}
-
-/** The streams that a step reads. */
-export function inputsOf({ inputs: [input] }: StepCall): DataStream[] {
-  return input ? membersOf(input) : [];
 }
 
 /** Where a finding about the call points: its name, else its kind. */

@@ -3,7 +3,7 @@ import { STEPS, type Kind } from '../../../../grammar/catalogue.ts';
 import { namesChangelog } from '../../../flink/changelog.ts';
 import type { Operator, Partitioner, Transformation } from '../../../job/job.ts';
 import { blankOperator } from './blankOperator.ts';
-import { inputsOf, type DataStream, type StepCall, type Stream } from './program.ts';
+import type { DataStream, StepCall, Stream } from './program.ts';
 
 /** Appends a transformation to the job and gives its index. Its `call` is filled in once all calls are known. */
 export type Add = (transformation: Transformation) => number;
@@ -57,7 +57,7 @@ function isStateful(call: StepCall, inputs: DataStream[], keyed: boolean): Opera
 export function statefulWithoutKey(call: StepCall): Operator['statefulWithoutKey'] {
   // A body settles it alike with and without a key, except for a process function.
   if (call.node.java && call.kind !== 'process') return undefined;
-  const inputs = inputsOf(call);
+  const inputs = call.streams;
   const without = isStateful(call, inputs, false);
   return without !== true && isStateful(call, inputs, true) === true ? without : undefined;
 }
@@ -160,7 +160,7 @@ function addExchange(call: StepCall, { transformation: from }: DataStream, add: 
 }
 
 export function addTransformations(call: StepCall, add: Add): Stream {
-  const inputs = inputsOf(call);
+  const inputs = call.streams;
   switch (STEPS[call.kind].category) {
     case 'source':
       return { type: 'stream', transformation: addSource(call, add) };
