@@ -50,8 +50,12 @@ describe('authoring in VS Code', () => {
   it('applies a quick fix', async () => {
     await vscode.goTo(14, 12);
     await vscode.page.keyboard.press('Control+.');
-    await visible('.action-widget', 'Set the parallelism of out to 2').waitFor();
+    // Chaining `out` would change the id of `total`, which has no uid, so that fix is not the one that Enter takes.
+    const focused = (title: string) => visible('.action-widget .monaco-list-row.focused', title).waitFor();
+    await focused('Write rebalance');
     await vscode.screenshot('quick-fix');
+    await vscode.page.keyboard.press('ArrowDown');
+    await focused('Set the parallelism of out to 2 (existing savepoints will not restore)');
     await vscode.page.keyboard.press('Enter');
     await vscode.line(/print,.parallelism:.2/);
     await visible('.statusbar-item', '3 tasks').waitFor();
