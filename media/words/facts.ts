@@ -192,8 +192,7 @@ export function describe(model: Model, focus: Focus): Description | undefined {
 
 /** For while nothing is selected. */
 export function factsOfJob({ plan, snapshot: { real } }: Model): Fact[] {
-  return [
-    ...assumptionsOf(plan).map(({ sentence: text }, place) => ({ label: place ? '' : 'Assumed', text })),
-    ...(real ? [{ label: 'Source', text: real.lacks }] : []),
-  ];
+  // The header already lists what is assumed of a real job.
+  if (real) return [{ label: 'Source', text: real.lacks }];
+  return assumptionsOf(plan).map(({ sentence: text }, place) => ({ label: place ? '' : 'Assumed', text }));
 }
